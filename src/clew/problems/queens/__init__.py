@@ -1,0 +1,1 @@
+"""N-Queens: the textbook model, its verifier, and the specialists."""

@@ -1,0 +1,96 @@
+"""What a search gives back."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NoReturn
+
+
+class Status(StrEnum):
+    """How a search ended. Only `complete` proves anything."""
+
+    COMPLETE = "complete"
+    TIME_LIMIT = "time_limit"
+    NODE_LIMIT = "node_limit"
+    MEMORY_LIMIT = "memory_limit"
+    INTERRUPTED = "interrupted"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """What a search found, and whether it saw everything.
+
+    Attributes:
+        status: `complete` if the count is exact, the value optimal, or a missing solution impossible.
+        count: The solutions found; for `first`, `best` and `shortest`, 0 or 1.
+        solution: The answer of `first`, `best` or `shortest`, or `None`.
+        value: The solution's value, length or cost.
+        bound: No solution has a better value than this. Once complete, it equals `value`.
+        reason: Why there is no solution, or why the search stopped, where a short reason is known.
+        nodes: The nodes checked, the root included. A specialist counts its own kind of node.
+        promising: The nodes that passed `promising`.
+        seconds: Time on the clock.
+        engine: `"python"`, `"compiled"` or `"specialist"`: the engine that ran last.
+    """
+
+    status: Status
+    count: int = 0
+    solution: Any = None
+    value: Any = None
+    bound: Any = None
+    reason: str | None = None
+    nodes: int = 0
+    promising: int = 0
+    seconds: float = field(default=0.0, compare=False)
+    engine: str = "python"
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(
+            "a Result is neither true nor false, since a search that was cut short proves nothing: "
+            "test `result.solution is not None`, `result.count` or `result.status == 'complete'`"
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layers(Result):
+    """The result of `layers`; `count` is the number of states.
+
+    Attributes:
+        layers: How many states lie at each distance from the root. Only whole layers are listed.
+        last: The states of the deepest layer, unpacked as you iterate.
+        exhausted: Whether every reachable state was seen. False if `max_depth` or a limit cut the search.
+    """
+
+    layers: list[int] = field(default_factory=list)
+    last: Iterable[Any] = field(default=(), repr=False, compare=False)
+    exhausted: bool = False
+
+
+@dataclass(frozen=True)
+class Interval:
+    """An estimate and its 95% confidence interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimate:
+    """The size of a search tree, judged from random probes.
+
+    Attributes:
+        status: `complete` if all the probes asked for were made.
+        nodes: The nodes that `count` would check in the problem's plain model.
+        solutions: The solutions. If no probe met one, `high` is infinite.
+        seconds: The time `count` would take on `engine`.
+        probes: How many probes were made.
+        engine: The engine that `count` would run.
+    """
+
+    status: Status
+    nodes: Interval
+    solutions: Interval
+    seconds: Interval = field(compare=False)
+    probes: int
+    engine: str

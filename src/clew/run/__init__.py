@@ -1,0 +1,1 @@
+"""The one runner: limits, Ctrl-C, progress, threads, processes and checkpoints."""

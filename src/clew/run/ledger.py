@@ -1,0 +1,106 @@
+"""The tasks of a search in their order, and what the finished ones found.
+
+Workers finish in any order, yet answers must come as one worker would give them. So each task has a *key*, and
+keys sort in the search's order. The key `(*prefix, k)` owns every key that begins `(*prefix, j)` with j >= k. The
+tasks that replace it take keys from that range, and the last takes a key of the same length, so a task that is
+resumed a million times keeps a short key.
+"""
+
+import heapq
+from typing import Any
+
+from clew.engines.search import Found, Incumbent, Outcome, Tally, TaskSearch
+
+Key = tuple[int, ...]
+
+
+class Ledger:
+    """Invariant: `tally` and the tasks in `open` together account for the whole search, each part once."""
+
+    def __init__(self, search: TaskSearch[Any], verb: str, tally: Tally) -> None:
+        self.search, self.verb, self.tally = search, verb, tally
+        self.open: dict[Key, Any] = {}
+        self.weight = 0
+        self.found_at: Key = ()
+        self.held_solutions = 0
+        self._waiting: list[tuple[Key, Any]] = []
+        # Outcomes of `solutions` that must wait for earlier tasks.
+        self._held: dict[Key, tuple[Outcome[Any], list[tuple[Key, Any]]]] = {}
+
+    def begin(self, tasks: list[Any], before_found: int = 0) -> None:
+        """Enter the first tasks. If a solution is known already, `before_found` of them precede it."""
+        self._waiting = [((index, 0), task) for index, task in enumerate(tasks)]
+        self.open = dict(self._waiting)
+        self.found_at = (before_found,)
+
+    def take(self, idle_workers: int) -> tuple[Key, Any] | None:
+        """Hand out the earliest waiting task, split first if there are too few to go round."""
+        if 0 < len(self._waiting) < idle_workers:
+            waiting, self._waiting = self._waiting, []
+            for key, task in waiting:
+                self.record(key, Outcome(left=self.search.split(task)))
+        return heapq.heappop(self._waiting) if self._waiting else None
+
+    def give_back(self, key: Key, task: Any) -> None:
+        """Let a task that was handed out wait again."""
+        heapq.heappush(self._waiting, (key, task))
+
+    def is_earliest(self, key: Key) -> bool:
+        return key == min(self.open)
+
+    def is_needed(self, key: Key) -> bool:
+        """Say whether a task can still change the result. In `first`, none after a solution can."""
+        return self.verb != "first" or self.tally.found is None or key < self.found_at
+
+    def incumbent(self, key: Key) -> Incumbent | None:
+        """Return what the task at `key` has to beat."""
+        found = self.tally.found
+        return Incumbent(found.value, key < self.found_at) if self.verb == "best" and found else None
+
+    def record(self, key: Key, outcome: Outcome[Any]) -> None:
+        """Replace a task with what it did and what it left."""
+        self.tally.nodes += outcome.nodes
+        self.tally.promising += outcome.promising
+        if not self.is_needed(key):
+            return
+        *prefix, start = key
+        keys = [(*prefix, start + offset, 0) for offset in range(1, len(outcome.left))]
+        left = list(zip([*keys, (*prefix, start + len(outcome.left))], outcome.left, strict=False))
+        for entry in left:
+            heapq.heappush(self._waiting, entry)
+        if self.verb == "solutions":
+            self._held[key] = outcome, left
+            self.held_solutions += len(outcome.solutions)
+            return
+        del self.open[key]
+        self.open.update(left)
+        if self.verb == "count":
+            self.weight += outcome.count
+            self.tally.count = self.search.total(self.weight)
+        elif outcome.found and self._improves(outcome.found, key):
+            self._keep(outcome.found, key)
+
+    def release(self) -> list[Any]:
+        """Return the solutions that no unfinished task precedes."""
+        solutions: list[Any] = []
+        while self._held and (key := min(self.open)) in self._held:
+            outcome, left = self._held.pop(key)
+            del self.open[key]
+            self.open.update(left)
+            solutions += outcome.solutions
+        self.held_solutions -= len(solutions)
+        return solutions
+
+    def _improves(self, found: Found, key: Key) -> bool:
+        best = self.tally.found
+        if best is None or self.verb == "first":
+            return True
+        if found.value == best.value:
+            return key < self.found_at
+        return bool(found.value < best.value if self.search.minimize else found.value > best.value)
+
+    def _keep(self, found: Found, key: Key) -> None:
+        self.tally.found, self.found_at = found, key
+        if self.verb == "first":
+            self.open = {other: task for other, task in self.open.items() if other < key}
+            self._waiting = sorted(entry for entry in self._waiting if entry[0] < key)

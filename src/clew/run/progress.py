@@ -1,0 +1,47 @@
+"""The progress bar. Importing this module imports Rich, so the runner does that only when a search is long."""
+
+from collections import deque
+from time import perf_counter
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from clew.engines.search import Tally
+from clew.run.wording import duration
+
+
+class Bar:
+    """One line on standard error, which vanishes when the search ends."""
+
+    def __init__(self) -> None:
+        columns = BarColumn(bar_width=20), TextColumn("{task.description}", markup=False)
+        self._progress = Progress(
+            *columns, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
+        )
+        self._line = self._progress.add_task("", total=None)
+        self._recent: deque[tuple[float, int]] = deque(maxlen=40)
+
+    def show(self, tally: Tally, seconds: float, fraction: float | None) -> None:
+        parts = [duration(seconds), f"{tally.nodes:,} nodes"]
+        if tally.layers:
+            parts.append(f"depth {len(tally.layers) - 1}")
+        elif tally.found and tally.found.value is not None:
+            parts.append(f"best {tally.found.value}")
+        elif tally.count:
+            parts.append(f"{tally.count:,} found")
+        if fraction:
+            parts[:1] = f"{int(100 * fraction)}%", f"ETA {duration(self._time_left(tally, seconds, fraction))}"
+        text = " · ".join(part if part.isprintable() else ascii(part) for part in parts)
+        self._progress.update(self._line, description=text, completed=fraction or 0, total=1 if fraction else None)
+        self._progress.start()
+        self._progress.refresh()
+
+    def hide(self) -> None:
+        self._progress.stop()
+
+    def _time_left(self, tally: Tally, seconds: float, fraction: float) -> float:
+        # The recent rate, since compiling, resuming and a change of engine all make the overall rate mislead.
+        self._recent.append((perf_counter(), tally.nodes))
+        (then, before), (now, nodes) = self._recent[0], self._recent[-1]
+        so_far = nodes * (now - then) / (nodes - before) if nodes > before else seconds
+        return so_far * max(0.0, 1 - fraction) / fraction

@@ -1,0 +1,47 @@
+"""How long a count would take, from running it for a moment."""
+
+import math
+from dataclasses import replace
+from statistics import fmean
+
+from clew.engines.request import Request
+from clew.engines.search import Control, Search, Steps, StepSearch, Stop
+from clew.result import Interval, Status
+from clew.run.runner import Run
+from clew.run.scheduler import Scheduler
+
+TRIAL_SECONDS = 0.25
+GUESSES = 25
+# A quarter of a second near the root is only a rough sample of the cost of a node.
+SLACK = 1.5
+
+
+def time_by_trial(search: Search, request: Request, model_nodes: Interval) -> tuple[Interval, str]:
+    """Return the seconds that `search` would take, and its engine. A plain engine checks `model_nodes` nodes."""
+    marks: list[tuple[float, int]] = []
+
+    def steps(control: Control) -> Steps:
+        # The clock starts with the first node, and so leaves out compiling.
+        for batch in search.steps(control) if isinstance(search, StepSearch) else Scheduler(search, control).steps():
+            if control.tally.nodes or isinstance(search, StepSearch):
+                marks.append((run.seconds, control.tally.nodes))
+                if marks[-1][0] - marks[0][0] > TRIAL_SECONDS:
+                    raise Stop(Status.TIME_LIMIT)
+            yield batch
+
+    run = Run(StepSearch(steps, search.engine), replace(request, progress=False, checkpoint=None), quiet=True)
+    result = run.complete()
+    if result.status is Status.COMPLETE:
+        return Interval(result.seconds, result.seconds / SLACK, result.seconds * SLACK), result.engine
+    nodes = model_nodes if result.engine != "specialist" else _own_nodes(run)
+    if nodes is None or len(marks) < 2 or marks[-1][1] == marks[0][1]:
+        return Interval(math.inf, result.seconds, math.inf), result.engine
+    each = (marks[-1][0] - marks[0][0]) / (marks[-1][1] - marks[0][1])
+    return Interval(nodes.mean * each, nodes.low * each / SLACK, nodes.high * each * SLACK), result.engine
+
+
+def _own_nodes(run: Run) -> Interval | None:
+    """Judge a specialist's nodes from the share of its work that it says is done."""
+    fractions = [run.fraction() for _ in range(GUESSES)] if run.fraction else []
+    totals = [run.tally.nodes / fraction for fraction in fractions[GUESSES // 2 :] if fraction]
+    return Interval(fmean(totals), min(totals), max(totals)) if totals else None

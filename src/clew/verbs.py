@@ -1,0 +1,150 @@
+"""The public verbs. Each checks its keywords, chooses an engine, and hands the search to the runner."""
+
+from dataclasses import replace
+from typing import Any, Unpack, cast
+
+from clew.engines.builtin import Builtin, is_unchanged
+from clew.engines.estimate import Survey
+from clew.engines.plain import plain_search
+from clew.engines.request import GRAPH_VERBS, Keywords, Request, make_request
+from clew.engines.search import Search, StepSearch
+from clew.errors import InputError
+from clew.problem import Problem, overrides, validate
+from clew.result import Estimate, Layers, Result
+from clew.run.runner import Run
+from clew.run.stream import Stream
+
+AnyProblem = Problem[Any, Any]
+
+
+def first(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Result:
+    """Find one solution, or prove that there is none.
+
+    >>> from clew.problems import Queens
+    >>> first(Queens(4)).solution
+    (1, 3, 0, 2)
+    """
+    return _prepare(problem, make_request("first", keywords)).complete()
+
+
+def solutions(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Stream:
+    """Iterate over the solutions, lazily. Afterwards the iterator's `result` says how the search ended.
+
+    >>> from clew.problems import Queens
+    >>> list(solutions(Queens(4)))
+    [(1, 3, 0, 2), (2, 0, 3, 1)]
+    """
+    return Stream(_prepare(problem, make_request("solutions", keywords)))
+
+
+def count(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Result:
+    """Count the solutions.
+
+    >>> from clew.problems import Queens
+    >>> count(Queens(8)).count, count(Queens(8), unique=True).count
+    (92, 12)
+    """
+    return _prepare(problem, make_request("count", keywords)).complete()
+
+
+def best(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Result:
+    """Find the solution of greatest `value`, or least with `minimize`, by branch and bound.
+
+    >>> from clew.problems import Knapsack
+    >>> best(Knapsack([40, 30, 50, 10], [2, 5, 10, 5], 16)).value
+    90
+    """
+    return _prepare(problem, make_request("best", keywords)).complete()
+
+
+def reachable(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Stream:
+    """Iterate over the states of the graph, each once, lazily, depth first.
+
+    >>> class Clock(Problem):
+    ...     def root(self):
+    ...         return 0
+    ...     def children(self, hour):
+    ...         yield "+9", (hour + 9) % 12
+    >>> list(reachable(Clock()))
+    [0, 9, 6, 3]
+    """
+    return Stream(_prepare(problem, make_request("reachable", keywords)))
+
+
+def layers(problem: AnyProblem, *, max_depth: int | None = None, **keywords: Unpack[Keywords]) -> Layers:
+    """Count the states at each distance from the root, breadth first, up to `max_depth` moves.
+
+    >>> from clew.problems import Queens
+    >>> layers(Queens(8)).layers
+    [1, 8, 42, 140, 344, 568, 550, 312, 92]
+    """
+    return cast(Layers, _prepare(problem, make_request("layers", keywords, max_depth=max_depth)).complete())
+
+
+def shortest(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Result:
+    """Find the solution of fewest moves or least `cost`, or prove that there is none.
+
+    >>> from clew.problems import Route
+    >>> shortest(Route([("a", "b", 1), ("b", "c", 2), ("a", "c", 5)], "a", "c")).value
+    3
+    """
+    return _prepare(problem, make_request("shortest", keywords)).complete()
+
+
+def estimate(problem: AnyProblem, *, probes: int | None = None, **keywords: Unpack[Keywords]) -> Estimate:
+    """Estimate the nodes, solutions and seconds of `count` from random probes, after Knuth.
+
+    >>> from clew.problems import Queens
+    >>> nodes = estimate(Queens(8)).nodes
+    >>> nodes.low < 15_721 < nodes.high
+    True
+    """
+    from clew.run.trial import time_by_trial
+
+    request = make_request("estimate", keywords, probes=probes)
+    survey = Survey(model_of(problem, request))
+    probed = Run(StepSearch(survey.steps, "python"), replace(request, checkpoint=None)).complete()
+    nodes = survey.nodes.interval()
+    time_left = None if request.time_limit is None else max(0.0, request.time_limit - probed.seconds)
+    counting = replace(request, verb="count", time_limit=time_left, node_limit=None)
+    seconds, engine = time_by_trial(_choose(problem, counting), counting, nodes)
+    return Estimate(
+        status=probed.status,
+        nodes=nodes,
+        solutions=survey.solutions.interval(),
+        seconds=seconds,
+        probes=survey.nodes.size,
+        engine=engine,
+    )
+
+
+def model_of(problem: AnyProblem, request: Request) -> AnyProblem:
+    """Return what the plain engines search for this request, or refuse a request that does not suit the problem."""
+    _vet(problem, request)
+    return problem._model(request) if isinstance(problem, Builtin) and is_unchanged(problem) else problem
+
+
+def _prepare(problem: AnyProblem, request: Request) -> Run:
+    return Run(_choose(problem, request), request)
+
+
+def _choose(problem: AnyProblem, request: Request) -> Search:
+    if request.engine in ("auto", "specialist"):
+        _vet(problem, request)
+        if isinstance(problem, Builtin) and is_unchanged(problem) and (search := problem._specialist(request)):
+            return search
+        if request.engine == "specialist":
+            raise InputError(f"{type(problem).__name__} has no specialist for `{request.verb}`: use engine auto")
+    return plain_search(model_of(problem, request), request)
+
+
+def _vet(problem: AnyProblem, request: Request) -> None:
+    validate(problem)
+    name, symmetric = type(problem).__name__, request.verb in GRAPH_VERBS
+    if isinstance(problem, Builtin) and is_unchanged(problem):
+        problem._check(request)
+        symmetric = symmetric or problem._has_symmetry()
+    elif request.verb == "best" and not overrides(problem, "value"):
+        raise InputError(f"{name} must define value(self, state), which `best` needs")
+    if request.unique and not symmetric:
+        raise InputError(f"`unique` does not apply to `{request.verb}` on {name}, which has no symmetry to divide by")
