@@ -1,0 +1,1 @@
+"""Files to plain data: text decoding, tables, graphs and boards."""

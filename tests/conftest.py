@@ -1,0 +1,50 @@
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from clew.cli import app
+
+settings.register_profile(
+    "quick", max_examples=60, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def data():
+    """The folder of public instances. A test that needs it is skipped without it."""
+    if not os.environ.get("CLEW_DATA"):
+        pytest.skip("set CLEW_DATA to the folder of public instances")
+    return Path(os.environ["CLEW_DATA"])
+
+
+@pytest.fixture
+def published(data):
+    """Look up an OEIS sequence as {n: value}."""
+
+    def look_up(name):
+        rows = (line.split("\t") for line in (data / "sequences.tsv").read_text().splitlines())
+        row = next(row for row in rows if row[0] == name)
+        return dict(enumerate(map(int, row[3].split(",")), int(row[2])))
+
+    return look_up
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command in this process."""
+
+    def run(*arguments):
+        status = app.run([str(argument) for argument in arguments])
+        return Ran(status, *capsys.readouterr())
+
+    return run
