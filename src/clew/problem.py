@@ -119,6 +119,11 @@ def overrides(problem: Problem[Any, Any], method: str) -> bool:
     return getattr(getattr(problem, method), "__func__", None) is not getattr(Problem, method)
 
 
+def is_graph(problem: Problem[Any, Any]) -> bool:
+    """Say whether a problem shows that it is meant for graph search, where its tree may well be endless."""
+    return problem.reversible or any(overrides(problem, method) for method in ("canonical", "cost", "heuristic"))
+
+
 def validate(problem: object) -> None:
     """Refuse what is no problem, and a problem whose fields hide its methods or whose flags are not flags."""
     if isinstance(problem, type) and issubclass(problem, Problem):

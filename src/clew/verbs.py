@@ -9,7 +9,7 @@ from clew.engines.plain import plain_search
 from clew.engines.request import GRAPH_VERBS, Keywords, Request, make_request
 from clew.engines.search import Search, StepSearch
 from clew.errors import InputError
-from clew.problem import Problem, overrides, validate
+from clew.problem import Problem, is_graph, overrides, validate
 from clew.result import Estimate, Layers, Result
 from clew.run.runner import Run
 from clew.run.stream import Stream
@@ -116,6 +116,17 @@ def estimate(problem: AnyProblem, *, probes: int | None = None, **keywords: Unpa
         probes=survey.nodes.size,
         engine=engine,
     )
+
+
+def obvious_verb(problem: AnyProblem) -> str:
+    """Return what a user most likely wants of a problem, to judge by what it defines."""
+    if isinstance(problem, Builtin) and "first" not in problem._verbs:
+        return problem._verbs[0]
+    if overrides(problem, "value"):
+        return "best"
+    if is_graph(problem):
+        return "shortest" if overrides(problem, "is_solution") else "layers"
+    return "first"
 
 
 def model_of(problem: AnyProblem, request: Request) -> AnyProblem:

@@ -1,0 +1,119 @@
+"""A user's own problem, loaded from `file.py:Class name=value`, with its mistakes reported at the user's line."""
+
+import ast
+import inspect
+import os
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_loader
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from clew.engines.fingerprint import is_users_file
+from clew.errors import InputError
+from clew.problem import Problem
+
+
+def load_problem(spec: str, assignments: Sequence[str]) -> Problem[Any, Any]:
+    """Import the file that `spec` names, and make an instance of its class. Call this within `blaming_user`."""
+    file, colon, name = spec.rpartition(":")
+    if not colon or not name.isidentifier():
+        file, name = spec, ""
+    kind = _find_class(_load_module(Path(file)), file, name)
+    problem: Problem[Any, Any] = kind(**_arguments(kind, assignments))
+    return problem
+
+
+@contextmanager
+def blaming_user() -> Iterator[None]:
+    """Turn an exception that passed through the user's code into an `InputError` that shows the line."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except SyntaxError as error:
+        raise _at(error.filename, error.lineno, f"{type(error).__name__}: {error.msg}", error.text) from None
+    except Exception as error:
+        frames = [*traceback.extract_tb(error.__traceback__), *getattr(error, "frames_in_worker", ())]
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        frame = next((each for each in reversed(frames) if is_users_file(each.filename)), None)
+        if frame is None:
+            raise InputError(cause) from None
+        place = "" if frame.name == "<module>" else f"in {frame.name}: "
+        raise _at(frame.filename, frame.lineno, place + cause, frame.line) from None
+
+
+def _at(file: str | None, line: int | None, cause: str, text: str | None) -> InputError:
+    inside = file is not None and Path(file).is_relative_to(Path.cwd())
+    shown = os.path.relpath(file) if file and inside else file
+    return InputError(f"{shown}, line {line}: {cause}" + (f"\n    {text.strip()}" if text else ""))
+
+
+class _FreshLoader(SourceFileLoader):
+    """Never uses cached bytecode, which misses an edit made within a second that keeps the file's length."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+def _load_module(path: Path) -> ModuleType:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file; name a problem as FILE.py:Class")
+    path = path.resolve()
+    # The file may be called queue.py or random.py, and must not take the place of that module.
+    name = f"clew_user_{path.stem}".replace(".", "_")
+    loader = _FreshLoader(name, str(path))
+    spec = spec_from_loader(name, loader)
+    assert spec is not None
+    module = sys.modules[name] = module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    loader.exec_module(module)
+    return module
+
+
+def _find_class(module: ModuleType, file: str, name: str) -> Any:
+    problems = {key: item for key, item in vars(module).items() if isinstance(item, type) and issubclass(item, Problem)}
+    own = [key for key, item in problems.items() if item.__module__ == module.__name__]
+    if name in problems or (not name and len(own) == 1):
+        return problems[name or own[0]]
+    if name in vars(module):
+        raise InputError(f"{file}: {name} is not a subclass of clew.Problem")
+    if not own:
+        raise InputError(f"{file} defines no subclass of clew.Problem")
+    missing = f"has no class {name}" if name else "has several problems"
+    raise InputError(f"{file} {missing}: choose from {', '.join(f'{file}:{each}' for each in own)}")
+
+
+def _arguments(kind: type, assignments: Sequence[str]) -> dict[str, Any]:
+    signature, arguments = inspect.signature(kind), {}
+    for assignment in assignments:
+        name, equals, text = assignment.partition("=")
+        if not equals or not name.isidentifier():
+            raise InputError(f"expected name=value, not {assignment!r}")
+        if name in arguments:
+            raise InputError(f"{name} is given twice")
+        parameter = signature.parameters.get(name)
+        arguments[name] = _value(name, text, parameter.annotation if parameter else None)
+    try:
+        signature.bind(**arguments)
+    except TypeError as error:
+        takes = " ".join(f"{name}=..." for name in signature.parameters) or "no arguments"
+        raise InputError(f"{kind.__name__}: {error}; it takes {takes}") from None
+    return arguments
+
+
+def _value(name: str, text: str, annotation: Any) -> Any:
+    """Read a Python literal, or else text. An argument declared as `str` is text even if it is all digits."""
+    if annotation in (str, "str"):
+        return text
+    try:
+        value = ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, RecursionError):
+        value = text
+    if annotation in (int, "int") and not isinstance(value, int):
+        raise InputError(f"{name} must be a whole number, not {text!r}")
+    return value

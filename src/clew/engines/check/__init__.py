@@ -1,0 +1,1 @@
+"""Finding the classic mistakes in a problem's own methods."""
