@@ -1,0 +1,1 @@
+"""Knight's tours: the model, the verifier and the specialists."""
