@@ -1,0 +1,1 @@
+"""Graph colouring: the textbook model, its verifier, and the specialist."""

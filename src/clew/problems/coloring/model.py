@@ -1,0 +1,96 @@
+"""The textbook model of graph colouring."""
+
+from bisect import bisect
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from clew.engines.builtin import Builtin
+from clew.engines.request import TREE_VERBS, Request
+from clew.errors import InputError, whole_number
+from clew.formats.graph import as_graph
+
+# The colours of the first few vertices.
+Painted = tuple[int, ...]
+
+
+class Coloring(Builtin[Painted, int]):
+    """Colour the vertices of `graph` so that the ends of each edge differ. A solution maps vertices to 0, 1, ...
+
+    With `colors`, find, list or count the colourings that use that many at most; `unique` counts once those that
+    differ only in the names of the colours. Without, `best` finds the fewest colours: the chromatic number.
+
+    >>> import clew
+    >>> edges = [(1, 2), (1, 3), (1, 4), (2, 3), (3, 4)]
+    >>> clew.count(Coloring(edges, 3)).count
+    6
+    >>> clew.best(Coloring(edges)).solution
+    {1: 0, 2: 1, 3: 2, 4: 1}
+    """
+
+    minimize = True
+    _verbs = (*TREE_VERBS, "best")
+
+    def __init__(self, graph: Any, colors: int | None = None) -> None:
+        self.colors = None if colors is None else whole_number("colors", colors)
+        self.graph = as_graph(graph, directed=False)
+        self.n = self.graph.size
+        self.palette = self.n if self.colors is None else self.colors
+        self.earlier = [row[: bisect(row, vertex)] for vertex, row in enumerate(self.graph.neighbours)]
+        for vertex in self.graph.loops:
+            self.earlier[vertex].append(vertex)
+
+    def root(self) -> Painted:
+        return ()
+
+    def children(self, painted: Painted) -> Iterator[tuple[int, Painted]]:
+        if len(painted) < self.n:
+            for color in range(self.palette):
+                yield color, painted + (color,)
+
+    def promising(self, painted: Painted) -> bool:
+        last = len(painted) - 1
+        return last < 0 or all(painted[other] != painted[last] for other in self.earlier[last])
+
+    def is_solution(self, painted: Painted) -> bool:
+        return len(painted) == self.n
+
+    def value(self, painted: Painted) -> int:
+        return max(painted) + 1 if len(painted) > 0 else 0
+
+    def bound(self, painted: Painted) -> int:
+        return self.value(painted)
+
+    def answer(self, painted: Painted, moves: tuple[int, ...]) -> dict[Hashable, int]:
+        return dict(zip(self.graph.labels, painted, strict=True))
+
+    def label(self, painted: Painted) -> str | None:
+        return f"{self.graph.labels[len(painted) - 1]}={painted[-1]}" if painted else None
+
+    def __repr__(self) -> str:
+        return f"Coloring({self.graph!r}{'' if self.colors is None else f', colors={self.colors}'})"
+
+    def _check(self, request: Request) -> None:
+        super()._check(request)
+        if self.colors is None and request.verb != "best":
+            raise InputError(f"`{request.verb}` needs a number of colors; for the fewest that will do, use best")
+        if self.colors is not None and request.verb == "best":
+            raise InputError(f"`best` finds the fewest colours, so leave colors out, or use {', '.join(TREE_VERBS)}")
+
+    def _has_symmetry(self) -> bool:
+        return True
+
+    def _model(self, request: Request) -> "Coloring":
+        if not request.unique and request.verb != "best":
+            return self
+        model = ColoringUpToRenaming.__new__(ColoringUpToRenaming)
+        vars(model).update(vars(self))
+        return model
+
+
+class ColoringUpToRenaming(Coloring):
+    """Colours that no vertex has yet are all alike, so only the first of them is tried."""
+
+    def children(self, painted: Painted) -> Iterator[tuple[int, Painted]]:
+        if len(painted) < self.n:
+            for color in range(min(self.palette, self.value(painted) + 1)):
+                yield color, painted + (color,)
