@@ -1,0 +1,1 @@
+"""Subset sum: which amounts add up to a target."""
