@@ -1,0 +1,167 @@
+"""Breadth-first search in the interpreter: the reference for the packed engine.
+
+Of all shortest paths it finds the first in the order of `children`.
+"""
+
+from array import array
+from collections.abc import Generator, Hashable, Iterable, Iterator
+from itertools import islice
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from clew.engines.branch import open_children, unpack
+from clew.engines.graph import claims
+from clew.engines.graph.progress import STEP_SECONDS, Progress
+from clew.engines.graph.space import Edge, Space
+from clew.engines.graph.values import is_immutable
+from clew.engines.search import Steps
+from clew.errors import InputError
+
+Layer = dict[Hashable, Any]
+
+# With `graded`, this many of the first states are kept, to see whether one comes again.
+LANDMARKS = 10_000
+
+
+class Frontier(NamedTuple):
+    """Enough to go on from: the sizes so far, the earlier keys that may yet be repeated, and the last layer."""
+
+    sizes: list[int]
+    earlier: Iterable[Hashable]
+    last: Iterable[Hashable]
+
+
+def breadth_first(space: Space, progress: Progress, frontier: Frontier | None) -> Steps:
+    """Search layer by layer, from `frontier` or else from the root."""
+    return _Search(space, progress).steps(frontier)
+
+
+class _Search:
+    """`earlier` holds the layer before `current` if moves are reversible, nothing if graded, and otherwise all."""
+
+    def __init__(self, space: Space, progress: Progress) -> None:
+        self.space, self.progress = space, progress
+        self.earlier: Layer = {}
+        self.current: Layer = {}
+        self.sizes: list[int] = []
+        self.nodes = 0
+        self.landmarks: dict[Hashable, int] = {}
+        # For `shortest`, by the order in which states were met: each one's parent, and its place among the children.
+        self.parents, self.places = array("q", [-1]), array("q", [-1])
+        self.pause = perf_counter() + STEP_SECONDS
+
+    def steps(self, frontier: Frontier | None) -> Steps:
+        space, progress = self.space, self.progress
+        if frontier:
+            self.sizes, self.nodes = frontier.sizes[:-1], sum(frontier.sizes[:-1])
+            self.earlier = yield from self._gather(frontier.earlier)
+            new = yield from self._gather(frontier.last)
+        else:
+            new = space.start()
+            if space.seeks and any(map(space.problem.is_solution, new.values())):
+                return progress.solve((), 0, 1)
+        self.plain = all(map(is_immutable, islice(new.values(), 1)))
+        while new:
+            self._accept(new)
+            if not progress.goes_deeper(self.sizes):
+                return None
+            new = yield from self._expand()
+            if progress.tally.found:
+                return None
+            if not space.reversible and not space.graded:
+                self.earlier.update(self.current)
+            elif space.reversible:
+                self.earlier = self.current
+        return progress.exhaust(self.nodes)
+
+    def _gather(self, keys: Iterable[Hashable]) -> Generator[tuple[()], None, Layer]:
+        layer: Layer = {}
+        source = iter(keys)
+        while batch := list(islice(source, 10_000)):
+            layer.update(zip(batch, batch, strict=True))
+            yield ()
+        return layer
+
+    def _accept(self, layer: Layer) -> None:
+        depth = len(self.sizes)
+        self.progress.visit(self.nodes + len(layer))
+        self.current, self.nodes = layer, self.nodes + len(layer)
+        self.sizes.append(len(layer))
+        self.progress.add_layer(self.sizes, self.nodes, layer.keys())
+        if self.space.graded:
+            # The layers of a finite graph with a cycle repeat, so a state kept from ever rarer depths comes again.
+            room = max(LANDMARKS - len(self.landmarks), int(depth & (depth - 1) == 0))
+            self.landmarks.update(dict.fromkeys(islice(layer, room), depth))
+        if self.space.reversible and claims.is_sampled(depth, len(layer)):
+            claims.spot_check(self.space, islice(layer.values(), claims.STATES_SAMPLED))
+
+    def _expand(self) -> Generator[tuple[()], None, Layer]:
+        """Return the next layer, unless a solution turns up in it."""
+        space, earlier, current, landmarks = self.space, self.earlier, self.current, self.landmarks
+        problem, promising, canonical = space.problem, space.problem.promising, space.canonical
+        room, new = self.progress.most_nodes - self.nodes, Layer()
+        for parent, (own_key, state) in enumerate(current.items(), self.nodes - len(current)):
+            if not self.plain and space.key(state) not in current:
+                raise space.changed()
+            # The first state to be counted twice would have no move into the layer before it, so this check is exact.
+            leads_back = not space.reversible or not earlier
+            for place, step in enumerate(open_children(problem, state)):
+                child = unpack(problem, step)[1]
+                if place & 63 == 63:
+                    yield from self._rest(len(new))
+                if not promising(child):
+                    continue
+                key = canonical(child) if canonical else child
+                try:
+                    is_earlier = key in earlier
+                except TypeError:
+                    space.key(child)
+                    raise
+                if is_earlier:
+                    leads_back = True
+                elif key in new:
+                    continue
+                elif space.graded and (key in current or key in landmarks):
+                    depths = landmarks.get(key, len(self.sizes) - 1), len(self.sizes)
+                    raise InputError(claims.ungraded(space, state, Edge(place, step[0], child, key), depths))
+                elif key not in current:
+                    new[key] = child
+                    if len(new) > room:
+                        self.progress.visit(self.nodes + len(new))
+                    if space.seeks and self._solves(child, parent, place):
+                        return new
+            if not leads_back:
+                raise self._one_way(own_key)
+            if perf_counter() > self.pause:
+                yield from self._rest(len(new))
+        return new
+
+    def _rest(self, new: int) -> Iterator[tuple[()]]:
+        if perf_counter() > self.pause:
+            self.progress.visit(self.nodes + new)
+            yield ()
+            self.pause = perf_counter() + STEP_SECONDS
+
+    def _solves(self, child: Any, parent: int, place: int) -> bool:
+        self.parents.append(parent)
+        self.places.append(place)
+        if not self.space.problem.is_solution(child):
+            return False
+        self.progress.solve(path_to(len(self.parents) - 1, self.parents, self.places), len(self.sizes), self.nodes + 1)
+        return True
+
+    def _one_way(self, key: Hashable) -> InputError:
+        for state in self.earlier.values():
+            for edge in self.space.edges(state):
+                if edge.key == key:
+                    return InputError(claims.one_way(self.space, state, edge))
+        return self.space.unsteady()
+
+
+def path_to(node: int, parents: Any, places: Any) -> list[int]:
+    """Return the places that lead from node 0 to `node`."""
+    path = []
+    while node:
+        path.append(int(places[node]))
+        node = parents[node]
+    return path[::-1]

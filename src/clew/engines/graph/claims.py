@@ -1,0 +1,47 @@
+"""What `reversible` and `graded` promise, and the errors that show a promise broken."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from clew.engines.graph.space import Edge, Space
+from clew.engines.graph.values import show
+from clew.errors import InputError
+
+# How many states of a layer have their moves tried backwards, and how many moves of each.
+STATES_SAMPLED = 4
+MOVES_SAMPLED = 32
+
+
+def is_sampled(depth: int, size: int) -> bool:
+    """Say whether a layer is worth a spot check. In a long run of thin layers, few are."""
+    return depth < 8 or depth & (depth - 1) == 0 or size >= 10_000
+
+
+def spot_check(space: Space, states: Iterable[Any]) -> None:
+    """Refuse the claim `reversible` if a move from one of these states cannot be undone."""
+    for state in states:
+        for edge in space.inspect(state)[:MOVES_SAMPLED]:
+            if not has_way_back(space, state, edge):
+                raise InputError(one_way(space, state, edge))
+
+
+def has_way_back(space: Space, state: Any, edge: Edge) -> bool:
+    """Say whether one move leads back from the end of `edge` to `state`."""
+    key = space.key(state)
+    return edge.key == key or any(back.key == key for back in space.edges(edge.child))
+
+
+def one_way(space: Space, state: Any, edge: Edge) -> str:
+    """Show a move that cannot be undone."""
+    return (
+        f"{space.name} claims reversible = True, but the move {show(edge.move)} from {show(state)} to "
+        f"{show(edge.child)} has no way back in one move: remove the claim, or add the move that undoes it"
+    )
+
+
+def ungraded(space: Space, state: Any, edge: Edge, depths: tuple[int, int]) -> str:
+    """Show a move to a state that a shorter path reaches too."""
+    return (
+        f"{space.name} claims graded = True, but the move {show(edge.move)} from {show(state)} reaches "
+        f"{show(edge.child)} at depth {depths[1]}, and it lies at depth {depths[0]} too: remove the claim"
+    )

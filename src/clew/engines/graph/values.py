@@ -1,0 +1,45 @@
+"""Looking at states of any type."""
+
+from enum import Enum
+from typing import Any
+
+_ATOMS = (int, float, str, bytes, Enum, type(None))
+PORTRAIT_DEPTH = 4
+MOST_CHARACTERS = 200
+
+
+def is_immutable(state: Any) -> bool:
+    """Say whether a state is surely beyond change. A deeply nested one is taken on trust."""
+    level = [state]
+    for _ in range(PORTRAIT_DEPTH):
+        if not all(isinstance(part, (*_ATOMS, tuple, frozenset)) for part in level):
+            return False
+        level = [item for part in level if isinstance(part, tuple | frozenset) for item in part]
+    return True
+
+
+def portrait(state: Any, depth: int = PORTRAIT_DEPTH) -> Any:
+    """Copy what a state holds now, to compare with what it holds later. Private attributes may be caches."""
+    if isinstance(state, _ATOMS):
+        return state
+    if depth == 0:
+        return None
+    if isinstance(state, dict):
+        return [(key, portrait(item, depth - 1)) for key, item in state.items()]
+    if isinstance(state, tuple | list):
+        return [portrait(item, depth - 1) for item in state]
+    if isinstance(state, set | frozenset):
+        return frozenset(state)
+    if isinstance(state, bytearray) or hasattr(state, "tobytes"):
+        return bytes(state) if isinstance(state, bytearray) else state.tobytes()
+    kind = type(state)
+    names = [*getattr(state, "__dict__", ()), *getattr(kind, "__slots__", ())]
+    # A name that the class also has as a descriptor without `__set__` is a cached property.
+    own = [name for name in names if not name.startswith("_") and not hasattr(getattr(kind, name, None), "attrname")]
+    return [portrait(getattr(state, name, None), depth - 1) for name in own]
+
+
+def show(value: Any) -> str:
+    """Write a state or a move for a message."""
+    text = repr(value)
+    return text if len(text) <= MOST_CHARACTERS else text[: MOST_CHARACTERS - 3] + "..."
