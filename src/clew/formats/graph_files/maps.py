@@ -1,0 +1,76 @@
+"""Maps drawn as a grid of region names. Regions are adjacent if they share a side; a corner is not enough."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from clew.errors import InputError, warn
+from clew.formats.graph import Graph
+from clew.formats.graph_files.common import as_labels
+from clew.formats.graph_files.edge_lists import first_wide_row
+from clew.formats.tables import Row, Table
+
+SEA = -1
+_SEA_MARKS = frozenset(("", ".", "~", "-", "_"))
+
+
+@dataclass(frozen=True, repr=False)
+class RegionMap(Graph):
+    """A graph of regions. `grid` has, for each cell, its vertex or `SEA`."""
+
+    grid: tuple[tuple[int, ...], ...] = ()
+
+
+def letter_by_letter(lines: Sequence[str], name: str) -> Table:
+    """Cut a drawing into cells of one character."""
+    rows = [Row(number, tuple(map(str.strip, line.rstrip()))) for number, line in enumerate(lines, 1) if line.strip()]
+    return Table(name, rows, "")
+
+
+def resembles(table: Table) -> bool:
+    """Say whether names repeat along the rows and down the columns, as no list of edges has them do."""
+    grid = [[cell if cell not in _SEA_MARKS else "" for cell in row.cells] for row in table.rows]
+    across = [a == b for row in grid for a, b in pairwise(row) if a and b]
+    down = [a == b for upper, lower in pairwise(grid) for a, b in zip(upper, lower, strict=False) if a and b]
+    # In a map, most cells continue a region, and few regions fall apart.
+    names = {cell for row in grid for cell in row if cell}
+    cells = sum(1 for row in grid for cell in row if cell)
+    pieces = cells - sum(across) - sum(down)
+    return any(across) and (any(down) or table.separator == "" or all(across)) and pieces <= 1.25 * len(names)
+
+
+def read(table: Table) -> RegionMap:
+    rows = table.rows
+    if table.separator == " ":
+        for row in rows:
+            if len(row.cells) != len(rows[0].cells):
+                raise InputError(
+                    f"{table.where(row)}: this row of the map is not as long as the first; mark sea with ."
+                )
+    else:
+        titles = [row for row in rows[: first_wide_row(table)] if " " in row.cells[-1]]
+        if titles := [row for row in titles if sum(row.cells[-1] in other.cells for other in rows) == 1]:
+            warn(f"{table.where(*titles)}: left out, as a title")
+            rows = [row for row in rows if row not in titles]
+    index: dict[str, int] = {}
+    grid = [
+        tuple(SEA if cell in _SEA_MARKS else index.setdefault(cell, len(index)) for cell in cells)
+        for cells in _with_gaps(table, rows)
+    ]
+    touching = [pair for line in (*grid, *zip(*grid, strict=True)) for pair in pairwise(line)]
+    edges = sorted({(min(pair), max(pair)) for pair in touching if SEA not in pair and pair[0] != pair[1]})
+    return RegionMap(as_labels(index, table.name), tuple(edges), grid=tuple(grid))
+
+
+def _with_gaps(table: Table, rows: Sequence[Row]) -> list[list[str]]:
+    """Return the rows at full width. An empty row is sea, unless the whole map is double-spaced."""
+    width = max(len(row.cells) for row in rows)
+    parted = [lower for upper, lower in pairwise(rows) if lower.line > upper.line + 1]
+    if len(parted) == len(rows) - 1:
+        parted = []
+    if parted:
+        warn(f"{table.where(*parted)}: the empty row above is read as sea")
+    grid = []
+    for row in rows:
+        grid += [[""] * width] * (row in parted) + [[row.cell(column) for column in range(width)]]
+    return grid
