@@ -1,0 +1,75 @@
+"""The textbook model of a route, for Dijkstra's algorithm."""
+
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from clew.engines.builtin import Builtin
+from clew.engines.request import GRAPH_VERBS, Request
+from clew.engines.search import Search
+from clew.errors import InputError
+from clew.problems.route.network import as_network
+
+
+class Route(Builtin[Hashable, Hashable]):
+    """Go from `source` to `target` at the least cost. A solution is the stops on the way, both ends included.
+
+    Args:
+        graph: A networkx graph, a mapping of neighbours, or edges `(u, v)` or `(u, v, cost)`. Another route's
+            `.graph` is ready at once, with all that was prepared for searching it.
+        target: May be `None` for `layers` and `reachable`.
+        weight: The attribute that holds an edge's cost. With `None`, the route has the fewest stops.
+        directed: Whether edges are one-way. By default they are not, unless the graph says so.
+
+    >>> import clew
+    >>> clew.shortest(Route([("a", "b", 1), ("b", "c", 2), ("a", "c", 5)], "a", "c")).solution
+    ('a', 'b', 'c')
+    """
+
+    _verbs = GRAPH_VERBS
+
+    def __init__(
+        self,
+        graph: Any,
+        source: Hashable,
+        target: Hashable,
+        *,
+        weight: Hashable | None = "weight",
+        directed: bool | None = None,
+    ) -> None:
+        self.graph = network = as_network(graph, weight, directed)
+        self.source = network.labels[network.stop(source, "source")]
+        self.target = None if target is None else network.labels[network.stop(target, "target")]
+        self.reversible = not network.directed
+
+    def root(self) -> Hashable:
+        return self.source
+
+    def children(self, stop: Hashable) -> Iterator[tuple[Hashable, Hashable]]:
+        for near in self.graph.arcs[self.graph.index[stop]]:
+            yield self.graph.labels[near], self.graph.labels[near]
+
+    def is_solution(self, stop: Hashable) -> bool:
+        return stop == self.target
+
+    def cost(self, stop: Hashable, near: Hashable) -> Any:
+        return self.graph.arcs[self.graph.index[stop]][self.graph.index[near]]
+
+    def answer(self, stop: Hashable, moves: tuple[Hashable, ...]) -> tuple[Hashable, ...]:
+        return (self.source, *moves)
+
+    def label(self, stop: Hashable) -> str:
+        return str(stop)
+
+    def __repr__(self) -> str:
+        return f"Route({self.graph!r}, {self.source!r}, {self.target!r})"
+
+    def _identity(self) -> object:
+        return self.graph.labels, [list(costs.items()) for costs in self.graph.arcs], self.source, self.target
+
+    def _check(self, request: Request) -> None:
+        super()._check(request)
+        if request.verb == "shortest" and self.target is None:
+            raise InputError("a shortest route needs a target")
+
+    def _specialist(self, request: Request) -> Search | None:
+        return None

@@ -1,0 +1,1 @@
+"""Rush Hour: sliding blocks that keep to their lanes."""
