@@ -2,12 +2,23 @@
 
 from bisect import bisect
 from collections.abc import Hashable, Iterator
-from typing import Any
+from dataclasses import replace
+from functools import partial
+from math import log2
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from clew.engines.builtin import Builtin
 from clew.engines.request import TREE_VERBS, Request
+from clew.engines.search import Search, StepSearch
 from clew.errors import InputError, whole_number
-from clew.formats.graph import as_graph
+from clew.formats.graph import Graph, as_graph
+from clew.formats.text import Source
+
+if TYPE_CHECKING:
+    from clew.formats.graph_files import TableKeywords
+
+# The model lists a tree of 2 ** this many leaves, most of them pruned, sooner than Numba loads.
+SMALL_TREE_BITS = 20
 
 # The colours of the first few vertices.
 Painted = tuple[int, ...]
@@ -66,6 +77,22 @@ class Coloring(Builtin[Painted, int]):
     def label(self, painted: Painted) -> str | None:
         return f"{self.graph.labels[len(painted) - 1]}={painted[-1]}" if painted else None
 
+    @classmethod
+    def from_file(
+        cls,
+        path: Source,
+        colors: int | None = None,
+        *,
+        format: str | None = None,
+        drop_loops: bool = False,
+        **keywords: Unpack["TableKeywords"],
+    ) -> Self:
+        """Read a graph file, a map or an enrolment table. `drop_loops` leaves out edges from a vertex to itself."""
+        from clew.formats.graph_files import read_graph
+
+        graph = read_graph(path, directed=False, format=format, **keywords)
+        return cls(without_loops(graph) if drop_loops else graph, colors)
+
     def __repr__(self) -> str:
         return f"Coloring({self.graph!r}{'' if self.colors is None else f', colors={self.colors}'})"
 
@@ -75,6 +102,26 @@ class Coloring(Builtin[Painted, int]):
             raise InputError(f"`{request.verb}` needs a number of colors; for the fewest that will do, use best")
         if self.colors is not None and request.verb == "best":
             raise InputError(f"`best` finds the fewest colours, so leave colors out, or use {', '.join(TREE_VERBS)}")
+
+    def _identity(self) -> object:
+        return self.graph.labels, self.earlier, self.colors
+
+    def _specialist(self, request: Request) -> Search | None:
+        from clew.problems.coloring import counting, searches
+
+        if request.verb == "estimate":
+            return None
+        if self.graph.loops:
+            return StepSearch(partial(searches.refuse_loop, self))
+        if self.colors is None:
+            return StepSearch(partial(searches.fewest_colors, self))
+        if request.verb == "first":
+            return StepSearch(partial(searches.one_coloring, self))
+        if request.verb == "count":
+            return StepSearch(partial(counting.count_colorings, self, self.colors))
+        if request.engine == "auto" and self.n * log2(max(2, self.colors)) <= SMALL_TREE_BITS:
+            return None
+        return StepSearch(partial(searches.all_colorings, self, self.colors))
 
     def _has_symmetry(self) -> bool:
         return True
@@ -94,3 +141,7 @@ class ColoringUpToRenaming(Coloring):
         if len(painted) < self.n:
             for color in range(min(self.palette, self.value(painted) + 1)):
                 yield color, painted + (color,)
+
+
+def without_loops(graph: Graph) -> Graph:
+    return replace(graph, edges=tuple((u, v) for u, v in graph.edges if u != v))

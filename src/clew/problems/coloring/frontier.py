@@ -1,0 +1,107 @@
+"""Count colourings by dynamic programming, which takes moments on maps, grids and other narrow graphs.
+
+The vertices are coloured in a fixed order. All that matters of a partial colouring is, for each colour, which
+uncoloured vertices it *blocks*. A *state* is those sets without the names of their colours and without the empty
+ones: a sorted tuple of integers, in which bit 0 stands for the next vertex.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from heapq import heappop, heappush
+from operator import and_
+
+from clew.problems.coloring.cores import Rows, renumbered
+from clew.problems.coloring.work import Job, Meter
+
+ORDERS_TRIED = 6
+BYTES_PER_STATE = 400
+
+State = tuple[int, ...]
+
+
+class Sweep:
+    """One count with `k` colours. `ways` maps each state to the partial colourings that lead to it."""
+
+    def __init__(self, rows: Rows, k: int) -> None:
+        self.rows, self.k = rows, k
+        self.ways: dict[State, int] = {(): 1}
+
+    def run(self, meter: Meter) -> Job[None]:
+        """At the end, the sum of `ways` is the count."""
+        for vertex, row in enumerate(self.rows):
+            later = sum(1 << (other - vertex - 1) for other in row if other > vertex)
+            following: dict[State, int] = {}
+            for state, ways in self.ways.items():
+                for child, choices in _children(state, later, self.k):
+                    following[child] = following.get(child, 0) + ways * choices
+                if meter.spend(900 * (1 + len(state)) + later.bit_length() + ways.bit_length() // 8, 1):
+                    meter.require(BYTES_PER_STATE * (len(self.ways) + len(following)))
+                    yield ()
+            self.ways = following
+
+
+def _children(state: State, later: int, k: int) -> Iterator[tuple[State, int]]:
+    """Yield the states after the next vertex, which blocks `later`, and how many colours lead to each."""
+    rest = [blocked >> 1 for blocked in state if blocked > 1]
+    if len(state) < k and _is_alive(child := sorted([*rest, later]) if later else sorted(rest), k):
+        yield tuple(child), k - len(state)
+    for blocked in state:
+        if not blocked & 1:
+            child = rest.copy()
+            child[child.index(blocked >> 1)] |= later
+            child.sort()
+            if _is_alive(child, k):
+                yield tuple(child), 1
+
+
+def _is_alive(state: list[int], k: int) -> bool:
+    return len(state) < k or not reduce(and_, state)
+
+
+def narrowly_ordered(rows: Rows, meter: Meter) -> Job[Rows]:
+    """Renumber a connected graph so that few coloured vertices have uncoloured neighbours at any time."""
+    best: Sequence[int] = range(len(rows))
+    least = yield from _cost(rows, best, meter)
+    start = min(best, key=lambda vertex: len(rows[vertex]))
+    for attempt in range(1, ORDERS_TRIED + 1):
+        order = yield from _spreading(rows, start, meter)
+        for candidate in (order, order[::-1]):
+            if (cost := (yield from _cost(rows, candidate, meter))) < least:
+                best, least = candidate, cost
+        start = order[-1] if attempt % 2 else order[len(order) * attempt // (ORDERS_TRIED + 1)]
+    return (yield from renumbered(rows, best, meter))
+
+
+def _spreading(rows: Rows, start: int, meter: Meter) -> Job[list[int]]:
+    """Take next the vertex at the border that adds the fewest others to it; of those, the one reached first."""
+    untouched = list(map(len, rows))
+    reached: dict[int, int] = {}
+    taken: dict[int, None] = {}
+    queue = [(0, 0, start)]
+    while len(taken) < len(rows):
+        if (vertex := heappop(queue)[2]) in taken:
+            continue
+        taken[vertex] = None
+        for fresh in [other for other in (vertex, *rows[vertex]) if other not in reached]:
+            reached[fresh] = len(reached)
+            for other in rows[fresh]:
+                untouched[other] -= 1
+            for other in (fresh, *rows[fresh]):
+                if other in reached and other not in taken:
+                    heappush(queue, (untouched[other], reached[other], other))
+            if meter.spend(2000 + 400 * len(rows[fresh])):
+                yield ()
+    return list(taken)
+
+
+def _cost(rows: Rows, order: Sequence[int], meter: Meter) -> Job[float]:
+    """Guess the states of a sweep from the coloured vertices that still matter at each point."""
+    place = dict(zip(order, range(len(order)), strict=True))
+    leaving, width, cost = [0] * len(order), 0, 0.0
+    for at, vertex in enumerate(order):
+        leaving[max(at, *map(place.__getitem__, rows[vertex]))] += 1
+        width += 1 - leaving[at]
+        cost += 2.0 ** min(width, 900)
+        if meter.spend(900 + 50 * len(rows[vertex])):
+            yield ()
+    return cost
