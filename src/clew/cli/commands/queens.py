@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from clew.cli.options import Options, refuse_unknown_flags, searching
+from clew.cli.options import Options, searching
 from clew.cli.perform import Display, perform, plain_line
 from clew.errors import InputError
 from clew.formats.amounts import quoted
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 LARGEST_DRAWN = 64
 
 
-@searching("first", "solutions", "count", "layers", "estimate", negative_numbers=True)
+@searching("first", "solutions", "count", "layers", "estimate")
 def command(
     options: Options,
     n: Annotated[str | None, typer.Argument(help="The size of the board. Default: read from standard input.")] = None,
@@ -32,7 +32,6 @@ def command(
     ] = None,
 ) -> int:
     """Place N queens on an N x N board so that none attacks another."""
-    refuse_unknown_flags([n or ""])
     size = Queens(_size(n)).n
     problem = Queens(size, fixed=_fixed(" ".join(fixed or []), size))
     return perform(problem, options, Display(picture=partial(_picture, problem)))

@@ -1,5 +1,7 @@
-"""Guess the nodes in a counting task from random probes, after Knuth. Each guess is right on average."""
+"""Guess the nodes in a counting task from random probes, after Knuth."""
 
+from functools import reduce
+from operator import or_
 from random import Random
 
 from clew.problems.queens.opening import Opening
@@ -44,7 +46,7 @@ def _guess_share(shares: Shares, random: Random) -> float:
     open_columns = [1 << col for col in range(len(masks)) if columns >> col & 1]
     above = sum(bit for place, bit in enumerate(open_columns) if share >> place & 1)
     halves = ((masks[:depth], above), (masks[: -depth - 1 : -1], columns ^ above))
-    if not all(mask & own for allowed, own in halves for mask in allowed):
+    if any(own & ~reduce(or_, allowed) or not all(mask & own for mask in allowed) for allowed, own in halves):
         return 1
     return 1 + sum(_guess_half(allowed, own, random) for allowed, own in halves)
 
