@@ -1,0 +1,126 @@
+"""A recorded search, and the plain data in which it is saved."""
+
+import json
+import os
+from collections import Counter
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from clew.engines.trace.record import Event, Node, Step
+from clew.errors import InputError
+from clew.result import Status
+
+FORMAT, VERSION = "clew-trace", 1
+SUFFIXES = (".svg", ".dot", ".gv", ".html", ".htm", ".json")
+
+
+class Kind(StrEnum):
+    """What became of a node."""
+
+    WAITING = "waiting"
+    ENTERED = "entered"
+    PRUNED = "pruned"
+    BOUNDED = "bounded"
+    SOLUTION = "solution"
+
+
+_KINDS = {
+    Event.ENTER: Kind.ENTERED,
+    Event.PRUNE: Kind.PRUNED,
+    Event.BOUND: Kind.BOUNDED,
+    Event.WORSE: Kind.BOUNDED,
+    Event.SOLUTION: Kind.SOLUTION,
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Trace:
+    """A search as it happened. Jupyter shows it as a player.
+
+    Attributes:
+        title: The problem, as it prints.
+        verb: The verb that searched.
+        order: `"tree"` for backtracking. In a graph: `"depth"`, `"breadth"` or `"cost"`.
+        reversible: Whether a search by layers needs to hold only three of them.
+        status: `complete`, unless a limit cut the search.
+        summary: What the search found, in a sentence.
+        nodes: The nodes, in the order in which the search came to them.
+        steps: What the search did, as `(event, number of a node)`.
+        levels: What each depth below the root decides, where the problem says.
+        key: How to read a node's label.
+        scene: The board, as plain data. Each node's `mark` says what to draw on it.
+    """
+
+    title: str
+    verb: str
+    order: str
+    reversible: bool
+    status: Status
+    summary: str
+    nodes: list[Node]
+    steps: list[Step]
+    levels: list[str] = field(default_factory=list)
+    key: str = ""
+    scene: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def cut(self) -> bool:
+        """Whether the recording ends before the search would have."""
+        return self.status is not Status.COMPLETE
+
+    @property
+    def layers(self) -> list[int]:
+        """How many nodes lie at each depth."""
+        return list(Counter(node.depth for node in self.nodes).values())
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        """What became of each node: its first event, so that a solution stays one when the search goes on below."""
+        kinds = [Kind.WAITING] * len(self.nodes)
+        for event, node in self.steps:
+            if kinds[node] is Kind.WAITING:
+                kinds[node] = _KINDS.get(event, Kind.WAITING)
+        return kinds
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the tree as `.svg` or `.dot`, the player as one `.html` file, or the recording as `.json`."""
+        from clew.view import dot, page, svg
+
+        writers = {".svg": svg.tree_svg, ".dot": dot.tree_dot, ".gv": dot.tree_dot, ".json": Trace._json}
+        text = writers.get(checked_suffix(path), page.player_html)(self)
+        Path(path).write_text(text, encoding="utf-8")
+
+    def __repr__(self) -> str:
+        return f"<Trace of {self.title}: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        from clew.view.notebook import trace_html
+
+        return trace_html(self)
+
+    def _repr_svg_(self) -> str:
+        from clew.view.svg import tree_svg
+
+        return tree_svg(self)
+
+    def _json(self) -> str:
+        data = {"format": FORMAT, "version": VERSION, **{each.name: getattr(self, each.name) for each in fields(self)}}
+        data["nodes"] = [_row(node) for node in self.nodes]
+        return json.dumps(data, separators=(",", ":"), allow_nan=False)
+
+
+def checked_suffix(path: str | os.PathLike[str]) -> str:
+    """Return the suffix that chooses a file's format, or refuse it."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise InputError(f"{os.fspath(path)}: a trace is saved as .svg, .dot, .html or .json")
+    return suffix
+
+
+def _row(node: Node) -> dict[str, Any]:
+    optional = {"edge": node.edge, "mark": node.mark, "value": node.value, "bound": node.bound, "answer": node.answer}
+    given = {name: value for name, value in optional.items() if value not in (None, "")}
+    return {"parent": node.parent, "step": node.step, "label": node.label, **given}

@@ -1,0 +1,62 @@
+"""The scene of any problem: its labels as text."""
+
+from typing import Any
+
+from clew.engines.trace.record import Look, brief, shortened
+from clew.verbs import obvious_verb
+from clew.view.text import printable
+
+LONGEST_LABEL = 600
+
+
+class Scene:
+    """How one problem looks. A built-in's scene overrides what its board needs.
+
+    A *mark* is what one node adds to the board. The player draws a node from the marks on the way down to it.
+    """
+
+    def __init__(self, problem: Any, model: Any) -> None:
+        self.problem, self.model = problem, model
+
+    @staticmethod
+    def usual_verb(problem: Any) -> str:
+        """Return the verb whose tree a textbook would print."""
+        return obvious_verb(problem)
+
+    def fits(self) -> bool:
+        """Say whether the instance is small enough for its board to be read."""
+        return True
+
+    def board(self) -> dict[str, Any]:
+        """Return what never changes, as plain data. Its `kind` names a module in static/boards."""
+        return {"kind": "text"}
+
+    def levels(self) -> list[str]:
+        """Return what each depth below the root decides."""
+        return []
+
+    def key(self) -> str:
+        """Say how to read a node's label, if that is not plain."""
+        return ""
+
+    def look(self, state: Any, move: Any, depth: int) -> Look:
+        label, edge = self.model.label(state), self.edge(move, depth) if depth else ""
+        if label is None:
+            label, edge = edge if depth else "start", ""
+        return Look(text(label, keep="\n"), text(edge), self.mark(state, move, depth))
+
+    def edge(self, move: Any, depth: int) -> str:
+        """Write the move that leads to a node at `depth`."""
+        return move if isinstance(move, str) else brief(move, 80)
+
+    def mark(self, state: Any, move: Any, depth: int) -> Any:
+        return text(brief(state), keep="\n")
+
+    def solved(self, solution: Any) -> list[Any] | None:
+        """Return the marks that draw a solution as a verb returns it, if there is a board to draw it on."""
+        return None
+
+
+def text(value: Any, keep: str = "") -> str:
+    """Return a user's label as text of a bounded length that any output can hold."""
+    return printable(shortened(str(value), LONGEST_LABEL), keep)

@@ -1,0 +1,129 @@
+"""The public `trace`: run a verb on a spy, and keep what the spy saw."""
+
+from dataclasses import replace
+from typing import Any, Unpack
+
+from clew.engines.plain import plain_search
+from clew.engines.request import GRAPH_VERBS, Keywords, Request, make_request
+from clew.engines.trace.graph import GraphSpy
+from clew.engines.trace.record import Event, Node, Step, shortened
+from clew.engines.trace.tree import TreeSpy
+from clew.errors import InputError, warn
+from clew.problem import Problem, validate
+from clew.result import Status
+from clew.run.runner import Run
+from clew.verbs import model_of
+from clew.view.recording import Trace
+from clew.view.scenes import scene_of, scene_type
+from clew.view.text import printable
+
+VERBS = ("first", "solutions", "count", "best", *GRAPH_VERBS)
+NODE_LIMIT = 30_000
+
+
+def trace(
+    problem: Problem[Any, Any], verb: str | None = None, *, max_depth: int | None = None, **keywords: Unpack[Keywords]
+) -> Trace:
+    """Record the search that `verb` makes, to draw, animate or save.
+
+    Without a verb, a problem with a `value` is searched by `best`, a graph by `shortest`, and most others by `first`.
+    The recording is of the problem's plain model, in the interpreter, on one core. It is cut at `node_limit`,
+    which is 30,000 unless you give another.
+
+    >>> from clew.problems import Queens
+    >>> trace(Queens(4))
+    <Trace of Queens(4): Found a solution after 27 nodes.>
+    """
+    verb = suitable_verbs(problem)[0] if verb is None else verb
+    if verb not in VERBS:
+        raise InputError(f"a trace records one of {', '.join(VERBS)}, not {verb!r}")
+    if max_depth is not None and verb != "layers":
+        raise InputError(f"max_depth goes with `layers`, not `{verb}`")
+    recording = record(problem, replace(make_request("trace", keywords, max_depth=max_depth), verb=verb))
+    if recording.cut:
+        limit = recording.status.value
+        warn(f"the trace was cut at {_counted(len(recording.nodes), 'node')}: raise {limit} to see more")
+    return recording
+
+
+def suitable_verbs(problem: Problem[Any, Any]) -> list[str]:
+    """Return the verbs that can trace this problem, the most telling first."""
+    validate(problem)
+    usual = scene_type(problem).usual_verb(problem)
+    verbs = [verb for verb in VERBS if verb != "count" and _accepts(problem, verb)]
+    return sorted(verbs, key=lambda verb: verb != usual)
+
+
+def record(problem: Problem[Any, Any], request: Request) -> Trace:
+    """Trace without a warning. Of the request's limits and keywords, only those that shape the search count."""
+    limit = NODE_LIMIT if request.node_limit is None else request.node_limit
+    request = replace(request, engine="python", workers=1, progress=False, node_limit=limit)
+    request = replace(request, checkpoint=None, executor=None, spill=None)
+    model = model_of(problem, request)
+    scene = scene_of(problem, model)
+    spy: TreeSpy | GraphSpy
+    if request.verb in GRAPH_VERBS:
+        spy = GraphSpy(model, request, scene.look)
+        order = "depth" if request.verb == "reachable" else "cost" if spy.by_cost else "breadth"
+    else:
+        spy, order = TreeSpy(model, request.verb, scene.look), "tree"
+    result = Run(plain_search(spy, request), request, quiet=True).complete()
+    exhausted = result.status is Status.COMPLETE and not (request.verb == "first" and result.count)
+    steps = spy.story(exhausted) or [Step(Event.START, 0)]
+    nodes = spy.nodes or [Node(-1, 0, *scene.look(model.root(), None, 0))]
+    return Trace(
+        title=_title(problem),
+        verb=request.verb,
+        order=order,
+        reversible=bool(model.reversible),
+        status=result.status,
+        summary=_summary(request, result.status, nodes, steps),
+        nodes=nodes,
+        steps=steps,
+        levels=scene.levels()[: max(node.depth for node in nodes)] if order == "tree" else [],
+        key=scene.key(),
+        scene=scene.board(),
+    )
+
+
+def _accepts(problem: Problem[Any, Any], verb: str) -> bool:
+    try:
+        model_of(problem, Request(verb, engine="python"))
+    except InputError:
+        return False
+    return True
+
+
+def _title(problem: Problem[Any, Any]) -> str:
+    has_repr = type(problem).__repr__ is not object.__repr__
+    name = type(problem).__name__
+    return printable(shortened(repr(problem).replace(type(problem).__qualname__, name, 1), 90)) if has_repr else name
+
+
+def _summary(request: Request, status: Status, nodes: list[Node], steps: list[Step]) -> str:
+    verb, solutions = request.verb, [nodes[node] for event, node in steps if event is Event.SOLUTION]
+    size = _counted(len(nodes), "node")
+    if status is not Status.COMPLETE:
+        found = f", with {_counted(len(solutions), 'solution')} so far" if solutions else ""
+        return f"Cut at the {status.value.replace('_', ' ')} after {size}{found}: the search goes on."
+    if verb == "reachable":
+        return f"Reached {_counted(len(nodes), 'state')}."
+    if verb == "layers":
+        layers = nodes[-1].depth + 1
+        first = "the first " if request.max_depth == layers - 1 else ""
+        return f"Reached {_counted(len(nodes), 'state')} in {first}{_counted(layers, 'layer')}."
+    if not solutions:
+        return f"There is no solution, as {size} prove{'s' * (len(nodes) == 1)}."
+    last = solutions[-1]
+    if verb == "shortest":
+        length = f"costs {last.value}" if last.value else f"takes {_counted(last.depth, 'move')}"
+        return f"The shortest solution {length}, found after {size}."
+    if verb == "best":
+        return f"The best value is {last.value}, proved after {size}."
+    if verb == "first":
+        return f"Found a solution after {size}."
+    return f"Found {_counted(len(solutions), 'solution')} in {size}."
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
