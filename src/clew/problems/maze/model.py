@@ -1,12 +1,12 @@
 """The textbook model of a maze, for A*."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 from clew.engines.builtin import Builtin
 from clew.engines.request import GRAPH_VERBS, Request
-from clew.engines.search import Search
+from clew.engines.search import Search, StepSearch
 from clew.errors import InputError, whole_number
 from clew.formats.mazes import Cell, Grid, as_grid, read_grid
 from clew.formats.text import Source
@@ -107,7 +107,9 @@ class Maze(Builtin[Cell, Cell]):
             raise InputError("the maze has no goal: mark it with G, or give its row and column")
 
     def _specialist(self, request: Request) -> Search | None:
-        return None
+        from clew.problems.maze.specialist import jump_to_goal
+
+        return StepSearch(partial(jump_to_goal, self)) if request.verb == "shortest" else None
 
 
 def _open_cell(grid: Grid, cell: Any, role: str) -> Cell:

@@ -1,13 +1,14 @@
 """The textbook model of a route, for Dijkstra's algorithm."""
 
 from collections.abc import Hashable, Iterator
+from functools import partial
 from typing import Any
 
 from clew.engines.builtin import Builtin
 from clew.engines.request import GRAPH_VERBS, Request
-from clew.engines.search import Search
+from clew.engines.search import Search, StepSearch
 from clew.errors import InputError
-from clew.problems.route.network import as_network
+from clew.problems.route.network import Network, as_network
 
 
 class Route(Builtin[Hashable, Hashable]):
@@ -40,6 +41,7 @@ class Route(Builtin[Hashable, Hashable]):
         self.source = network.labels[network.stop(source, "source")]
         self.target = None if target is None else network.labels[network.stop(target, "target")]
         self.reversible = not network.directed
+        self._shares_graph = isinstance(graph, Network)
 
     def root(self) -> Hashable:
         return self.source
@@ -72,4 +74,7 @@ class Route(Builtin[Hashable, Hashable]):
             raise InputError("a shortest route needs a target")
 
     def _specialist(self, request: Request) -> Search | None:
-        return None
+        from clew.problems.route.specialist import cheapest_route, count_stops
+
+        steps = {"shortest": cheapest_route, "layers": count_stops}.get(request.verb)
+        return StepSearch(partial(steps, self)) if steps else None

@@ -31,13 +31,20 @@ class Network:
         return {label: stop for stop, label in enumerate(self.labels)}
 
     @cached_property
+    def arcs_in(self) -> tuple[dict[int, Any], ...]:
+        """For each stop, the least cost of coming straight from each other one."""
+        return _arcs(len(self.labels), self._turned(), True) if self.directed else self.arcs
+
+    @cached_property
     def unweighted(self) -> "Network":
         return replace(self, arcs=tuple(dict.fromkeys(costs, 1) for costs in self.arcs))
 
     @cached_property
     def two_way(self) -> "Network":
-        edges = [(stop, near, cost) for stop, costs in enumerate(self.arcs) for near, cost in costs.items()]
-        return Network(self.labels, _arcs(len(self.labels), edges, False), False)
+        return Network(self.labels, _arcs(len(self.labels), self._turned(), False), False)
+
+    def _turned(self) -> list[tuple[int, int, Any]]:
+        return [(near, stop, cost) for stop, costs in enumerate(self.arcs) for near, cost in costs.items()]
 
     def stop(self, label: Any, role: str) -> int:
         """Return the stop with this label, or refuse the label with the likeliest that there are."""

@@ -36,7 +36,7 @@ class RushHour(Pieces):
         if "X" in cars:
             warn(f"the car that must get out is {RED_CAR}: if you mean X, swap their letters")
         exit_corner = (corner // width + 1) * width - length
-        super().__init__(rows, walls, cars, [(red, exit_corner)], "slides")
+        super().__init__(rows, walls, cars, [(red, exit_corner)], "moves")
 
     @classmethod
     def from_file(cls, path: Source) -> Self:

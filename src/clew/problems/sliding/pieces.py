@@ -38,6 +38,7 @@ class Pieces(Builtin[Position, tuple[int, int]]):
         self._goal_mask = sum(kind.shape << corner for kind, corner in targets)
         self._turns, self._runs = metric == "moves", metric != "steps"
         self._board = board
+        self._gaps = sum(row.count(EMPTY) for row in board)
 
     def root(self) -> Position:
         return tuple(sorted(self._names))
@@ -147,7 +148,9 @@ class Pieces(Builtin[Position, tuple[int, int]]):
         return tuple(map(tuple, rows))
 
     def _specialist(self, request: Request) -> Search | None:
-        return None
+        from clew.problems.sliding.specialist import choose
+
+        return choose(self, request)
 
 
 def inserted(position: Position, place: int) -> Position:

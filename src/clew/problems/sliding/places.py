@@ -29,6 +29,7 @@ class Places:
 
     Attributes:
         number: The place of each (kind's index, corner).
+        kind_of: The index of each place's kind.
         covers: The cells of each place.
         steps: For each place and heading, the place one cell away, or `NOWHERE`.
     """
@@ -41,7 +42,7 @@ class Places:
         self.steps = [
             [self.number.get((index, near), NOWHERE) for near in self._around(corner)] for index, corner in spots
         ]
-        self._names = [kinds[index].name for index, _ in spots]
+        self.kind_of = [index for index, _ in spots]
 
     @cached_property
     def mirrors(self) -> list[list[int]]:
@@ -49,7 +50,8 @@ class Places:
         width, last_row = self.width, self.height - 1
         sideways = [cell + width - 1 - 2 * (cell % width) for cell in range(self.height * width)]
         upside_down = [cell + (last_row - 2 * (cell // width)) * width for cell in range(self.height * width)]
-        number = {spot: place for place, spot in enumerate(zip(self._names, self.covers, strict=True))}
+        names = [self.kinds[index].name for index in self.kind_of]
+        number = {spot: place for place, spot in enumerate(zip(names, self.covers, strict=True))}
         images = [
             [number.get((name, sum(1 << flip[cell] for cell in cells_of(cover))), NOWHERE) for name, cover in number]
             for flip in (sideways, upside_down)

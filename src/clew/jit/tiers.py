@@ -1,0 +1,77 @@
+"""Kernels that run as plain Python until compiling pays. Importing this module does not import Numba.
+
+One source serves both tiers, so which of them runs changes no result, and a search may move up between two steps.
+Such a kernel keeps all its data in `array.array`s, and no integer that it keeps or compares may pass 63 bits.
+Its arguments must have the same types in every call.
+"""
+
+from array import array
+from collections.abc import Callable
+from time import perf_counter
+from types import FunctionType
+from typing import Any, TypeAlias
+
+from clew.jit.patience import patiently
+
+Integers: TypeAlias = "array[int]"
+Floats: TypeAlias = "array[float]"
+
+# About what importing Numba and loading a kernel take. Interpreting for this long at most doubles the wait.
+PATIENCE_SECONDS = 0.5
+SPEED_UP = 100
+
+
+class Tiered:
+    """A kernel, with the plain functions that it calls. Its last parameter is a budget, which this supplies.
+
+    Args:
+        budget: The work of one step when compiled.
+    """
+
+    def __init__(self, function: Callable[..., int], budget: int) -> None:
+        self.function, self.budget = function, budget
+        self.compiled: Callable[..., int] | None = None
+        self.seconds = 0.0
+
+    def __call__(self, eager: bool, *arguments: Any) -> int:
+        """Run one step. With `eager`, compile now, however little has been interpreted so far."""
+        if self.compiled is None and (eager or self.seconds >= PATIENCE_SECONDS):
+            self.compiled = patiently(lambda: self._compile((*arguments, self.budget)))
+        if self.compiled is not None:
+            return self.compiled(*arguments, self.budget)
+        started = perf_counter()
+        outcome = self.function(*arguments, max(1, self.budget // SPEED_UP))
+        self.seconds += perf_counter() - started
+        return outcome
+
+    def _compile(self, arguments: tuple[Any, ...]) -> Callable[..., int]:
+        from numba import typeof, uintp
+
+        from clew.jit import bits
+        from clew.jit.kernel import inline, kernel
+
+        helpers: dict[Any, Any] = {trailing_zeros: bits.trailing_zeros, unsigned: uintp}
+
+        def calling_compiled_helpers(function: Any) -> Callable[..., int]:
+            names = dict(function.__globals__)
+            for name in function.__code__.co_names:
+                if isinstance(callee := names.get(name), FunctionType):
+                    if callee not in helpers:
+                        helpers[callee] = inline(calling_compiled_helpers(callee))
+                    names[name] = helpers[callee]
+            return FunctionType(function.__code__, names, function.__name__)
+
+        # Calling one signature directly saves the microseconds that Numba would spend on the arguments' types.
+        dispatcher: Any = kernel(calling_compiled_helpers(self.function))
+        entry: Callable[..., int] = dispatcher.compile(tuple(map(typeof, arguments)))
+        return entry
+
+
+def trailing_zeros(word: int) -> int:
+    """Return the index of the lowest bit that is set. Compiled, this is one instruction."""
+    return (word & -word).bit_length() - 1
+
+
+def unsigned(index: int) -> int:
+    """Mark an index as not negative, so that compiled code need not allow for counting from the end."""
+    return index

@@ -1,0 +1,109 @@
+"""The notes and the heap of an A* whose estimates are consistent, for tiered kernels. Mazes and routes share them.
+
+A *node* is a number. It is open if it bears this search's mark, closed if it bears the next number, and otherwise
+unseen. So a frontier serves one search after another, and is never cleared.
+"""
+
+from array import array
+from collections.abc import Callable, Generator
+from typing import Any, NamedTuple
+
+from clew.engines.search import Control, Stop
+from clew.jit.tiers import Floats, Integers, unsigned
+from clew.result import Status
+
+# The cursor: the size of the heap, the nodes closed, and this search's mark.
+SIZE, NODES, MARK = range(3)
+PAUSED, ARRIVED, EXHAUSTED = range(3)
+STALE = -2
+BYTES_PER_NODE = 20
+
+
+class Frontier(NamedTuple):
+    """The first three are by node. `keys` and `nodes` are a binary heap, least key first."""
+
+    marks: Integers
+    lengths: Floats
+    parents: Integers
+    keys: Floats
+    nodes: Integers
+    cursor: Integers
+
+
+def borrow(spare: list[Frontier], size: int, heap_size: int) -> Frontier:
+    """Take a frontier that no search is using, or make one."""
+    try:
+        return spare.pop()
+    except IndexError:
+        notes = array("q", [0]) * size, array("d", [0]) * size, array("i", [0]) * size
+        return Frontier(*notes, array("d", [0]) * heap_size, array("i", [0]) * heap_size, array("q", [0, 0, 0]))
+
+
+def begin(frontier: Frontier, start: int) -> None:
+    """Start a new search. The first node is its own parent."""
+    marks, lengths, parents, keys, nodes, cursor = frontier
+    cursor[SIZE], cursor[NODES] = 1, 0
+    marks[start] = cursor[MARK] = cursor[MARK] + 2
+    lengths[start], parents[start], keys[0], nodes[0] = 0, start, 0, start
+
+
+def drive(
+    frontier: Frontier, control: Control, step: Callable[[int], int], as_cost: Callable[[float], Any]
+) -> Generator[tuple[()], None, bool]:
+    """Call `step` with the node limit until the search ends, and say whether it arrived."""
+    tally, cursor, most_nodes = control.tally, frontier.cursor, control.nodes_left
+    while True:
+        outcome = step(most_nodes)
+        tally.nodes = tally.promising = cursor[NODES]
+        if outcome != PAUSED:
+            return outcome == ARRIVED
+        tally.bound = as_cost(frontier.keys[0])
+        if cursor[NODES] >= most_nodes:
+            raise Stop(Status.NODE_LIMIT)
+        yield ()
+
+
+def way_back(frontier: Frontier, node: int) -> list[int]:
+    """Return `node`, its parent, and so on to the start."""
+    parents, way = frontier.parents, [node]
+    while node != (node := parents[node]):
+        way.append(node)
+    return way
+
+
+def improves(frontier: Frontier, node: int, length: float) -> bool:
+    return (frontier.marks[unsigned(node)] < frontier.cursor[MARK]) | (length < frontier.lengths[unsigned(node)])
+
+
+def open_node(frontier: Frontier, node: int, parent: int, length: float, key: float) -> None:
+    """Note a better way to a node. An entry that it has in the heap already stays there, stale."""
+    cursor, index = frontier.cursor, unsigned(node)
+    frontier.marks[index], frontier.lengths[index], frontier.parents[index] = cursor[MARK], length, parent
+    _rise(frontier.keys, frontier.nodes, cursor[SIZE], key, node)
+    cursor[SIZE] += 1
+
+
+def close_least(frontier: Frontier) -> int:
+    """Take the first entry from the heap, and return its node or `STALE`."""
+    cursor, keys, nodes = frontier.cursor, frontier.keys, frontier.nodes
+    node, last, gap, below = nodes[0], cursor[SIZE] - 1, 0, 1
+    # The gap sinks all the way, which takes no branch that is hard to predict. The last entry seldom rises far from it.
+    while below < last:
+        below += keys[unsigned(below + 1)] < keys[unsigned(below)]
+        keys[unsigned(gap)], nodes[unsigned(gap)] = keys[unsigned(below)], nodes[unsigned(below)]
+        gap, below = below, 2 * below + 1
+    _rise(keys, nodes, gap, keys[last], nodes[last])
+    cursor[SIZE] = last
+    if frontier.marks[node] != cursor[MARK]:
+        return STALE
+    frontier.marks[node] += 1
+    cursor[NODES] += 1
+    return node
+
+
+def _rise(keys: Floats, nodes: Integers, gap: int, key: float, node: int) -> None:
+    while gap > 0 and keys[(gap - 1) >> 1] >= key:
+        above = (gap - 1) >> 1
+        keys[gap], nodes[gap] = keys[above], nodes[above]
+        gap = above
+    keys[gap], nodes[gap] = key, node
