@@ -149,16 +149,19 @@ def chosen_mark(decimal: str | None) -> str | None:
     return marks[decimal]
 
 
-def exact(value: object, name: str, mark: str | None = None) -> Amount:
-    """Return one value as an amount. A float is read as it prints. `mark` settles text such as `1,234`.
+def exact(value: object, name: str, like: Column | None = None) -> Amount:
+    """Return one value as an amount. A float is read as it prints. The column it is `like` settles `1,234`.
 
-    >>> exact(0.1, "target"), exact("1,234", "target", ".")
+    >>> exact(0.1, "target"), exact("1,234", "target", read_column(["0.50"], str))
     (Decimal('0.1'), 1234)
     """
     if isinstance(value, str):
         number = scan(value)
         unclear = number is not None and number.point is not None and number.comma is not None
-        return read_column([value], lambda _: name, mark if unclear else None).amounts[0]
+        own = read_column([value], lambda _: name, like.mark if like and unclear else None)
+        if like and like.unit and own.unit not in ("", like.unit):
+            raise InputError(f"{name}: {quoted(value)} is in another currency or unit than the items")
+        return own.amounts[0]
     if isinstance(value, bool) or not isinstance(value, Real | Decimal):
         raise InputError(f"{name} must be a number, not {value!r}")
     if isinstance(value, Rational):

@@ -36,8 +36,10 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def text_rows(text: str, name: str, separator: str | None, comments: tuple[str, ...]) -> tuple[list[Row], str]:
-    """Return the rows of delimited text, and the separator that was given, declared or found."""
+def text_rows(
+    text: str, name: str, separator: str | None, comments: tuple[str, ...]
+) -> tuple[list[Row], str, dict[int, int]]:
+    """Return the rows of delimited text, the separator, and the cells on each line before any were left off."""
     if re.match(r"\s*<(\?xml|!doctype|html|table)", text[:200], re.IGNORECASE):
         raise InputError(f"{name}: this is a web page or XML; open it in a spreadsheet and save it as xlsx or CSV")
     lines = ["" if comments and line.lstrip().startswith(comments) else line for line in text.split("\n")]
@@ -46,8 +48,12 @@ def text_rows(text: str, name: str, separator: str | None, comments: tuple[str, 
     separator = _find_separator(lines) if separator is None else _SEPARATOR_NAMES.get(separator, separator)
     if len(separator) > 1 or separator in ('"', "\n", "\r"):
         raise InputError(f"--separator must be one character, or tab, space or none, not {separator!r}")
-    rows = (_row(line, [cell.strip() for cell in cells]) for line, cells in _records(lines, name, separator))
-    return [row for row in rows if row.cells], separator
+    rows, spans = [], {}
+    for line, cells in _records(lines, name, separator):
+        if (row := _row(line, [cell.strip() for cell in cells])).cells:
+            rows.append(row)
+            spans[line] = len(cells)
+    return rows, separator, spans
 
 
 def workbook_rows(data: bytes, name: str, sheet: str | int | None) -> list[Row]:

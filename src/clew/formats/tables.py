@@ -7,9 +7,10 @@ any titles above it, and `Table.column` finds columns by name.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 from clew.errors import InputError, warn
 from clew.formats.amounts import Column, is_number, quoted, read_column
@@ -29,6 +30,7 @@ class Table:
     Attributes:
         separator: What parted the cells: `" "` for any spaces, `""` for nothing, and `None` in a workbook.
         margin: How many empty columns were on the left.
+        spans: In text, how many cells each line had, with the empty ones.
         header, titles: The header and the rows above it, once `headed` has taken them out of `rows`.
     """
 
@@ -36,6 +38,7 @@ class Table:
     rows: Sequence[Row]
     separator: str | None = None
     margin: int = 0
+    spans: Mapping[int, int] = field(default_factory=dict, repr=False)
     header: Row | None = None
     titles: Sequence[Row] = ()
 
@@ -83,7 +86,10 @@ class Table:
 
         A choice is a header, a number from 1 or a spreadsheet's letter. If several columns fit, the error names `flag`.
         """
-        found = self.named(names) if choice is None else self._chosen(choice, flag)
+        return self.only(self.named(names) if choice is None else self._chosen(choice, flag), flag)
+
+    def only(self, found: Sequence[int], flag: str) -> int | None:
+        """Return the one column that was `found`, if any. If there are several, ask the user to choose with `flag`."""
         if len(found) > 1:
             options = " or ".join(f"{self.heading(each)} (column {self.margin + each + 1})" for each in found)
             raise InputError(f"{self.name}: choose with {flag} between {options}")
@@ -106,6 +112,22 @@ class Table:
             decimal,
             presume_point=self.separator in (",", SPACES),
         )
+
+    def refuse_shifted_rows(self) -> None:
+        """Refuse a row in which a comma or a space that should have been quoted has pushed cells to the right."""
+        if self.separator not in (",", SPACES) or not self.rows:
+            return
+        usual = Counter(self.spans[row.line] for row in self.rows if len(row.cells) > 1 or self.width == 1)
+        common = max(sorted(usual), key=usual.__getitem__, default=1)
+        room = self.spans[self.header.line] if self.header else common
+        for row in self.rows:
+            joined = (f"{left}{self.separator}{right}" for left, right in pairwise(row.cells) if left and right)
+            overflows = self.margin + len(row.cells) > room and any(map(is_number, row.cells))
+            if overflows or (self.spans[row.line] > max(room, common) and any(map(is_number, joined))):
+                raise InputError(
+                    f"{self.where(row)}: {self.spans[row.line]} cells, but the table has {room} columns; "
+                    f"put quotation marks around a cell that holds {'a comma' if self.separator == ',' else 'a space'}"
+                )
 
     def _chosen(self, choice: str | int, flag: str) -> list[int]:
         text, cells = str(choice).strip(), self.header.cells if self.header and isinstance(choice, str) else ()
@@ -137,7 +159,7 @@ def load_table(
 ) -> Table:
     """As `read_table`, for bytes that are read already."""
     if is_workbook(data):
-        return _without_margin(name, workbook_rows(data, name, sheet), None)
+        return _without_margin(name, workbook_rows(data, name, sheet), None, {})
     if sheet is not None:
         raise InputError(f"{name}: --sheet applies to workbooks, and this is text")
     return parse_table(decode(data, name), name, separator=separator, comments=comments)
@@ -168,8 +190,9 @@ def _filled(row: Row) -> int:
     return len(row.cells) - row.cells.count("")
 
 
-def _without_margin(name: str, rows: list[Row], separator: str | None) -> Table:
+def _without_margin(name: str, rows: list[Row], separator: str | None, spans: dict[int, int]) -> Table:
     margin = 0
     while rows and not any(row.cells[margin] for row in rows):
         margin += 1
-    return Table(name, [Row(line, cells[margin:]) for line, cells in rows] if margin else rows, separator, margin)
+    rows = [Row(line, cells[margin:]) for line, cells in rows] if margin else rows
+    return Table(name, rows, separator, margin, spans)

@@ -1,12 +1,13 @@
 """The textbook 0-1 knapsack: take or leave each item, the most valuable by weight first, under a fractional bound."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from clew.engines.builtin import Builtin
 from clew.engines.request import TREE_VERBS
 from clew.errors import InputError
 from clew.formats.amounts import Amount, Scale, exact, exact_all, written
+from clew.formats.text import Source, name_of
 
 
 class Packing(NamedTuple):
@@ -37,7 +38,7 @@ class Knapsack(Builtin[Packing, bool]):
         weight_ids, load = exact_all(weights, "weights")
         self.values = tuple(worth.amounts)
         self.weights = _aligned(load.amounts, weight_ids, self._ids, len(self.values))
-        self.capacity = exact(capacity, "capacity", load.mark)
+        self.capacity = exact(capacity, "capacity", load)
         if self.capacity < 0:
             raise InputError(f"capacity must be zero or more, not {written(self.capacity)}")
 
@@ -50,6 +51,20 @@ class Knapsack(Builtin[Packing, bool]):
         self._weights = [loads[item] for item in self._order]
         self._capacity = weight_scale.whole(self.capacity)
         self._value_unit, self._weight_unit = (1 if each == Scale() else each for each in (value_scale, weight_scale))
+
+    @classmethod
+    def from_file(cls, path: Source, *, capacity: Any = None, instance: str | int | None = None, **layout: Any) -> Self:
+        """Read a spreadsheet, which needs a `capacity`, or a published benchmark.
+
+        In a file of many, `instance` is the name of one, or its number from 1. `layout` may hold `value_column`,
+        `weight_column`, `id_column`, `sheet`, `separator`, `decimal` and `keep_totals`.
+        """
+        from clew.formats.knapsacks import read_knapsacks
+
+        found = read_knapsacks(path, instance=instance, **layout)
+        if len(found) > 1:
+            raise InputError(f"{name_of(path)} holds {len(found):,} instances: choose one with `instance`")
+        return cls(*found[0].by_id(), found[0].limit(capacity))
 
     def root(self) -> Packing:
         return Packing(0, 0, 0, True)

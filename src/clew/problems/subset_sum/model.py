@@ -3,14 +3,16 @@
 A *match* is a subset of at most `max_items` whose sum is within `tolerance` of the target.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from clew.engines.builtin import Builtin, is_unchanged
 from clew.engines.request import TREE_VERBS, Request
+from clew.engines.search import Search
 from clew.errors import InputError, whole_number
 from clew.formats.amounts import Amount, Scale, exact, exact_all, written
+from clew.formats.text import Source
 from clew.problem import Problem
 
 
@@ -43,9 +45,9 @@ class SubsetSum(Builtin[Choice, bool]):
     ) -> None:
         self._ids, column = exact_all(amounts, "amounts")
         self.amounts = tuple(column.amounts)
-        self.target = exact(target, "target", column.mark)
+        self.target = exact(target, "target", column)
         self.max_items = None if max_items is None else whole_number("max_items", max_items)
-        self.tolerance = exact(tolerance, "tolerance", column.mark)
+        self.tolerance = exact(tolerance, "tolerance", column)
         self.nearest = bool(nearest)
         if self.tolerance < 0:
             raise InputError(f"tolerance must be zero or more, not {written(self.tolerance)}")
@@ -66,6 +68,27 @@ class SubsetSum(Builtin[Choice, bool]):
         self._fall = [*accumulate((min(each, 0) for each in reversed(self._sorted)), initial=0)][::-1]
         self._rise = [*accumulate((max(each, 0) for each in reversed(self._sorted)), initial=0)][::-1]
         self.expand_solutions = slack > 0 or min(wholes, default=1) <= 0
+
+    @classmethod
+    def from_file(
+        cls,
+        path: Source,
+        *,
+        target: Any,
+        max_items: int | None = None,
+        tolerance: Any = 0,
+        nearest: bool = False,
+        **layout: Any,
+    ) -> Self:
+        """Read the amounts from a spreadsheet or a list of numbers.
+
+        `layout` may hold `column`, `minus_column`, `id_column`, `sheet`, `separator`, `decimal` and `keep_totals`.
+        """
+        from clew.formats.ledgers import read_ledger
+
+        ledger = read_ledger(path, **layout)
+        target, tolerance = exact(target, "target", ledger.figures), exact(tolerance, "tolerance", ledger.figures)
+        return cls(ledger.amounts(), target, max_items=max_items, tolerance=tolerance, nearest=nearest)
 
     def root(self) -> Choice:
         return Choice(0, 0, 0, True)
@@ -109,10 +132,15 @@ class SubsetSum(Builtin[Choice, bool]):
     def _identity(self) -> object:
         return repr(self._ids), repr((self.amounts, self.target, self.tolerance)), self.max_items, self.nearest
 
-    def _solution(self, levels: list[int]) -> tuple[Any, ...]:
+    def _solution(self, levels: Iterable[int]) -> tuple[Any, ...]:
         """Name the items that these levels decide, in the user's order."""
         items = sorted(self._order[level] for level in levels)
         return tuple(items if self._ids is None else (self._ids[item] for item in items))
+
+    def _specialist(self, request: Request) -> Search | None:
+        from clew.problems.subset_sum.specialist import choose
+
+        return choose(self, request)
 
     def _model(self, request: Request) -> Problem[Any, Any]:
         return _NearestSum(self) if self.nearest and request.verb == "best" else self

@@ -1,0 +1,152 @@
+"""`clew subset-sum`"""
+
+import os
+import sys
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+from typing import Annotated, Any
+
+import typer
+
+import clew
+from clew.cli import sheets
+from clew.cli.jsontext import to_json
+from clew.cli.matches import Matches, count_briefly, uniqueness
+from clew.cli.options import Options, refuse_unknown_flags, searching
+from clew.cli.output import COMPLETE, aside, note, say
+from clew.cli.perform import Display, conclude, perform, report, search
+from clew.errors import InputError, whole_number
+from clew.formats.amounts import exact, is_number, read_column, written
+from clew.formats.ledgers import Ledger, read_ledger
+from clew.problems.subset_sum.model import SubsetSum
+from clew.result import Result, Status
+from clew.run.wording import cut_short
+
+NOTHING = "No match"
+
+
+@searching("solutions", "first", "best", "count", "estimate", negative_numbers=True)
+def command(
+    options: Options,
+    amounts: Annotated[list[str], typer.Argument(help="A spreadsheet, - for standard input, or the amounts.")],
+    target: Annotated[str, typer.Option(help="The sum to find, such as a payment.", metavar="AMOUNT")],
+    max_items: Annotated[int | None, typer.Option(help="Use no more items than this.", metavar="N")] = None,
+    tolerance: Annotated[str, typer.Option(help="Allow a sum this far from the target.", metavar="AMOUNT")] = "0",
+    nearest: Annotated[bool, typer.Option("--nearest", help="If nothing matches, give the closest sum.")] = False,
+    show: Annotated[int, typer.Option(help="Without --all, show this many matches.", metavar="N")] = 10,
+    output: sheets.Output = None,
+    column: Annotated[str | None, sheets.sheet_flag("--column", "The amounts: a header or letter.", "COLUMN")] = None,
+    minus_column: Annotated[str | None, sheets.sheet_flag("--minus-column", "Credits to subtract.", "COLUMN")] = None,
+    id_column: sheets.IdColumn = None,
+    sheet: sheets.Sheet = None,
+    separator: sheets.Separator = None,
+    decimal: sheets.DecimalMark = None,
+    keep_totals: sheets.KeepTotals = False,
+) -> int:
+    """Find which amounts add up to a target, fewest items first."""
+    refuse_unknown_flags(amounts)
+    layout = {"column": column, "minus_column": minus_column, "id_column": id_column, "sheet": sheet}
+    ledger = _read(amounts, **layout, separator=separator, decimal=decimal, keep_totals=keep_totals)
+    problem = SubsetSum(
+        ledger.amounts(),
+        exact(target, "--target", ledger.figures),
+        max_items=None if max_items is None else whole_number("--max-items", max_items),
+        tolerance=exact(tolerance, "--tolerance", ledger.figures),
+        nearest=nearest,
+    )
+    most_shown = None if options.flagged else whole_number("--show", show, 1, sys.maxsize)
+    if output and (options.trace or options.verb not in ("solutions", "first", "best")):
+        raise InputError("--output writes matches, so it goes with --all, --first or --best, and without --trace")
+    if ledger.origin:
+        aside(f"{len(problem.amounts):,} amounts from {ledger.origin}; target {written(problem.target)}")
+    matches = Matches(ledger, problem.target)
+    if not options.flagged and (options.json or (nearest and options.trace)):
+        options = replace(options, verb="best")
+    with sheets.csv_output(output, ["match", *matches.header], ledger.table, ledger.ids or ()) as matches.write:
+        if nearest and not options.trace and options.verb not in ("estimate", "check"):
+            return _answer_nearest(problem, options, matches, most_shown)
+        return _answer(problem, options, matches, most_shown)
+
+
+def _read(arguments: list[str], **layout: Any) -> Ledger:
+    if len(arguments) == 1 and (not is_number(arguments[0]) or os.path.isfile(arguments[0])):
+        return read_ledger(arguments[0], **layout)
+    if files := [argument for argument in arguments if not is_number(argument) and os.path.exists(argument)]:
+        raise InputError(f"give {files[0]} alone, or amounts alone")
+    sheets.refuse_file_flags(layout)
+    texts = [argument.removesuffix(",") for argument in arguments]
+    return Ledger(read_column(texts, lambda index: f"amount {index + 1}", layout["decimal"]))
+
+
+def _answer(problem: SubsetSum, options: Options, matches: Matches, most_shown: int | None, near: bool = False) -> int:
+    """Serve the verb. If `near`, the matches are the subsets that come closest."""
+    if options.trace or options.verb in ("count", "estimate", "check"):
+        return perform(problem, options, Display(line=matches.line, nothing=NOTHING))
+    if options.verb == "solutions":
+        return _list(problem, options, matches, most_shown, near)
+    return _report(search(problem, options), problem, options, matches, near)
+
+
+def _answer_nearest(problem: SubsetSum, options: Options, matches: Matches, most_shown: int | None) -> int:
+    """Find the least distance, and then treat all that come so close as matches, since there may be several."""
+    result = search(problem, replace(options, verb="best"))
+    distance = max(problem.tolerance, problem.tolerance if result.value is None else result.value)
+    near = distance > problem.tolerance
+    closest = SubsetSum(matches.ledger.amounts(), problem.target, max_items=problem.max_items, tolerance=distance)
+    if result.status is not Status.COMPLETE or (options.json and options.verb == "best"):
+        return _report(result, closest, replace(options, verb="best"), matches, near)
+    if near:
+        note(f"{NOTHING}. The nearest sum is {written(distance)} away.")
+    keywords = options.keywords.copy()
+    keywords["checkpoint"] = None
+    if (time_limit := keywords.get("time_limit")) is not None:
+        keywords["time_limit"] = max(0.0, time_limit - result.seconds)
+    return _answer(closest, replace(options, keywords=keywords), matches, most_shown, near)
+
+
+def _report(result: Result, problem: SubsetSum, options: Options, matches: Matches, near: bool) -> int:
+    """Print one match, and say whether it is the only one."""
+    complete = result.status is Status.COMPLETE
+    title = "Best so far" if not complete else "Nearest" if near else "Match"
+    display = Display(picture=lambda result: matches.block(result.solution, title), nothing=NOTHING)
+    if result.solution is None:
+        status = report(result, options, display)
+        if complete and not options.json:
+            matches.explain_none(problem)
+        return status
+    matches.save(1, result.solution)
+    count, counted_all = count_briefly(problem, 1, options) if complete else (1, False)
+    about = {**matches.about(result.solution), "matches": count, "matches_complete": counted_all}
+    status = report(result, options, replace(display, about=about))
+    if complete:
+        note(uniqueness(count, counted_all, 1, near))
+    return status
+
+
+def _list(problem: SubsetSum, options: Options, matches: Matches, most_shown: int | None, near: bool) -> int:
+    """Print the matches as they come: all of them in brief, or the first few in full."""
+    shown = 0
+    with closing(clew.solutions(problem, **options.keywords)) as stream:
+        try:
+            for shown, match in enumerate(islice(stream, most_shown), 1):
+                if options.json:
+                    print(to_json({"solution": match, **matches.about(match)}))
+                else:
+                    title = f"{'Nearest' if near else 'Match'} {shown}"
+                    say(matches.block(match, title) if most_shown else matches.line(match))
+                matches.save(shown, match)
+                sys.stdout.flush()
+        except KeyboardInterrupt:
+            note(f"warning: {cut_short('solutions', Status.INTERRUPTED, None)}")
+    if shown == most_shown:
+        note(uniqueness(*count_briefly(problem, shown, options), shown, near))
+        return COMPLETE
+    result = stream.result
+    if shown:
+        note(uniqueness(shown, result.status is Status.COMPLETE, shown, near))
+        return conclude(result)
+    if most_shown:
+        return _report(result, problem, options, matches, near)
+    note(f"{NOTHING}." if result.status is Status.COMPLETE else "None found before the search stopped.")
+    return conclude(result)

@@ -1,0 +1,85 @@
+"""What the commands that read spreadsheets share: their flags, columns of text, and CSV that is safe to open."""
+
+import csv
+import os
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+
+from clew.errors import InputError
+from clew.formats.amounts import Amount, written
+from clew.formats.tables import Table
+from clew.view.text import printable
+
+Cell = str | Amount
+
+
+def sheet_flag(name: str, text: str, metavar: str | None = None) -> Any:
+    return typer.Option(name, help=text, metavar=metavar, rich_help_panel="Reading the file")
+
+
+IdColumn = Annotated[str | None, sheet_flag("--id-column", "The column that names the rows.", "COLUMN")]
+Sheet = Annotated[str | None, sheet_flag("--sheet", "The workbook's sheet, by name or number.", "SHEET")]
+Separator = Annotated[str | None, sheet_flag("--separator", "A character, or tab, space or none.", "TEXT")]
+DecimalMark = Annotated[str | None, sheet_flag("--decimal", "The decimal mark: point or comma.", "MARK")]
+KeepTotals = Annotated[bool, sheet_flag("--keep-totals", "Take a row of totals for an item like any other.")]
+Output = Annotated[
+    str | None, typer.Option("--output", help="Also write the items as CSV.", metavar="FILE", rich_help_panel="Output")
+]
+
+
+def refuse_file_flags(layout: dict[str, Any]) -> None:
+    """Refuse flags about a file when the numbers are on the command line."""
+    for name, value in layout.items():
+        if value and name != "decimal":
+            raise InputError(f"--{name.replace('_', '-')} applies to a file, not to numbers on the command line")
+
+
+def aligned(rows: Sequence[Sequence[Cell]], indent: str = "") -> str:
+    """Lay out a header and its rows. A column that holds numbers is set flush right."""
+    texts = [[printable(cell) if isinstance(cell, str) else written(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*texts, strict=True)]
+    numeric = [not all(isinstance(cell, str) for cell in column) for column in zip(*rows, strict=True)]
+
+    def padded(text: str, width: int, right: bool) -> str:
+        gap = " " * (width - _width(text))
+        return gap + text if right else text + gap
+
+    return "\n".join(indent + "  ".join(map(padded, row, widths, numeric)).rstrip() for row in texts)
+
+
+@contextmanager
+def csv_output(
+    path: str | None, header: Sequence[str], table: Table | None, ids: Iterable[object]
+) -> Iterator[Callable[[Sequence[Cell]], object]]:
+    """Give a function that writes a row to `path`, if there is one, for the spreadsheet that `table` came from."""
+    if path is None:
+        yield lambda row: None
+        return
+    if path.lower().endswith((".xlsx", ".xls", ".ods")) or path == "-":
+        raise InputError(f"--output writes a CSV file: give a name that ends in .csv, not {path}")
+    if table and os.path.exists(path) and os.path.exists(table.name) and os.path.samefile(path, table.name):
+        raise InputError(f"--output would overwrite the input, {table.name}")
+    separator, mark = (";", ",") if table and table.separator == ";" else (",", ".")
+
+    def text(cell: Cell) -> str:
+        if not isinstance(cell, str):
+            return written(cell).replace(".", mark)
+        # A spreadsheet would run such text as a formula.
+        return "'" * cell.startswith(("=", "+", "-", "@")) + printable(cell)
+
+    # Excel takes a file for UTF-8 only if it has a byte-order mark, which other programs dislike.
+    encoding = "utf-8" if all(str(each).isascii() for each in ids) else "utf-8-sig"
+    with open(path, "w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file, delimiter=separator)
+        writer.writerow(header)
+        yield lambda row: writer.writerow(map(text, row))
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text if not unicodedata.combining(each))

@@ -1,0 +1,128 @@
+"""The verbs of subset sum, in terms of its methods."""
+
+from collections.abc import Generator, Iterator
+from functools import partial
+from itertools import accumulate
+
+from clew.engines.request import Request
+from clew.engines.search import Control, Found, Search, Snapshot, Steps, StepSearch
+from clew.problems.subset_sum import costs
+from clew.problems.subset_sum.backtrack import Backtracker
+from clew.problems.subset_sum.hunt import Hunt, of_one_size
+from clew.problems.subset_sum.instance import Instance, Match, reduce
+from clew.problems.subset_sum.lattice import Sized, Unsized
+from clew.problems.subset_sum.model import SubsetSum
+
+
+def choose(problem: SubsetSum, request: Request) -> Search | None:
+    verbs = {"first": _first, "solutions": _list, "count": _count, "best": _nearest if problem.nearest else _fewest}
+    return StepSearch(partial(verbs[request.verb], problem)) if request.verb in verbs else None
+
+
+def _instance(problem: SubsetSum, control: Control) -> Instance:
+    instance = reduce(problem._sorted, problem._low, problem._high, problem._most)
+    control.tally.reason = instance.reason
+    return instance
+
+
+def _levels(instance: Instance, match: Match) -> list[int]:
+    return [position + instance.skipped for position in match]
+
+
+def _any_match(instance: Instance, control: Control) -> Generator[tuple[()], None, list[int] | None]:
+    hunt = Hunt(instance, control)
+    for _ in hunt.matches():
+        if hunt.witness is not None:
+            return _levels(instance, hunt.witness)
+        yield ()
+    return None
+
+
+def _first(problem: SubsetSum, control: Control) -> Steps:
+    levels = yield from _any_match(_instance(problem, control), control)
+    control.tally.found = None if levels is None else Found(problem._solution(levels))
+
+
+def _list(problem: SubsetSum, control: Control) -> Steps:
+    instance = _instance(problem, control)
+    for match in Hunt(instance, control).matches():
+        yield () if match is None else (problem._solution(_levels(instance, match)),)
+
+
+def _fewest(problem: SubsetSum, control: Control) -> Steps:
+    """The first match in order of size is the best. One that is seen earlier stands in for it at a limit."""
+    instance, tally = _instance(problem, control), control.tally
+    hunt = Hunt(instance, control)
+    tally.bound, hunt.witness = control.saved.state if control.saved else (min(instance.sizes, default=None), None)
+    hunt.sizes = [size for size in instance.sizes if size >= tally.bound]
+    control.snapshot = lambda: Snapshot((tally.bound, hunt.witness))
+    for match in hunt.matches():
+        tally.bound = hunt.sizes[0]
+        if (best := hunt.witness) is not None and (tally.found is None or len(best) < tally.found.value):
+            tally.found = Found(problem._solution(_levels(instance, best)), len(best))
+        if match is not None or (best is not None and len(best) <= tally.bound):
+            return
+        yield ()
+
+
+def _nearest(problem: SubsetSum, control: Control) -> Steps:
+    """Close in on the least distance, by asking for any match within some distance."""
+    amounts, target, tally = problem._sorted, problem._target, control.tally
+    # No subset is nearer than `least`, and `levels` is the nearest that is known.
+    least, levels, bisects = control.saved.state if control.saved else (0, (), False)
+    control.snapshot = lambda: Snapshot((least, levels, bisects))
+    while True:
+        distance = abs(sum(amounts[level] for level in levels) - target)
+        tally.found, tally.bound = Found(problem._solution(levels), distance * problem._unit), least * problem._unit
+        if least >= distance:
+            return
+        yield ()
+        # A failure costs far more than a success. So after the first, every other question is one that may be the last.
+        reach = distance // 16 if not least else (least + distance - 1) // 2 if bisects else distance - 1
+        nearer = yield from _any_match(reduce(amounts, target - reach, target + reach, problem._most), control)
+        least, levels = (reach + 1, levels) if nearer is None else (least, nearer)
+        bisects = reach == distance - 1
+
+
+def _count(problem: SubsetSum, control: Control) -> Steps:
+    instance, tally = _instance(problem, control), control.tally
+    if not instance.sizes:
+        return
+    cost, totals = _other_count(instance, control)
+    backtracker, steps_left = Backtracker(instance, control), max(costs.LEAST_PATIENCE, cost // costs.SHARE)
+    tally.count = int(instance.sizes[0] == 0)
+    for size in filter(None, instance.sizes):
+        before = tally.count
+        backtracker.begin(size)
+        while not backtracker.finished and steps_left > 0:
+            steps_left -= backtracker.advance(steps_left, counting=True)[1]
+            tally.count = before + backtracker.matches
+            yield ()
+        if not backtracker.finished:
+            # The other method starts afresh. Until it is ahead, what backtracking counted is the better lower bound.
+            for total in totals:
+                tally.count = max(tally.count, total)
+                yield ()
+            return
+
+
+def _other_count(instance: Instance, control: Control) -> tuple[int, Iterator[int]]:
+    """Return the cost of the cheapest count but backtracking, and its running totals, which have not begun."""
+    lattice = Sized(instance, instance.sizes) if instance.capped else Unsized(instance)
+
+    def by_ways() -> Iterator[int]:
+        from clew.problems.subset_sum.ways import count_matches
+
+        yield from count_matches(lattice, control)
+
+    def by_halves() -> Iterator[int]:
+        from clew.problems.subset_sum.halves import Halves
+
+        whole = [(instance.amounts, instance.low, instance.high)]
+        parts = [of_one_size(instance, size) for size in instance.sizes] if instance.capped else whole
+        yield from accumulate(count for part in parts for count in Halves(*part, control).counts())
+
+    # Counting finds partners for most pairs, so it gains little from sifting.
+    halves = costs.of_halves(instance, control.request) * (4 * len(instance.sizes) if instance.capped else 16)
+    ways = costs.of_ways(lattice, instance, control.request)
+    return (ways, by_ways()) if ways < halves else (halves, by_halves())
