@@ -9,8 +9,9 @@
 from clew.errors import ClewWarning, InputError, Interrupted
 from clew.problem import Problem
 from clew.result import Estimate, Result, Status
-from clew.verbs import best, count, estimate, first, layers, reachable, shortest, solutions
+from clew.verbs import best, check, count, estimate, first, layers, reachable, shortest, solutions
 from clew.version import __version__
+from clew.view.trace import trace
 
 __all__ = [
     "ClewWarning",
@@ -22,6 +23,7 @@ __all__ = [
     "Status",
     "__version__",
     "best",
+    "check",
     "count",
     "estimate",
     "first",
@@ -29,4 +31,14 @@ __all__ = [
     "reachable",
     "shortest",
     "solutions",
+    "trace",
 ]
+
+
+def _paint(result: Result) -> str | None:
+    from clew.view.notebook import result_html
+
+    return result_html(result._problem, result) if isinstance(result._problem, Problem) else None
+
+
+Result._paint = _paint

@@ -1,9 +1,9 @@
 """What a search gives back."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 
 class Status(StrEnum):
@@ -43,6 +43,17 @@ class Result:
     promising: int = 0
     seconds: float = field(default=0.0, compare=False)
     engine: str = "python"
+    _problem: object = field(default=None, repr=False, compare=False)
+
+    # Set by the package, which alone knows both results and pictures.
+    _paint: ClassVar[Callable[["Result"], str | None]]
+
+    def _repr_html_(self) -> str | None:
+        return Result._paint(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The problem is here only to be drawn, and may not pickle.
+        return {**vars(self), "_problem": None}
 
     def __bool__(self) -> NoReturn:
         raise TypeError(

@@ -1,14 +1,16 @@
 """The public verbs. Each checks its keywords, chooses an engine, and hands the search to the runner."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, Unpack, cast
 
 from clew.engines.builtin import Builtin, is_unchanged
+from clew.engines.check.fault import Fault
 from clew.engines.estimate import Survey
 from clew.engines.plain import plain_search
 from clew.engines.request import GRAPH_VERBS, Keywords, Request, make_request
 from clew.engines.search import Search, StepSearch
-from clew.errors import InputError
+from clew.errors import InputError, warn
 from clew.problem import Problem, is_graph, overrides, validate
 from clew.result import Estimate, Layers, Result
 from clew.run.runner import Run
@@ -118,8 +120,28 @@ def estimate(problem: AnyProblem, *, probes: int | None = None, **keywords: Unpa
     )
 
 
+def check(problem: AnyProblem, **keywords: Unpack[Keywords]) -> list[Fault]:
+    """Look for the classic mistakes in a small instance, and return each with the path to it.
+
+    >>> from clew.problems import Queens
+    >>> check(Queens(5))
+    []
+    """
+    return audit_of(problem, keywords)[0]
+
+
+def audit_of(problem: AnyProblem, keywords: Keywords) -> tuple[list[Fault], Result]:
+    """As `check`, and also say how the check ended."""
+    from clew.engines.check.audit import audit
+
+    faults: list[Fault] = []
+    model = model_of(problem, make_request(obvious_verb(problem), keywords))
+    return faults, Run(StepSearch(partial(audit, model, faults), "python"), make_request("check", keywords)).complete()
+
+
 def obvious_verb(problem: AnyProblem) -> str:
     """Return what a user most likely wants of a problem, to judge by what it defines."""
+    validate(problem)
     if isinstance(problem, Builtin) and "first" not in problem._verbs:
         return problem._verbs[0]
     if overrides(problem, "value"):
@@ -136,17 +158,34 @@ def model_of(problem: AnyProblem, request: Request) -> AnyProblem:
 
 
 def _prepare(problem: AnyProblem, request: Request) -> Run:
-    return Run(_choose(problem, request), request)
+    if request.executor is not None and request.verb in GRAPH_VERBS:
+        warn(f"`{request.verb}` does not split into tasks, so it runs in this process and not on the executor")
+    if request.checkpoint is None:
+        return Run(_choose(problem, request), request, problem)
+    from clew.run.checkpoint import saved_by_specialist
+    from clew.run.resumable import ResumableRun
+
+    if request.verb == "reachable":
+        raise InputError("`reachable` cannot be resumed, so it takes no checkpoint: `layers` can")
+    # Only the sort of engine that saved a search can read its tasks, whatever auto would choose today.
+    specialist = saved_by_specialist(request.checkpoint) if request.engine == "auto" else None
+    search = plain_search(model_of(problem, request), request) if specialist is False else None
+    if specialist and isinstance(problem, Builtin):
+        search = _specialist(problem, replace(request, engine="specialist"))
+    return ResumableRun(search or _choose(problem, request), request, problem, request.checkpoint)
 
 
 def _choose(problem: AnyProblem, request: Request) -> Search:
-    if request.engine in ("auto", "specialist"):
-        _vet(problem, request)
-        if isinstance(problem, Builtin) and is_unchanged(problem) and (search := problem._specialist(request)):
-            return search
-        if request.engine == "specialist":
-            raise InputError(f"{type(problem).__name__} has no specialist for `{request.verb}`: use engine auto")
+    if request.engine in ("auto", "specialist") and (search := _specialist(problem, request)):
+        return search
+    if request.engine == "specialist":
+        raise InputError(f"{type(problem).__name__} has no specialist for `{request.verb}`: use engine auto")
     return plain_search(model_of(problem, request), request)
+
+
+def _specialist(problem: AnyProblem, request: Request) -> Search | None:
+    _vet(problem, request)
+    return problem._specialist(request) if isinstance(problem, Builtin) and is_unchanged(problem) else None
 
 
 def _vet(problem: AnyProblem, request: Request) -> None:

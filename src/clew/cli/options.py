@@ -9,6 +9,7 @@ from typing import Annotated, Any, cast
 
 import typer
 
+from clew.cli.surroundings import cluster, stopping_on_sigterm
 from clew.engines.request import GRAPH_VERBS, Keywords
 from clew.errors import InputError
 
@@ -33,7 +34,6 @@ class Options:
     keywords: Keywords
     json: bool = False
     trace: str | None = None
-    scheduler: str | None = None
     max_depth: int | None = None
     probes: int | None = None
 
@@ -52,7 +52,8 @@ def searching(*verbs: str, negative_numbers: bool = False) -> Callable[[Callable
         @functools.wraps(command)
         def with_options(**given: Any) -> int:
             flags = {parameter.name.removeprefix("shared_"): given.pop(parameter.name) for parameter in shared}
-            return command(**given, options=_options(flags, allowed))
+            with cluster(flags.pop("scheduler")) as executor, stopping_on_sigterm():
+                return command(**given, options=_options(flags | {"executor": executor}, allowed))
 
         own = [each for each in inspect.signature(command, eval_str=True).parameters.values() if each.name != "options"]
         parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in own] + shared
@@ -111,6 +112,6 @@ def _options(flags: dict[str, Any], allowed: tuple[str, ...]) -> Options:
     for name, verb in (("max_depth", "layers"), ("probes", "estimate")):
         if flags[name] is not None and verbs != [verb]:
             raise InputError(f"--{name.replace('_', '-')} goes with {VERB_FLAGS[verb][0]}")
-    own = {name: flags.pop(name) for name in ("json", "trace", "scheduler", "max_depth", "probes")}
+    own = {name: flags.pop(name) for name in ("json", "trace", "max_depth", "probes")}
     keywords = cast(Keywords, {name: value for name, value in flags.items() if value is not None})
     return Options(verbs[0] if verbs else allowed[0], bool(verbs), keywords, **own)

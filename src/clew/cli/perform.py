@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 import clew
 from clew.cli.jsontext import fields_of, to_json
 from clew.cli.options import Options
-from clew.cli.output import aside, exit_status, note, say
+from clew.cli.output import BAD_INPUT, aside, exit_status, note, say
 from clew.problem import Problem
 from clew.result import Estimate, Interval, Layers, Result, Status
 from clew.run.wording import cut_short, duration
+from clew.verbs import audit_of
+from clew.view.recording import checked_suffix
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -44,11 +46,21 @@ class Display:
 def perform(problem: Problem[Any, Any], options: Options, display: Display | None = None) -> int:
     """Search, print, and return the exit status."""
     display = display or Display()
+    draw(problem, options)
+    if options.verb == "check":
+        return _check(problem, options, display)
     if options.verb == "estimate":
         return _report_estimate(clew.estimate(problem, probes=options.probes, **options.keywords), options, display)
     if options.verb == "solutions":
         return _list(problem, options, display)
     return report(search(problem, options), options, display)
+
+
+def draw(problem: Problem[Any, Any], options: Options) -> None:
+    """Save the picture that `--trace` asks for. It is of the plain model, so it is a search of its own."""
+    if options.trace is not None:
+        checked_suffix(options.trace)
+        clew.trace(problem, options.verb, max_depth=options.max_depth, **options.keywords).save(options.trace)
 
 
 def search(problem: Problem[Any, Any], options: Options) -> Result:
@@ -113,6 +125,15 @@ def _list(problem: Problem[Any, Any], options: Options, display: Display) -> int
     if not stream.result.count:
         note(_nothing(stream.result, display))
     return conclude(stream.result)
+
+
+def _check(problem: Problem[Any, Any], options: Options, display: Display) -> int:
+    faults, result = audit_of(problem, options.keywords)
+    if options.json:
+        print(to_json({**display.about, "status": result.status, "nodes": result.nodes, "faults": faults}))
+    else:
+        say("\n".join(map(str, faults)) or f"No faults in {result.nodes:,} nodes.")
+    return BAD_INPUT if faults else exit_status(result.status)
 
 
 def _report_estimate(estimate: Estimate, options: Options, display: Display) -> int:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from clew.engines.request import Request
 from clew.engines.search import Search
 from clew.errors import InputError
-from clew.problem import FLAGS, Move, Problem, State
+from clew.problem import FLAGS, METHODS, Move, Problem, State
 
 
 class Builtin(Problem[State, Move]):
@@ -35,6 +35,10 @@ class Builtin(Problem[State, Move]):
         """Return the problem that the plain engines search and pictures show."""
         return self
 
+    def _identity(self) -> object:
+        """Return the instance as plain data. Checkpoints hold its digest, so it is the same in every release."""
+        raise NotImplementedError
+
     def _has_symmetry(self) -> bool:
         """Say whether the model and the specialist honour `unique` in tree search."""
         return False
@@ -44,7 +48,7 @@ def is_unchanged(problem: Builtin[Any, Any]) -> bool:
     """Say whether a built-in is as Clew wrote it, and not a subclass that overrides one of its members."""
     classes = type(problem).__mro__
     own = next(index for index, kind in enumerate(classes) if kind.__module__.startswith("clew."))
-    return not any(
+    return METHODS.isdisjoint(vars(problem)) and not any(
         name in FLAGS or (not name.startswith("__") and (callable(member) or isinstance(member, property)))
         for kind in classes[:own]
         for name, member in vars(kind).items()

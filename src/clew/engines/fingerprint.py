@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
+from random import Random
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -99,6 +100,8 @@ def _contents(item: Any) -> list[Any]:
         return [item.func]
     if hasattr(item, "__wrapped__"):  # static and class methods, and `functools.cache`
         return [item.__wrapped__]
+    if isinstance(item, Random) or hasattr(type(item), "bit_generator"):
+        return [item.getstate() if isinstance(item, Random) else item.bit_generator.state]
     if isinstance(item, int | float | str | os.PathLike) or type(item).__module__ == "datetime":
         return [str(item)]
     kind = type(item)

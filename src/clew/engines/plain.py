@@ -3,8 +3,9 @@
 from functools import partial
 from typing import Any
 
+from clew.engines.graph import graph_search
 from clew.engines.reachable import reachable_states
-from clew.engines.request import Request
+from clew.engines.request import GRAPH_VERBS, Request
 from clew.engines.search import Search, StepSearch
 from clew.engines.tree import TreeSearch
 from clew.problem import Problem
@@ -14,4 +15,6 @@ def plain_search(problem: Problem[Any, Any], request: Request) -> Search:
     """Return the search for `request.engine`, which is "python", "compiled" or "auto"."""
     if request.verb == "reachable":
         return StepSearch(partial(reachable_states, problem), "python")
+    if request.verb in GRAPH_VERBS:
+        return graph_search(problem, request)
     return TreeSearch(problem, request.verb)

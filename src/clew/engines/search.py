@@ -197,6 +197,14 @@ class TaskSearch(ABC, Generic[Task]):
         """For `best`: a value that no solution beats, if one is known."""
         return None
 
+    def settle(self) -> None:
+        """Choose an engine for good, because the search is about to be timed or sent away."""
+        return
+
+    def wants_processes(self, task: Task) -> bool:
+        """Say whether only more processes could speed this search up, and may. `task` is an open one."""
+        return False
+
     def export(self, task: Task) -> Any:
         """Return `task` as it leaves the process: plain data, as in a `Snapshot`."""
         return task
@@ -205,6 +213,10 @@ class TaskSearch(ABC, Generic[Task]):
         """Undo `export`. Raise `InputError` if the task would mean something else in this process."""
         task: Task = data
         return task
+
+    def export_witness(self, witness: Any) -> Any:
+        """As `export`, for the witness of a solution."""
+        return witness
 
     def recall(self, witness: Any) -> Found:
         """For `first` and `best`: rebuild a solution from the witness that a checkpoint kept."""

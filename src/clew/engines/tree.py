@@ -7,10 +7,13 @@ from typing import Any
 
 from clew.engines.branch import Branch, Descent, open_children, unpack
 from clew.engines.probe import guess_nodes
+from clew.engines.replay import OrderChanged, Watch, path_digest, spare_copy
 from clew.engines.search import Budget, Found, Incumbent, Outcome, TaskSearch
 from clew.problem import Problem, overrides
 
 _END = object()
+# Replaying and digesting a longer path than this for each task would cost more than processes give.
+DEEPEST_SHARED = 500
 
 
 class TreeSearch(TaskSearch[Branch]):
@@ -19,12 +22,16 @@ class TreeSearch(TaskSearch[Branch]):
     kind = "tree"
     engine = "python"
     threaded = False
+    stays_interpreted = True
 
     def __init__(self, problem: Problem[Any, Any], verb: str) -> None:
         self.problem, self.verb = problem, verb
         self.minimize = bool(problem.minimize)
         # Where the last task stopped. Going on from there needs no replay from the root.
         self._parked: dict[tuple[int, ...], Descent] = {}
+        self._watch = Watch(problem)
+        # Once tasks leave the process: the problem as it was then, of which each replay gets a copy.
+        self._original: Problem[Any, Any] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_parked": {}}
@@ -36,7 +43,35 @@ class TreeSearch(TaskSearch[Branch]):
         return task.split()
 
     def size(self, task: Branch, random: Random, incumbent: Incumbent | None) -> float | None:
-        return guess_nodes(self.problem, task, random, incumbent)
+        if self.engine == "python" and self._original is None and not self._watch.steady:
+            return None
+        return guess_nodes(self._replica(), task, random, incumbent)
+
+    def wants_processes(self, task: Branch) -> bool:
+        interpreted = self.stays_interpreted and not self.threaded
+        return interpreted and bool(self._watch.steady) and len(task.path) <= DEEPEST_SHARED
+
+    def export(self, task: Branch) -> Any:
+        if self._original is None:
+            self._original = spare_copy(self.problem)
+        return task.path, task.floor, path_digest(self._replica(), task.path)
+
+    def adopt(self, data: Any) -> Branch:
+        task = Branch(*data[:2])
+        if self.export(task) != tuple(data):
+            raise OrderChanged.of(self.problem)
+        return task
+
+    def recall(self, witness: Any) -> Found:
+        descent = Descent(self._replica(), self.adopt(witness).path)
+        value = descent.problem.value(descent.state) if self.verb == "best" else None
+        return Found(descent.answer(), value, tuple(descent.path))
+
+    def export_witness(self, witness: Any) -> Any:
+        return self.export(Branch(witness, len(witness)))
+
+    def _replica(self) -> Problem[Any, Any]:
+        return self.problem if self._original is None else spare_copy(self._original)
 
     def bound(self) -> Any:
         if not overrides(self.problem, "bound"):
@@ -51,11 +86,13 @@ class TreeSearch(TaskSearch[Branch]):
         return min(values) if self.minimize else max(values)
 
     def run(self, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
-        descent = self._parked.pop(task.path, None) or Descent(self.problem, task.path)
+        descent = self._parked.pop(task.path, None) or Descent(self._replica(), task.path)
+        started = perf_counter()
         outcome: Outcome[Branch] = Outcome()
         if _walk(descent, task.floor, self.verb, budget, incumbent, outcome):
             outcome.left = [Branch(tuple(descent.path), task.floor)]
             self._parked = {outcome.left[0].path: descent}
+            self._watch.pause(perf_counter() - started)
         return outcome
 
 

@@ -41,6 +41,9 @@ class Subsets(Builtin[int, bool]):
     def __repr__(self) -> str:
         return f"Subsets({self.items!r})"
 
+    def _identity(self) -> object:
+        return self.items
+
     def _specialist(self, request: Request) -> Search | None:
         def double_for_each_item(control: Control) -> Steps:
             control.tally.count = 2**self.n

@@ -22,7 +22,7 @@ class Ledger:
         self.open: dict[Key, Any] = {}
         self.weight = 0
         self.found_at: Key = ()
-        self.held_solutions = 0
+        self.held_solutions = self.held_nodes = 0
         self._waiting: list[tuple[Key, Any]] = []
         # Outcomes of `solutions` that must wait for earlier tasks.
         self._held: dict[Key, tuple[Outcome[Any], list[tuple[Key, Any]]]] = {}
@@ -33,13 +33,20 @@ class Ledger:
         self.open = dict(self._waiting)
         self.found_at = (before_found,)
 
-    def take(self, idle_workers: int) -> tuple[Key, Any] | None:
-        """Hand out the earliest waiting task, split first if there are too few to go round."""
-        if 0 < len(self._waiting) < idle_workers:
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
+    def split_for(self, workers: int) -> None:
+        """Split the waiting tasks if there are too few to go round."""
+        if len(self._waiting) < workers:
             waiting, self._waiting = self._waiting, []
             for key, task in waiting:
                 self.record(key, Outcome(left=self.search.split(task)))
-        return heapq.heappop(self._waiting) if self._waiting else None
+
+    def take(self) -> tuple[Key, Any]:
+        """Hand out the earliest waiting task."""
+        return heapq.heappop(self._waiting)
 
     def give_back(self, key: Key, task: Any) -> None:
         """Let a task that was handed out wait again."""
@@ -59,8 +66,6 @@ class Ledger:
 
     def record(self, key: Key, outcome: Outcome[Any]) -> None:
         """Replace a task with what it did and what it left."""
-        self.tally.nodes += outcome.nodes
-        self.tally.promising += outcome.promising
         if not self.is_needed(key):
             return
         *prefix, start = key
@@ -71,9 +76,9 @@ class Ledger:
         if self.verb == "solutions":
             self._held[key] = outcome, left
             self.held_solutions += len(outcome.solutions)
+            self.held_nodes += outcome.nodes
             return
-        del self.open[key]
-        self.open.update(left)
+        self._enter(key, outcome, left)
         if self.verb == "count":
             self.weight += outcome.count
             self.tally.count = self.search.total(self.weight)
@@ -85,11 +90,17 @@ class Ledger:
         solutions: list[Any] = []
         while self._held and (key := min(self.open)) in self._held:
             outcome, left = self._held.pop(key)
-            del self.open[key]
-            self.open.update(left)
+            self._enter(key, outcome, left)
             solutions += outcome.solutions
+            self.held_nodes -= outcome.nodes
         self.held_solutions -= len(solutions)
         return solutions
+
+    def _enter(self, key: Key, outcome: Outcome[Any], left: list[tuple[Key, Any]]) -> None:
+        del self.open[key]
+        self.open.update(left)
+        self.tally.nodes += outcome.nodes
+        self.tally.promising += outcome.promising
 
     def _improves(self, found: Found, key: Key) -> bool:
         best = self.tally.found

@@ -2,13 +2,12 @@
 
 import sys
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import wait
 from functools import cached_property
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from clew.engines.request import Request
-from clew.engines.search import UNLIMITED, Search, Snapshot, Steps, StepSearch, Stop, Tally
+from clew.engines.search import UNLIMITED, Control, Search, Snapshot, Steps, StepSearch, Stop, Tally
 from clew.errors import Interrupted, warn
 from clew.jit.patience import waiter
 from clew.result import Layers, Result, Status
@@ -23,16 +22,20 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 BAR_DELAY_SECONDS = 1.0
-CHORE_SECONDS = 0.25
+BAR_SECONDS = 0.25
+WEIGHING_SECONDS = 0.1
 # No machine lacks this much, so a search that holds less is spared the cost of asking what is free.
 TRIFLING_BYTES = 32_000_000
 
 
 class Run:
-    """One search from start to end. To the search, this is its `Control`."""
+    """One search from start to end. To the search, this is its `Control`.
 
-    def __init__(self, search: Search, request: Request, *, quiet: bool = False) -> None:
-        self.search, self.request, self.engine = search, request, search.engine
+    `problem` is only passed on to the result, for its picture. A `quiet` run does not warn when it is cut short.
+    """
+
+    def __init__(self, search: Search, request: Request, problem: object = None, *, quiet: bool = False) -> None:
+        self.search, self.request, self.problem, self.engine = search, request, problem, search.engine
         self.tally = Tally()
         self.saved: Snapshot | None = None
         self.snapshot: Callable[[], Snapshot] | None = None
@@ -41,7 +44,8 @@ class Run:
         self.status = Status.INTERRUPTED
         self._quiet = quiet
         self._stop_reason: str | None = None
-        self._started = self._ended = self._next_chores = 0.0
+        self._started = self._ended = self._next_weighing = self._next_bar = 0.0
+        self._nodes_at_start = 0
         self._resident_at_start: int | None = None
         self._bar: Bar | None = None
 
@@ -53,32 +57,21 @@ class Run:
 
     def batches(self) -> Generator[Sequence[Any], None, None]:
         """Run, and yield solutions as they come. Whoever takes them adds them to `tally.count`."""
-        self._started = perf_counter()
-        self._next_chores = self._started + (0 if self.request.memory_limit else CHORE_SECONDS)
-        search = self.search
-        steps = search.steps(self) if isinstance(search, StepSearch) else Scheduler(search, self).steps()
+        self._started = now = perf_counter()
+        self._next_weighing = now + (0 if self.request.memory_limit else WEIGHING_SECONDS)
+        self._next_bar = now + BAR_DELAY_SECONDS
         try:
-            self._check()
-            while (batch := self._step(steps)) is not None:
-                if batch:
-                    self._hide_bar()
-                    yield batch
-                # A step that delivered solutions may have been the last, so at the very limit it gets another.
-                if self.nodes_left < 0 or (self.nodes_left == 0 and not batch):
-                    raise Stop(Status.NODE_LIMIT)
-                self._check()
+            yield from self._advance(steps_of(self.search, self))
             self.status = Status.COMPLETE
         except Stop as stop:
             self.status, self._stop_reason = stop.status, stop.reason
         except MemoryError:
             self.status, self._stop_reason = Status.MEMORY_LIMIT, "the system refused more memory"
         except KeyboardInterrupt:
-            raise Interrupted(self.result()) from None
+            self.status = Status.INTERRUPTED
         finally:
             self._ended = perf_counter()
             self._hide_bar()
-            if isinstance(steps, Generator):
-                steps.close()
         if self.status is Status.INTERRUPTED:
             raise Interrupted(self.result())
         if self.status is not Status.COMPLETE and not self._quiet:
@@ -101,7 +94,7 @@ class Run:
         }
         if self.request.verb == "layers":
             return Layers(**fields, layers=list(tally.layers), last=tally.last, exhausted=complete and tally.exhausted)
-        return Result(**fields)
+        return Result(**fields, _problem=self.problem)
 
     @property
     def seconds(self) -> float:
@@ -110,7 +103,7 @@ class Run:
     @property
     def nodes_left(self) -> int:
         limit = self.request.node_limit
-        return UNLIMITED if limit is None else min(UNLIMITED, limit - self.tally.nodes)
+        return UNLIMITED if limit is None else min(UNLIMITED, limit - (self.tally.nodes - self._nodes_at_start))
 
     @cached_property
     def memory_limit(self) -> int:
@@ -122,30 +115,27 @@ class Run:
             raise Stop(Status.MEMORY_LIMIT, f"{reason}; {advice}" if advice else reason)
 
     def each(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
-        results: list[Any] = [None] * len(items)
-        queue = list(enumerate(items))[::-1]
+        return threads.each(function, items, self.request.workers, self._check)
 
-        def work() -> None:
-            while True:
-                try:
-                    index, item = queue.pop()
-                except IndexError:
-                    return
-                results[index] = function(item)
-
-        if self.request.workers == 1 or len(items) < 2:
-            work()
-            return results
-        futures = [threads.start(work) for _ in range(min(self.request.workers, len(items)))]
+    def _advance(self, steps: Steps) -> Generator[Sequence[Any], None, None]:
         try:
-            for future in futures:
-                threads.finish(future, self._check)
-        except BaseException:
-            # The caller is about to clean up what these calls are using.
-            queue.clear()
-            wait(futures, 0.1)
-            raise
-        return results
+            yield from self._take_steps(steps)
+        finally:
+            if isinstance(steps, Generator):
+                steps.close()
+
+    def _take_steps(self, steps: Steps) -> Generator[Sequence[Any], None, None]:
+        self._check()
+        while (batch := self._step(steps)) is not None:
+            if batch:
+                self._hide_bar()
+                yield batch
+                if sys.stdout is not None and sys.stdout.isatty():  # Do not flicker between printed solutions.
+                    self._next_bar = perf_counter() + BAR_DELAY_SECONDS
+            # A step that delivered solutions may have been the last, so at the very limit it gets another.
+            if self.nodes_left < 0 or (self.nodes_left == 0 and not batch):
+                raise Stop(Status.NODE_LIMIT)
+            self._check()
 
     def _step(self, steps: Steps) -> Sequence[Any] | None:
         token = waiter.set(self._wait_for)
@@ -155,21 +145,22 @@ class Run:
             waiter.reset(token)
 
     def _wait_for(self, call: Callable[[], T]) -> T:
-        result = threads.finish(threads.start(call), self._check)
         self._resident_at_start = None  # The compiler's memory is not the search's.
-        return result
+        return threads.finish(threads.start(call), lambda: self._check(weigh=False))
 
-    def _check(self) -> None:
+    def _check(self, weigh: bool = True) -> None:
         now, limit = perf_counter(), self.request.time_limit
         if limit is not None and now - self._started >= limit:
             raise Stop(Status.TIME_LIMIT)
-        if now >= self._next_chores:
-            self._next_chores = now + (0.01 if self.request.memory_limit and not self._bar else CHORE_SECONDS)
-            self._check_growth()
-            if self.request.progress and now - self._started >= BAR_DELAY_SECONDS and _is_terminal():
+        if weigh and now >= self._next_weighing:
+            self._next_weighing = now + WEIGHING_SECONDS / (10 if self.request.memory_limit else 1)
+            self._weigh()
+        if now >= self._next_bar:
+            self._next_bar = now + BAR_SECONDS
+            if self.request.progress and sys.stderr is not None and sys.stderr.isatty():
                 self._show_bar()
 
-    def _check_growth(self) -> None:
+    def _weigh(self) -> None:
         # Python's objects cannot be counted as they are made, so the process is weighed instead.
         if self.engine != "python":
             self._resident_at_start = None
@@ -190,5 +181,6 @@ class Run:
             self._bar.hide()
 
 
-def _is_terminal() -> bool:
-    return sys.stderr is not None and sys.stderr.isatty()
+def steps_of(search: Search, control: Control) -> Steps:
+    """Return either kind of search as steps."""
+    return search.steps(control) if isinstance(search, StepSearch) else Scheduler(search, control).steps()

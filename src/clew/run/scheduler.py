@@ -1,11 +1,15 @@
 """A set of tasks as a series of steps: hand tasks to idle workers, and enter what comes back."""
 
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+import math
+from concurrent.futures import Future
+from itertools import islice
+from queue import Empty, SimpleQueue
+from time import perf_counter
 from typing import Any, NamedTuple
 
-from clew.engines.search import Budget, Control, Outcome, Steps, Stop, TaskSearch
+from clew.engines.search import Budget, Control, Snapshot, Steps, Stop, TaskSearch
 from clew.result import Status
-from clew.run.crew import Crew
+from clew.run.crew import Crew, hire
 from clew.run.eta import Forecast
 from clew.run.ledger import Key, Ledger
 from clew.run.threads import POLL_SECONDS
@@ -13,61 +17,128 @@ from clew.run.threads import POLL_SECONDS
 LARGEST_BATCH = 1024
 # With this many solutions waiting for an earlier task, only the earliest task runs.
 MOST_HELD = 16 * LARGEST_BATCH
+# A task that others are waiting to share, or that a time limit will cut off, runs only this long.
+BRIEF_SECONDS = 0.02
 
 
 class _Assignment(NamedTuple):
     key: Key
     task: Any
     nodes: int
+    crew: Crew
 
 
 class Scheduler:
+    """Turns a `TaskSearch` into steps, and its ledger into snapshots and back."""
+
     def __init__(self, search: TaskSearch[Any], control: Control) -> None:
         self.search, self.control = search, control
         self.ledger = Ledger(search, control.request.verb, control.tally)
-        self.crew = Crew(search, control.request.workers)
-        self._running: dict[Future[Outcome[Any]], _Assignment] = {}
+        self._running: dict[Future[Any], _Assignment] = {}
+        self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
+        self._nodes_promised = 0
+        self._deadline = perf_counter() + (control.request.time_limit or math.inf)
         # The first solution is delivered alone, and batches grow from there.
         self._batch = 1
         self._in_order = False
+        # Until the count shows that a batch has been delivered, a snapshot has the tasks that found it.
+        self._released = 0
+        self._open_before_batch: dict[Key, Any] = {}
 
     def steps(self) -> Steps:
         control, ledger = self.control, self.ledger
-        ledger.begin(self.search.tasks())
-        control.fraction = Forecast(ledger).fraction
+        self._begin()
+        crew = hired = hire(self.search, control.request)
+        try:
+            while ledger.open:
+                crew = crew.successor(list(islice(ledger.open.values(), 1)))
+                self._assign(crew)
+                self._collect_all()
+                control.engine = crew.engine
+                if control.request.checkpoint:
+                    self._open_before_batch = dict(ledger.open)
+                if solutions := ledger.release():
+                    self._released = control.tally.count + len(solutions)
+                    self._batch = min(2 * self._batch, LARGEST_BATCH)
+                if solutions or ledger.open:
+                    yield solutions
+        finally:
+            hired.close()
+
+    def _begin(self) -> None:
+        search, control, ledger = self.search, self.control, self.ledger
+        if control.saved is None:
+            ledger.begin(search.tasks())
+        else:
+            state = control.saved.state
+            ledger.begin([search.adopt(task) for task in state["tasks"]], state["before_found"])
+            ledger.weight = state["weight"]
+            if state["witness"] is not None:
+                control.tally.found = search.recall(state["witness"])
+        if control.request.checkpoint:
+            self._snapshot()  # The search copies what it needs for exporting before any task has run.
+        control.snapshot, control.fraction = self._snapshot, Forecast(ledger).fraction
         if control.request.verb == "best":
-            control.tally.bound = self.search.bound()
-        while ledger.open:
-            self._assign()
-            for future in wait(self._running, POLL_SECONDS, FIRST_COMPLETED).done:
-                self._collect(future)
-            control.engine = self.search.engine
-            if solutions := ledger.release():
-                self._batch = min(2 * self._batch, LARGEST_BATCH)
-            if solutions or ledger.open:
-                yield solutions
+            control.tally.bound = search.bound()
 
-    def _assign(self) -> None:
-        ledger, crew = self.ledger, self.crew
-        while (idle := crew.size - len(self._running)) > 0:
-            nodes = self.control.nodes_left - sum(running.nodes for running in self._running.values())
-            if nodes <= 0 and not self._running:
-                raise Stop(Status.NODE_LIMIT)
-            if nodes <= 0 or (entry := ledger.take(idle)) is None:
-                return
-            key, task = entry
-            if (self._in_order or ledger.held_solutions > MOST_HELD) and self._running and not ledger.is_earliest(key):
-                ledger.give_back(key, task)
-                return
-            budget = Budget(crew.seconds, max(1, nodes // idle), self._batch)
-            self._running[crew.submit(task, budget, ledger.incumbent(key))] = _Assignment(key, task, budget.nodes)
+    def _snapshot(self) -> Snapshot:
+        ledger, found = self.ledger, self.control.tally.found
+        tasks = self._open_before_batch if self.control.tally.count < self._released else ledger.open
+        keys = sorted(tasks)
+        return Snapshot(
+            {
+                "tasks": [self.search.export(tasks[key]) for key in keys],
+                "weight": ledger.weight,
+                "witness": self.search.export_witness(found.witness) if found else None,
+                "before_found": sum(key < ledger.found_at for key in keys),
+            }
+        )
 
-    def _collect(self, future: Future[Outcome[Any]]) -> None:
-        key, task, _ = self._running.pop(future)
+    def _assign(self, crew: Crew) -> None:
         ledger = self.ledger
-        if future.exception() is None or ledger.verb == "count" or (ledger.open and ledger.is_earliest(key)):
-            ledger.record(key, future.result())
-        elif ledger.is_needed(key):
+        nodes = self.control.nodes_left - self._nodes_promised - ledger.held_nodes
+        if nodes <= 0 and not self._running and not ledger.held_nodes:
+            raise Stop(Status.NODE_LIMIT)
+        idle = min(crew.size - len(self._running), nodes)
+        if nodes <= 0 or self._in_order or ledger.held_solutions > MOST_HELD:
+            # What is held waits for the earliest task, so that one must go on, alone.
+            idle = 0 if self._running else 1
+        # Splitting only for workers that will start now ensures that even an empty task is run, and so ends.
+        ledger.split_for(idle)
+        seconds = self._seconds(crew, others_wait=idle > ledger.waiting)
+        for _ in range(min(idle, ledger.waiting)):
+            key, task = ledger.take()
+            budget = Budget(seconds, max(1, nodes // idle), self._batch)
+            future = crew.submit(task, budget, ledger.incumbent(key))
+            self._running[future] = _Assignment(key, task, budget.nodes, crew)
+            self._nodes_promised += budget.nodes
+            future.add_done_callback(self._finished.put)
+
+    def _seconds(self, crew: Crew, others_wait: bool) -> float:
+        if others_wait:
+            return max(BRIEF_SECONDS, crew.seconds / 10)
+        return max(BRIEF_SECONDS, min(crew.seconds, (self._deadline - perf_counter()) / 2))
+
+    def _collect_all(self) -> None:
+        try:
+            self._collect(self._finished.get(timeout=POLL_SECONDS))
+        except Empty:
+            return
+        while not self._finished.empty():
+            self._collect(self._finished.get())
+
+    def _collect(self, future: Future[Any]) -> None:
+        key, task, nodes, crew = self._running.pop(future)
+        self._nodes_promised -= nodes
+        ledger = self.ledger
+        try:
+            outcome = crew.outcome(future)
+        except Exception:
+            if ledger.verb == "count" or (ledger.is_needed(key) and ledger.is_earliest(key)):
+                raise
             # One worker might never have come here. The error counts only if it recurs when the task's turn comes.
-            self._in_order = True
+            outcome, self._in_order = None, True
+        if outcome is not None:
+            ledger.record(key, outcome)
+        elif ledger.is_needed(key):
             ledger.give_back(key, task)

@@ -2,11 +2,12 @@
 
 import atexit
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 # The longest that a waiting runner goes without looking at its limits.
 POLL_SECONDS = 0.02
@@ -48,6 +49,33 @@ def finish(future: Future[T], check: Callable[[], None]) -> T:
     while not wait([future], POLL_SECONDS).done:
         check()
     return future.result()
+
+
+def each(function: Callable[[T], R], items: Sequence[T], workers: int, check: Callable[[], None]) -> list[R]:
+    """Map `function` over `items` on that many threads, calling `check` meanwhile."""
+    if workers == 1 or len(items) < 2:
+        return [function(item) for item in items]
+    results: list[Any] = [None] * len(items)
+    queue = list(enumerate(items))[::-1]
+
+    def work() -> None:
+        while True:
+            try:
+                index, item = queue.pop()
+            except IndexError:
+                return
+            results[index] = function(item)
+
+    futures = [start(work) for _ in range(min(workers, len(items)))]
+    try:
+        for future in futures:
+            finish(future, check)
+    except BaseException:
+        # The caller is about to clean up what these calls are using.
+        queue.clear()
+        wait(futures, 0.1)
+        raise
+    return results
 
 
 def busy() -> bool:

@@ -7,8 +7,7 @@ from statistics import fmean
 from clew.engines.request import Request
 from clew.engines.search import Control, Search, Steps, StepSearch, Stop
 from clew.result import Interval, Status
-from clew.run.runner import Run
-from clew.run.scheduler import Scheduler
+from clew.run.runner import Run, steps_of
 
 TRIAL_SECONDS = 0.25
 GUESSES = 25
@@ -22,7 +21,7 @@ def time_by_trial(search: Search, request: Request, model_nodes: Interval) -> tu
 
     def steps(control: Control) -> Steps:
         # The clock starts with the first node, and so leaves out compiling.
-        for batch in search.steps(control) if isinstance(search, StepSearch) else Scheduler(search, control).steps():
+        for batch in steps_of(search, control):
             if control.tally.nodes or isinstance(search, StepSearch):
                 marks.append((run.seconds, control.tally.nodes))
                 if marks[-1][0] - marks[0][0] > TRIAL_SECONDS:

@@ -15,6 +15,7 @@ _CONSEQUENCES = {
     "first": "a missing solution proves nothing",
     "best": "the best so far may not be optimal",
     "shortest": "a missing path proves nothing",
+    "check": "there may be faults that it did not reach",
     "estimate": "the estimate rests on fewer probes",
     "solutions": "the list is partial",
     "reachable": "the list is partial",

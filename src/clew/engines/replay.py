@@ -1,0 +1,91 @@
+"""Whether a path leads to the same node when it is replayed, here or in another process.
+
+Children drawn from a set of strings come in another order in each process, and a count made of tasks from two
+such processes would be wrong. So a task that leaves a process carries a digest of its path.
+"""
+
+import copy
+import hashlib
+from collections import deque
+from itertools import islice
+from typing import Any
+
+from clew.engines import fingerprint
+from clew.engines.branch import Path, open_children, unpack
+from clew.engines.builtin import Builtin, is_unchanged
+from clew.errors import InputError
+from clew.problem import Problem
+
+# A generator of more children than this is taken for endless, and is left suspended.
+MOST_UNWOUND = 10_000
+
+
+class OrderChanged(InputError):
+    """A task means something else here than where it was made."""
+
+    @classmethod
+    def of(cls, problem: Problem[Any, Any]) -> "OrderChanged":
+        return cls(
+            f"{type(problem).__name__}.children does not give the same children in the same order each time and in "
+            "each process, so the search cannot be resumed or shared; if it loops over a set, loop over sorted(...)"
+        )
+
+
+def path_digest(problem: Problem[Any, Any], path: Path) -> str:
+    """Digest, at each level, the child on `path` and all before it. Those after it are then the same set."""
+    # A built-in's moves are public and its states are not, so only the moves can be expected of a later release.
+    moves_only = _is_builtin(problem)
+    digest, state, levels = hashlib.blake2b(digest_size=8), problem.root(), []
+    for index in path:
+        levels.append(open_children(problem, state))
+        seen = 0
+        for step in islice(levels[-1], index + 1):
+            move, state = unpack(problem, step)
+            digest.update(fingerprint.of_data(move if moves_only else (move, state)).encode())
+            seen += 1
+        digest.update(b"/")
+        if seen <= index:
+            break
+    for level in reversed(levels):  # Undo the marks, in case they were made outside the state.
+        deque(islice(level, MOST_UNWOUND), maxlen=0)
+    return digest.hexdigest()
+
+
+def spare_copy(problem: Problem[Any, Any]) -> Problem[Any, Any]:
+    """Return a problem to replay on, so that one that wrongly marks its own fields disturbs no other walk."""
+    if _is_builtin(problem):
+        return problem
+    try:
+        return copy.deepcopy(problem)
+    except Exception:  # It holds a lock, a file or the like.
+        return problem
+
+
+class Watch:
+    """Looks at a problem in a few pauses of a long search, to see whether searching changes it or its globals.
+
+    One that keeps marks or results there can be walked once from start to end, but not probed or copied meanwhile.
+    """
+
+    FIRST_LOOK_SECONDS = 0.3
+    LOOKS = 4
+
+    def __init__(self, problem: Problem[Any, Any]) -> None:
+        self._problem, self._seconds = problem, 0.0
+        self._looks = [""] * self.LOOKS if _is_builtin(problem) else []
+
+    def pause(self, seconds_searched: float) -> None:
+        self._seconds += seconds_searched
+        if len(self._looks) < self.LOOKS and self._seconds > self.FIRST_LOOK_SECONDS:
+            self._looks.append(fingerprint.of_code(self._problem))
+
+    @property
+    def steady(self) -> bool | None:
+        """Whether the problem stayed the same, or `None` if it is too early to say."""
+        if len(set(self._looks)) > 1:
+            return False
+        return True if len(self._looks) == self.LOOKS else None
+
+
+def _is_builtin(problem: Problem[Any, Any]) -> bool:
+    return is_unchanged(problem) if isinstance(problem, Builtin) else type(problem).__module__.startswith("clew.")

@@ -1,0 +1,89 @@
+"""A search on its way to another process, and what comes back. `work` is all that a worker ever runs."""
+
+import threading
+import traceback
+import uuid
+import weakref
+import zlib
+from collections import OrderedDict
+from dataclasses import replace
+from typing import Any
+
+from clew.engines.search import Budget, Incumbent, Outcome, TaskSearch
+from clew.engines.shipping import Classes, dumps, loads, pack, unpack
+from clew.errors import InputError
+from clew.version import __version__
+
+# How many searches a worker keeps ready, so that each is unpacked and compiled once.
+KEPT_SEARCHES = 4
+
+_sent: weakref.WeakValueDictionary[str, "Parcel"] = weakref.WeakValueDictionary()
+_received: OrderedDict[str, tuple[TaskSearch[Any], Classes]] = OrderedDict()
+_receiving = threading.Lock()
+
+
+class Parcel:
+    """A search, packed once. The token tells a worker whether it has unpacked it already."""
+
+    def __init__(self, search: TaskSearch[Any]) -> None:
+        self.search, self.token = search, f"{__version__} {uuid.uuid4().hex}"
+        try:
+            content, self.classes = pack(search, getattr(search, "problem", None))
+        except Exception as error:
+            raise InputError(f"the problem cannot be sent to another process: {error}") from None
+        self.content = zlib.compress(content, 1)
+        _sent[self.token] = self
+
+    def order(self, task: Any, budget: Budget, incumbent: Incumbent | None) -> tuple[Any, ...]:
+        """Return the arguments of `work` for one task."""
+        return self.token, self.content, dumps((self.search.export(task), budget, incumbent), self.classes)
+
+    def read(self, reply: bytes) -> tuple[Outcome[Any], str]:
+        """Return the outcome and the engine in a worker's reply, or raise the error in it."""
+        outcome, engine = loads(reply, self.classes)
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return replace(outcome, left=[self.search.adopt(task) for task in outcome.left]), engine
+
+
+def work(token: str, content: bytes, order: bytes) -> bytes:
+    """Run one task in a worker. It may run twice, or on several threads at once."""
+    classes: Classes = []
+    try:
+        search, classes = _receive(token, content)
+        task, budget, incumbent = loads(order, classes)
+        outcome = search.run(search.adopt(task), budget, incumbent)
+        return dumps((replace(outcome, left=[search.export(task) for task in outcome.left]), search.engine), classes)
+    except Exception as error:
+        return _failure(error, classes)
+
+
+def _receive(token: str, content: bytes) -> tuple[TaskSearch[Any], Classes]:
+    if parcel := _sent.get(token):
+        return parcel.search, parcel.classes
+    if not token.startswith(f"{__version__} "):
+        raise InputError(f"a worker has Clew {__version__}, but this search needs {token.split()[0]}")
+    with _receiving:
+        if token not in _received:
+            try:
+                _received[token] = unpack(zlib.decompress(content))
+            except Exception as error:
+                raise InputError(f"a worker cannot load the problem: {error}") from None
+            if len(_received) > KEPT_SEARCHES:
+                _received.popitem(last=False)
+        _received.move_to_end(token)
+        return _received[token]
+
+
+def _failure(error: Exception, classes: Classes) -> bytes:
+    frames = traceback.extract_tb(error.__traceback__)
+    try:
+        error = loads(dumps(error, classes), classes)
+    except Exception:  # Not every exception survives pickling.
+        error = RuntimeError(f"{type(error).__name__}: {error}")
+    if not isinstance(error, InputError):
+        error.add_note("In a worker:\n" + "".join(frames.format()).rstrip())
+    vars(error)["frames_in_worker"] = [
+        traceback.FrameSummary(frame.filename, frame.lineno, frame.name, line=frame.line) for frame in frames
+    ]
+    return dumps((error, ""), classes)

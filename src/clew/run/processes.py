@@ -1,0 +1,71 @@
+"""Local processes, which a long interpreted search starts by itself. If they fail, it goes on without them."""
+
+import os
+import signal
+import threading
+import time
+from concurrent.futures import Future
+from typing import Any
+
+from loky import ProcessPoolExecutor
+
+from clew.engines.request import Request
+from clew.engines.search import Budget, Incumbent, Outcome, TaskSearch
+from clew.errors import InputError
+from clew.run import threads
+from clew.run.crew import Crew
+from clew.run.executors import ExecutorCrew
+
+
+class Processes(ExecutorCrew):
+    """Nobody asked for these, so no fault of theirs may end a search that one process could finish."""
+
+    shortest_seconds = 0.15
+
+    def __init__(self, search: TaskSearch[Any], request: Request, task: Any) -> None:
+        super().__init__(search, request, None)
+        self.executor = ProcessPoolExecutor(request.workers, initializer=_become_worker, initargs=(os.getpid(),))
+        self._fallback: Crew | None = None
+        # A task of no nodes shows that a worker can load the problem and replays a path as this process does.
+        self._handshake = self.submit(task, Budget(0.0, nodes=0), None)
+
+    @classmethod
+    def start(cls, search: TaskSearch[Any], request: Request, task: Any) -> "Processes | None":
+        try:
+            return cls(search, request, task)
+        except (InputError, OSError, NotImplementedError, AssertionError):  # It will not pickle, or nothing may spawn.
+            return None
+
+    def ready(self) -> bool:
+        """Say whether the handshake has succeeded. Until then the search goes on where it is."""
+        return not self._fallback and self._handshake.done() and self.outcome(self._handshake) is not None
+
+    def submit(self, task: Any, budget: Budget, incumbent: Incumbent | None) -> Future[Any]:
+        sent = threads.here(lambda: ExecutorCrew.submit(self, task, budget, incumbent))
+        return sent if sent.exception() else sent.result()
+
+    def outcome(self, finished: Future[Any]) -> Outcome[Any] | None:
+        try:
+            return super().outcome(finished)
+        except Exception:  # If the fault is in the user's code, it will recur here with its own traceback.
+            self._fallback = Crew(self.search, self.request)
+            self.close()
+            return None
+
+    def successor(self, tasks: list[Any]) -> Crew:
+        return self._fallback or self
+
+    def close(self) -> None:
+        self.executor.shutdown(wait=False, kill_workers=True)
+
+
+def _become_worker(parent: int) -> None:
+    # A terminal sends Ctrl-C to every process of a command. The parent alone decides what it means.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def die_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(0)
+
+    threading.Thread(target=die_with_parent, daemon=True).start()

@@ -1,0 +1,90 @@
+"""A run with a checkpoint: it starts where the file says, and saves as it goes and however it is stopped."""
+
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+from clew.engines.request import Request
+from clew.engines.search import Search, Snapshot, Steps, Stop
+from clew.errors import warn
+from clew.problem import Problem
+from clew.result import Status
+from clew.run.checkpoint import Checkpoint
+from clew.run.runner import Run
+from clew.run.signals import Signals
+
+
+class ResumableRun(Run):
+    """Saves only between steps or after a `Stop`, when the search's snapshot and its tally agree."""
+
+    def __init__(self, search: Search, request: Request, problem: Problem[Any, Any], path: str) -> None:
+        super().__init__(search, request, problem)
+        self._checkpoint, self._signals = Checkpoint(path, problem, request, search), Signals()
+        # A search with no snapshot lists its solutions again, and these many were delivered before.
+        self._to_skip = 0
+        self._before_batch = 0, 0, 0
+
+    def _take_steps(self, steps: Steps) -> Generator[Sequence[Any], None, None]:
+        with closing(self._checkpoint):
+            self._restore()
+            try:
+                batches = super()._take_steps(steps)
+                while batch := self._next_batch(batches):
+                    yield batch
+            except Stop:
+                if not self._save() and self.saved is None and self.tally.nodes:
+                    warn(f"this solver cannot save its place yet, so nothing was written to {self.request.checkpoint}")
+                raise
+            except GeneratorExit:
+                self._save_as_before_batch()
+                raise
+            self._save()
+
+    def _next_batch(self, batches: Steps) -> Sequence[Any] | None:
+        with self._signals.deferred():
+            return next(batches, None)
+
+    def _restore(self) -> None:
+        numbers, self.saved = self._checkpoint.open()
+        self.tally.nodes, self.tally.promising, self.tally.count = numbers
+        self._nodes_at_start = self.tally.nodes
+        self._to_skip = 0 if self.saved else self.tally.count
+
+    def _step(self, steps: Steps) -> Sequence[Any] | None:
+        if self._checkpoint.due:
+            self._save()
+        self._before_batch = self.tally.nodes, self.tally.promising, self.tally.count
+        batch = super()._step(steps)
+        if batch and self._to_skip:
+            skipped = min(self._to_skip, len(batch))
+            self._to_skip -= skipped
+            self._nodes_at_start = self.tally.nodes
+            return batch[skipped:]
+        return batch
+
+    def _check(self, weigh: bool = True) -> None:
+        if self._signals.received:
+            raise Stop(Status.INTERRUPTED)
+        super()._check(weigh)
+
+    def _save(self) -> bool:
+        """Save, and say whether there was anything to save."""
+        tally = self.tally
+        with self._signals.deferred():
+            if self.snapshot:
+                self._checkpoint.save((tally.nodes, tally.promising, tally.count), self.snapshot())
+            elif self.request.verb == "solutions" and self.saved is None:
+                self._checkpoint.save((0, 0, tally.count), Snapshot(None))
+            else:
+                return False
+        return True
+
+    def _save_as_before_batch(self) -> None:
+        # The reader left in the midst of a batch, perhaps before dealing with the last solution that it took.
+        nodes, promising, count = self._before_batch
+        tally, self.tally = self.tally, replace(self.tally, nodes=nodes, promising=promising, count=count)
+        try:
+            self._save()
+        finally:
+            self.tally = tally
