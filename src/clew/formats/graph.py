@@ -74,6 +74,11 @@ class Graph:
         return f"<{'directed ' if self.directed else ''}graph of {self.size:,} vertices and {len(self.edges):,} edges>"
 
 
+@dataclass(frozen=True, repr=False)
+class Timetable(Graph):
+    """A graph of exams that clash, whose colours are time slots."""
+
+
 def as_graph(given: Any, *, directed: bool | None = None, weight: Hashable | None = None) -> Graph:
     """Copy a networkx graph, a mapping of neighbours, or edges. Weights are kept if `weight` names them.
 

@@ -6,11 +6,10 @@ with a list of them in one cell, or with a column of ticks for each exam.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import combinations
 
 from clew.errors import InputError, warn
-from clew.formats.graph import Edge, Graph
+from clew.formats.graph import Edge, Timetable
 from clew.formats.graph_files.common import MOST_EDGES, Layout, as_labels, warn_of_lookalikes
 from clew.formats.graph_files.edge_lists import chosen_columns, first_wide_row, with_header
 from clew.formats.graph_files.matrices import mark
@@ -20,11 +19,6 @@ from clew.formats.tables import HEADER_REACH, Row, Table, plain_name
 _STUDENTS = ("student", "candidate", "pupil", "learner", "etudiant", "attendee", "participant", "person", "name")
 _EXAMS = ("exam", "examination", "examen", "paper", "prufung", "course", "module", "subject", "class", "session")
 _IDENTIFIERS = ("id", "code", "number", "no", "#", "", "name", "title")
-
-
-@dataclass(frozen=True, repr=False)
-class Timetable(Graph):
-    """A graph of exams, whose colours are time slots."""
 
 
 def resembles(table: Table) -> bool:

@@ -36,7 +36,7 @@ def resembles(table: Table) -> bool:
     names = {cell for row in grid for cell in row if cell}
     cells = sum(1 for row in grid for cell in row if cell)
     pieces = cells - sum(across) - sum(down)
-    return any(across) and (any(down) or table.separator == "" or all(across)) and pieces <= 1.25 * len(names)
+    return any(across) and pieces <= 1.25 * len(names)
 
 
 def read(table: Table) -> RegionMap:

@@ -33,7 +33,7 @@ def read_gml(text: str, name: str, directed: bool) -> Graph:
     body = (
         text if re.search(r"\bmultigraph\s", text) else re.sub(r"\bgraph\s*\[", r"\g<0> multigraph 1 ", text, count=1)
     )
-    return _labelled(_parse(lambda: networkx.parse_gml(body, label=None), name, "GML"), name, directed)
+    return _labelled(_parse(lambda: networkx.parse_gml(body, label="id"), name, "GML"), name, directed)
 
 
 def _parse(parse: Callable[[], Any], name: str, format: str) -> Any:

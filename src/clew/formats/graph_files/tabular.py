@@ -81,7 +81,8 @@ def _recognise(table: Table, layout: Layout) -> str:
     )
     if matrices.resembles(table):
         return "matrix"
-    if could_be_edges and body.width <= 3 and not (body.width == 3 and maps.resembles(body)):
+    has_loop = any(row.cell(0) == row.cell(1) for row in body.rows)
+    if could_be_edges and body.width <= 3 and not (body.width == 3 and has_loop and maps.resembles(body)):
         if matrices.is_symmetric(table) and body.width == 3:
             raise _ambiguous(table, "matrix", "edges")
         return "edges"

@@ -1,6 +1,8 @@
 """What is known of the chromatic number."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+
+from clew.formats.graph import Graph, Timetable
 
 
 class Bounds:
@@ -30,14 +32,17 @@ class Bounds:
         if lower > self.lower:
             self.lower, self.argument = lower, argument
 
-    def reason(self, labels: Sequence[Hashable], original: Sequence[int]) -> str | None:
+    def reason(self, graph: Graph, original: Sequence[int]) -> str | None:
         """Say why no fewer than `lower` colours will do."""
-        names = ", ".join(str(labels[vertex]) for vertex in sorted(original[vertex] for vertex in self.clique))
-        if self.lower > len(self.clique):
-            return f"{self.argument}; the largest clique found has {len(self.clique)} vertices: {names}"
-        if self.lower < 2:
-            return f"the vertex {names} needs a colour" if names else None
-        return f"a clique of {self.lower} vertices, all adjacent, needs {self.lower} colours: {names}"
+        size, clique = len(self.clique), sorted(original[vertex] for vertex in self.clique)
+        names = ", ".join(str(graph.labels[vertex]) for vertex in clique)
+        if self.lower > size:
+            return f"{self.argument}; the largest clique found has {size} vertices: {names}"
+        if size < 2:
+            return f"{names} needs a colour" if clique else None
+        if isinstance(graph, Timetable):
+            return f"these {size} exams all clash with one another: {names}"
+        return f"these {size} vertices are a clique, each adjacent to all the others: {names}"
 
 
 def in_order_of_use(colors: Iterable[int]) -> list[int]:

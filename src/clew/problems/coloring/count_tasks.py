@@ -1,6 +1,5 @@
 """Counting by backtracking, as tasks that spread over workers and survive in a checkpoint."""
 
-import hashlib
 from collections.abc import Sequence
 from random import Random
 from time import perf_counter
@@ -30,11 +29,11 @@ class Task(NamedTuple):
 class CountTasks(TaskSearch[Task]):
     """Count the colourings of `pieces`, and multiply by the `rest` of the graph. There are `at_least` so many."""
 
+    kind = "colourings"
+
     def __init__(self, pieces: Sequence[Piece], k: int, rest: Product, at_least: int = 0) -> None:
         self.pieces, self.rest, self.at_least = pieces, rest, at_least
         self.k = min(k, max(piece.size for piece in pieces))
-        digest = hashlib.sha256(b"".join(array.tobytes() for piece in pieces for array in piece.arrays))
-        self.kind = f"colourings of {digest.hexdigest()[:16]}"
 
     def tasks(self) -> list[Task]:
         return [Task(index, (piece.busiest,), (0,), 0) for index, piece in enumerate(self.pieces)]

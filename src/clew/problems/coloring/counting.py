@@ -4,19 +4,21 @@ For each component, dynamic programming and backtracking take turns. Where the f
 looks set to finish, backtracking goes on alone, on every worker.
 """
 
-from collections import Counter, deque
-from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
 from math import perm, prod
 from random import Random
 from statistics import fmean
+from typing import Any, cast
 
-from clew.engines.search import Control, Steps
-from clew.problems.coloring.cores import Piece, Rows, components
-from clew.problems.coloring.frontier import Sweep, narrowly_ordered
+from clew.engines.search import Control, Snapshot, Steps
+from clew.problems.coloring.cores import Piece, components
+from clew.problems.coloring.frontier import Sweep, narrow_order
 from clew.problems.coloring.model import Coloring
 from clew.problems.coloring.portfolio import load
 from clew.problems.coloring.product import Product
 from clew.problems.coloring.searches import start_narrowing
+from clew.problems.coloring.simplicial import strip
 from clew.problems.coloring.work import MILLISECOND, Job, Meter, Race
 from clew.run.scheduler import Scheduler
 
@@ -31,23 +33,53 @@ def count_colorings(problem: Coloring, k: int, control: Control) -> Steps:
 
 
 class _Count:
+    """Of the first `done` pieces, each is in `product` or among the `hard` ones. `sweep` is at work on the next."""
+
     def __init__(self, problem: Coloring, k: int, control: Control) -> None:
         self.problem, self.k, self.control, self.meter = problem, k, control, Meter(control)
         self.product = Product.empty(k, problem.n, control.request.unique)
-        self.hard: list[Piece] = []
-        self.is_colorable = False
+        self.pieces: list[Piece] = []
+        self.hard: list[int] = []
+        self.done, self.is_colorable = 0, False
+        self.sweep: Sweep | None = None
 
     def steps(self) -> Steps:
+        control, race = self.control, Race(self.meter)
+        saved = control.saved.state if control.saved else {}
         # The other methods may prove at once that there is nothing to count.
-        race, tally = Race(self.meter), self.control.tally
-        race.enter("deciding", self._decide())
-        race.enter("counting", self._count_parts(), delay=20 * MILLISECOND)
-        count = yield from race.winner()
-        if count is not None:
-            tally.count = count
+        self.is_colorable = saved.get("is_colorable", False)
+        if not self.is_colorable:
+            race.enter("deciding", self._decide())
+        race.enter("counting", self._count_pieces(saved), delay=20 * MILLISECOND)
+        if (count := (yield from race.winner())) is not None:
+            control.tally.count = count
             return
-        tasks = load("count_tasks").CountTasks(self.hard, self.k, self.product, tally.count)
-        yield from Scheduler(tasks, self.control).steps()
+        if "tasks" not in saved:
+            control.saved = None
+        hard = [self.pieces[index] for index in self.hard]
+        tasks = load("count_tasks").CountTasks(hard, self.k, self.product, control.tally.count)
+        with closing(cast(Job[None], Scheduler(tasks, control).steps())) as steps:
+            yield from self._adding_own_state(steps)
+
+    def _adding_own_state(self, steps: Steps) -> Steps:
+        """The scheduler's first step installs a snapshot of its tasks, which must be joined by what went before."""
+        own = self.control.snapshot
+        try:
+            first = next(steps, ())
+        finally:
+            if (tasks := self.control.snapshot) and tasks is not own:
+                self.control.snapshot = lambda: Snapshot(tasks().state | self._state())
+        yield first
+        yield from steps
+
+    def _state(self) -> dict[str, Any]:
+        return {
+            "is_colorable": self.is_colorable,
+            "values": self.product.values,
+            "done": self.done,
+            "hard": list(self.hard),
+            "sweep": self.sweep and self.sweep.state(),
+        }
 
     def _decide(self) -> Job[int | None]:
         """Return 0 if there is no colouring."""
@@ -60,37 +92,41 @@ class _Count:
         self._at_least(1 if self.product.unique else perm(self.k, narrowing.bounds.upper))
         return None
 
-    def _count_parts(self) -> Job[int | None]:
+    def _count_pieces(self, saved: dict[str, Any]) -> Job[int | None]:
         """Return the count, unless hard pieces are left."""
-        rows, degrees = yield from _strip(self.problem.graph.neighbours, self.meter)
-        self.product = self.product.times(lambda k: prod(max(0, k - d) ** times for d, times in degrees.items()))
-        for piece in (yield from components(rows, [vertex for vertex, row in enumerate(rows) if row], self.meter)):
-            if not self.product.values[-1]:
-                return 0
-            race = Race(self.meter)
+        rows, degrees = yield from strip(self.problem.graph.neighbours, self.meter)
+        self.pieces = yield from components(rows, [vertex for vertex, row in enumerate(rows) if row], self.meter)
+        if saved:
+            self.product = replace(self.product, values=saved["values"])
+            self.done, self.hard = saved["done"], list(saved["hard"])
+            self.sweep = saved["sweep"] and Sweep(*saved["sweep"])
+        else:
+            self.product = self.product.times(lambda k: prod(max(0, k - d) ** times for d, times in degrees.items()))
+        if "tasks" not in saved:
+            self.control.snapshot = lambda: Snapshot(self._state())
+        while self.done < len(self.pieces) and self.product.values[-1]:
+            race, piece = Race(self.meter), self.pieces[self.done]
             race.enter("sweep", self._sweep(piece))
             race.enter("backtracking", self._backtrack(piece), share=0.5, delay=HEAD_START)
-            product = yield from race.winner()
-            if product is False:
-                self.hard.append(piece)
-            else:
+            if product := (yield from race.winner()):
                 self.product = product
-        return None if self.hard else self.product.total()
+            else:
+                self.hard.append(self.done)
+            self.done, self.sweep = self.done + 1, None
+        return None if self.hard and self.product.values[-1] else self.product.total()
 
     def _sweep(self, piece: Piece) -> Job[Product | bool]:
         """Return the product with this piece, or False to leave it to backtracking."""
-        rows = yield from narrowly_ordered(piece.rows, self.meter)
-        counts, is_only_hope = {}, False
-        for k in [k for k, value in zip(self.product.palettes, self.product.values, strict=True) if value]:
-            sweep = Sweep(rows, k)
-            for step in sweep.run(self.meter):
-                yield step
-                if len(sweep.ways) > MANY_STATES and not is_only_hope:
-                    if (yield from self._guess_nodes(piece)) < HOPELESS_NODES:
-                        return False
-                    is_only_hope = True
-            counts[k] = sum(sweep.ways.values())
-        return self.product.times(counts.__getitem__)
+        palettes = [k for k, value in zip(self.product.palettes, self.product.values, strict=True) if value]
+        sweep = self.sweep = self.sweep or Sweep((yield from narrow_order(piece.rows, self.meter)))
+        is_only_hope = False
+        for step in sweep.run(piece.rows, palettes, self.meter):
+            yield step
+            if len(sweep.ways) > MANY_STATES and not is_only_hope:
+                if (yield from self._guess_nodes(piece)) < HOPELESS_NODES:
+                    return False
+                is_only_hope = True
+        return self.product.times(dict(zip(palettes, sweep.counts, strict=True)).__getitem__)
 
     def _backtrack(self, piece: Piece) -> Job[Product]:
         dsatur, k = load("dsatur"), min(self.k, piece.size)
@@ -117,46 +153,3 @@ class _Count:
 
     def _at_least(self, count: int) -> None:
         self.control.tally.count = max(self.control.tally.count, count)
-
-
-def _strip(rows: Rows, meter: Meter) -> Job[tuple[Rows, Counter[int]]]:
-    """Remove vertices whose d neighbours are a clique: each has k - d colours, however the rest is coloured.
-
-    Return the rows, now empty for those vertices, and how many went with each d. Trees and cliques vanish.
-    """
-    sets, degrees = [], Counter[int]()
-    for row in rows:
-        sets.append(set(row))
-        if meter.spend(300 + 30 * len(row)):
-            yield ()
-    queue, waiting, gone = deque(range(len(rows))), set(range(len(rows))), set()
-    while queue:
-        waiting.remove(vertex := queue.popleft())
-        others = sets[vertex]
-        if meter.spend(1000 + 40 * len(others), 1):
-            yield ()
-        if vertex in gone or not (yield from _is_clique(others, sets, meter)):
-            continue
-        queue.extend(fresh := sorted(others - waiting))
-        waiting.update(fresh)
-        # Neighbours of the same degree have the same neighbours, and need no test of their own.
-        for twin in [vertex, *(other for other in others if len(sets[other]) == len(others))]:
-            degrees[len(sets[twin])] += 1
-            for other in sets[twin]:
-                sets[other].remove(twin)
-            if meter.spend(500 + 60 * len(sets[twin])):
-                yield ()
-            sets[twin] = set()
-            gone.add(twin)
-    return [
-        [other for other in row if other not in gone] if rest else [] for row, rest in zip(rows, sets, strict=True)
-    ], degrees
-
-
-def _is_clique(vertices: set[int], sets: Sequence[set[int]], meter: Meter) -> Job[bool]:
-    for vertex in vertices:
-        if len(sets[vertex] & vertices) < len(vertices) - 1:
-            return False
-        if meter.spend(200 + 30 * len(vertices)):
-            yield ()
-    return True

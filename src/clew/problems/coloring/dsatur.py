@@ -50,8 +50,8 @@ class Backtracking:
     def __init__(self, piece: Piece, k: int, vertices: Sequence[int], colors: Sequence[int], floor: int) -> None:
         size, (starts, ends) = piece.size, piece.arrays
         urgency = np.diff(starts).astype(np.int64) * _PER_NEIGHBOUR + _VERTEX_MASK - np.arange(size)
-        path = [np.zeros(size, np.int64) for _ in range(3)]
-        self.trail = Trail(starts, ends, np.zeros((k, size), np.int32), urgency, *path, np.zeros(k + 1, np.int64))
+        vertex, color, used, leaves = (np.zeros(length, np.int64) for length in (size, size, size, k + 1))
+        self.trail = Trail(starts, ends, np.zeros((k, size), np.int32), urgency, vertex, color, used, leaves)
         self.depth, self.floor, self.state = len(vertices) - 1, floor, PAUSED
         self.effort_per_node = 25 + size // 6 + 6 * piece.edges // size
         self.trail.vertex[: len(vertices)], self.trail.color[: len(colors)] = vertices, colors

@@ -20,24 +20,43 @@ State = tuple[int, ...]
 
 
 class Sweep:
-    """One count with `k` colours. `ways` maps each state to the partial colourings that lead to it."""
+    """Counts for several numbers of colours, one after another. Its arguments are what `state` returns.
 
-    def __init__(self, rows: Rows, k: int) -> None:
-        self.rows, self.k = rows, k
-        self.ways: dict[State, int] = {(): 1}
+    Attributes:
+        counts: Those that are finished.
+        ways: For each state after the first `colored` vertices of `order`, the colourings that lead to it.
+    """
 
-    def run(self, meter: Meter) -> Job[None]:
-        """At the end, the sum of `ways` is the count."""
-        for vertex, row in enumerate(self.rows):
-            later = sum(1 << (other - vertex - 1) for other in row if other > vertex)
-            following: dict[State, int] = {}
-            for state, ways in self.ways.items():
-                for child, choices in _children(state, later, self.k):
-                    following[child] = following.get(child, 0) + ways * choices
-                if meter.spend(900 * (1 + len(state)) + later.bit_length() + ways.bit_length() // 8, 1):
-                    meter.require(BYTES_PER_STATE * (len(self.ways) + len(following)))
-                    yield ()
-            self.ways = following
+    def __init__(
+        self,
+        order: Sequence[int],
+        counts: Sequence[int] = (),
+        colored: int = 0,
+        ways: Sequence[tuple[State, int]] = (((), 1),),
+    ) -> None:
+        self.order, self.counts, self.colored, self.ways = order, list(counts), colored, dict(ways)
+
+    def state(self) -> tuple[object, ...]:
+        return list(self.order), list(self.counts), self.colored, list(self.ways.items())
+
+    def run(self, rows: Rows, palettes: Sequence[int], meter: Meter) -> Job[None]:
+        rows = yield from renumbered(rows, self.order, meter)
+        for k in palettes[len(self.counts) :]:
+            for vertex in range(self.colored, len(rows)):
+                later = sum(1 << (other - vertex - 1) for other in rows[vertex] if other > vertex)
+                self.ways, self.colored = (yield from self._next_layer(later, k, meter)), vertex + 1
+            self.counts.append(sum(self.ways.values()))
+            self.ways, self.colored = {(): 1}, 0
+
+    def _next_layer(self, later: int, k: int, meter: Meter) -> Job[dict[State, int]]:
+        following: dict[State, int] = {}
+        for state, ways in self.ways.items():
+            for child, choices in _children(state, later, k):
+                following[child] = following.get(child, 0) + ways * choices
+            if meter.spend(900 * (1 + len(state)) + (later.bit_length() + ways.bit_length()) // 8, 1):
+                meter.require(BYTES_PER_STATE * (len(self.ways) + len(following)))
+                yield ()
+        return following
 
 
 def _children(state: State, later: int, k: int) -> Iterator[tuple[State, int]]:
@@ -58,8 +77,8 @@ def _is_alive(state: list[int], k: int) -> bool:
     return len(state) < k or not reduce(and_, state)
 
 
-def narrowly_ordered(rows: Rows, meter: Meter) -> Job[Rows]:
-    """Renumber a connected graph so that few coloured vertices have uncoloured neighbours at any time."""
+def narrow_order(rows: Rows, meter: Meter) -> Job[Sequence[int]]:
+    """Order a connected graph so that few coloured vertices have uncoloured neighbours at any time."""
     best: Sequence[int] = range(len(rows))
     least = yield from _cost(rows, best, meter)
     start = min(best, key=lambda vertex: len(rows[vertex]))
@@ -69,7 +88,7 @@ def narrowly_ordered(rows: Rows, meter: Meter) -> Job[Rows]:
             if (cost := (yield from _cost(rows, candidate, meter))) < least:
                 best, least = candidate, cost
         start = order[-1] if attempt % 2 else order[len(order) * attempt // (ORDERS_TRIED + 1)]
-    return (yield from renumbered(rows, best, meter))
+    return best
 
 
 def _spreading(rows: Rows, start: int, meter: Meter) -> Job[list[int]]:

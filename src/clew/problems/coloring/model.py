@@ -109,7 +109,7 @@ class Coloring(Builtin[Painted, int]):
     def _specialist(self, request: Request) -> Search | None:
         from clew.problems.coloring import counting, searches
 
-        if request.verb == "estimate":
+        if request.verb not in ("best", "first", "count", "solutions"):
             return None
         if self.graph.loops:
             return StepSearch(partial(searches.refuse_loop, self))

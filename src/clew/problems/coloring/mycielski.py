@@ -25,7 +25,8 @@ def seek_mycielskians(cores: Cores, bounds: Bounds, meter: Meter) -> Job[None]:
         return
     masks = yield from bit_rows(cores.rows, size, meter)
     host = _Host(masks, meter)
-    for clique in dict.fromkeys(map(host.clique_at, host.by_degree((1 << size) - 1)[:STARTS])):
+    for start in host.by_degree((1 << size) - 1)[:STARTS]:
+        clique = yield from host.clique_at(start)
         stack = [({vertex: clique ^ (1 << vertex) for vertex in members(clique)}, clique.bit_count())]
         for _ in range(SUBGRAPHS_PER_START):
             if not stack or clique.bit_count() < 2:
@@ -47,13 +48,14 @@ class _Host:
     def by_degree(self, vertices: int) -> list[int]:
         return sorted(members(vertices), key=self.degree, reverse=True)
 
-    def clique_at(self, vertex: int) -> int:
+    def clique_at(self, vertex: int) -> Job[int]:
         clique, candidates = 1 << vertex, self.masks[vertex]
         while candidates:
-            vertex = next(members(candidates))
+            if self.meter.spend(250 * candidates.bit_count()):
+                yield ()
+            vertex = max(members(candidates), key=self.degree)
             clique |= 1 << vertex
             candidates &= self.masks[vertex]
-        self.meter.spend(800 * clique.bit_count())
         return clique
 
     def extensions(self, subgraph: Subgraph) -> Job[list[Subgraph]]:

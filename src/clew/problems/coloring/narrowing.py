@@ -43,7 +43,7 @@ class Narrowing:
         return in_order_of_use(colors)
 
     def reason(self) -> str | None:
-        return self.bounds.reason(self.graph.labels, self.cores.original)
+        return self.bounds.reason(self.graph, self.cores.original)
 
     def state(self) -> tuple[Any, ...]:
         """Return the bounds as plain data, by the graph's own numbering."""

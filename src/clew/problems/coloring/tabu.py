@@ -20,6 +20,9 @@ MOVES, TROUBLED, FAULTS, RECORD, RANDOM = range(5)
 # How long a move stays forbidden suits each graph differently, so it changes after each spell of this many moves.
 SPELL = 1 << 14
 
+# Vertices are stored unsigned, which spares each index a test for its sign. Arithmetic on them must be signed.
+_signed: Any = np.int64
+
 
 class Walk(NamedTuple):
     """The state of a search.
@@ -73,7 +76,7 @@ def _start(walk: Walk, hint: Any, partial: bool) -> None:
     """Take the colours of `hint`. The vertices that have none stay gaps, or take the colour that clashes least."""
     for vertex in range(len(hint)):
         if hint[vertex] != NONE:
-            _recolor(walk, vertex, np.int64(hint[vertex]))
+            _recolor(walk, vertex, _signed(hint[vertex]))
     for vertex in range(len(hint)):
         if hint[vertex] == NONE and partial:
             _mark(walk, vertex, True)
@@ -93,7 +96,7 @@ def _advance(walk: Walk, partial: bool, effort: int, moves: int) -> int:
     counters, spent, last_move = walk.counters, 0, walk.counters[MOVES] + moves
     while counters[FAULTS] and spent < effort and counters[MOVES] < last_move:
         vertex, color, change = _best_move(walk, partial)
-        degree = np.int64(walk.starts[vertex + 1] - walk.starts[vertex])
+        degree = _signed(walk.starts[vertex + 1] - walk.starts[vertex])
         spent += 60 + counters[TROUBLED] * (8 + walk.seen.shape[1]) + 3 * degree * (2 + change if partial else 1)
         counters[MOVES] += 1
         counters[FAULTS] += change
@@ -124,9 +127,9 @@ def _best_move(walk: Walk, partial: bool) -> tuple[int, int, int]:
                 ties = ties + 1 if change == best_change else 1
                 best_change = change
                 if _random(counters, ties) == 0:
-                    best_vertex, best_color = np.int64(vertex), color
+                    best_vertex, best_color = _signed(vertex), color
     if best_vertex == NONE:
-        best_vertex = np.int64(walk.troubled[_random(counters, counters[TROUBLED])])
+        best_vertex = _signed(walk.troubled[_random(counters, counters[TROUBLED])])
         own, best_color = walk.color[best_vertex], _random(counters, k)
         best_change = walk.seen[best_vertex, best_color] - (1 if partial else walk.seen[best_vertex, own])
     return best_vertex, best_color, best_change
@@ -139,7 +142,7 @@ def _evict_for(walk: Walk, vertex: int, color: int) -> None:
         if walk.color[other] == color:
             walk.color[other] = NONE
             walk.barred_until[other, color] = _end_of_ban(walk)
-            _mark(walk, np.int64(other), True)
+            _mark(walk, _signed(other), True)
             for onward in range(walk.starts[other], walk.starts[other + 1]):
                 walk.seen[walk.ends[onward], np.uint32(color)] -= 1
 
@@ -156,7 +159,7 @@ def _recolor(walk: Walk, vertex: int, color: int) -> None:
             seen[other, np.uint32(old)] -= 1
         theirs = colors[other]
         if theirs == color or (theirs == old and old != NONE):
-            _mark(walk, np.int64(other), seen[other, theirs] > 0)
+            _mark(walk, _signed(other), seen[other, theirs] > 0)
     _mark(walk, vertex, seen[vertex, color] > 0)
 
 

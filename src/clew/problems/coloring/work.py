@@ -8,7 +8,7 @@ from collections.abc import Generator, Hashable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from clew.engines.search import UNLIMITED, Control
+from clew.engines.search import Control
 
 T = TypeVar("T")
 Job = Generator[tuple[()], None, T]
@@ -25,7 +25,7 @@ class Meter:
         self.effort = 0
         self._turn_ends = TURN
         self._tally = control.tally
-        self._most_nodes = UNLIMITED if control.request.node_limit is None else control.request.node_limit
+        self._most_nodes = control.tally.nodes + control.nodes_left
 
     def spend(self, effort: int, nodes: int = 0) -> bool:
         """Count some work, and say whether the job must now yield."""

@@ -1,0 +1,201 @@
+import random
+import warnings
+
+import networkx as nx
+import pytest
+
+from clew import ClewWarning, InputError
+from clew.formats.graph import Timetable
+from clew.formats.graph_files import read_graph, read_graphs
+
+# A triangle with a tail, in each format.
+PAW = "12 13 23 34"
+NAMED_PAW = "ab ac bc cd"
+PAWS = [
+    ("c paw\np edge 4 4\ne 1 2\ne 1 3\ne 2 3\ne 3 4\n", PAW),
+    ("p edges 4  8\r\n\r\ne 1 2\r\ne 2 1\r\ne 1 3\r\ne 3 1\r\ne 2 3\r\ne 3 2\r\ne 3 4\r\ne 4 3", PAW),
+    ("p 4 4\nc NAME : paw\ne 1 2\ne 1 3\ne 2 3\ne 3 4\n", PAW),
+    (b"11\np edge 4 4\n\x00\x80\xc0\x20", PAW),
+    ("NAME : paw\nTYPE : HCP\nDIMENSION : 4\nEDGE_DATA_SECTION\n1 2\n1 3\n2 3\n3 4\n-1\nEOF\n", PAW),
+    ("DIMENSION: 4\nEDGE_DATA_FORMAT: ADJ_LIST\nEDGE_DATA_SECTION\n1 2 3 -1\n3 2 4 -1\n-1\n", PAW),
+    ("Cx", "01 02 12 23"),
+    ("a b\na c\nb c\nc d\n", NAMED_PAW),
+    ("# the paw\na b {}\na c {'weight': 1, 'x': 2}\nb c {}\nc d {}\n", NAMED_PAW),
+    ("a;b;1,5\na;c;2\nb;c;2\nc;d;9\n", NAMED_PAW),
+    ("The paw\n\nkm,To,From\n1,b,a\n1,c,a\n\n2,c,b\n2,d,c\n", NAMED_PAW),
+    ("City A\tCity B\na\tb\na\tc\nb\tc\nc\td\n".encode("utf-16"), NAMED_PAW),
+    ("left,right\n1,2\n1,3\n2,3\n3,4\n", PAW),
+    ("u v\n1 2\n1 3\n2 3\n3 4\n", PAW),
+    ("4 4\n1 2\n1 3\n2 3\n3 4\n", PAW),
+    ("a: b c\nb: c\nc: d\nd:\n", NAMED_PAW),
+    ("0 1 1 0\n1 0 1 0\n1 1 0 1\n0 0 1 0\n", "01 02 12 23"),
+    ("4\n0110\n1010\n1101\n0010\n", "01 02 12 23"),
+    (",a,b,c,d\na,30,2,1,0\nb,2,25,7,0\nc,1,7,40,3\nd,0,0,3,9\n", NAMED_PAW),
+    ("Clashes\nexam,d,c,b,a\na,,x,x\nb,,x\nc,X\nd\n", NAMED_PAW),
+    ("  1 2 3 4\n1 0 1 1 0\n2 1 0 1 0\n3 1 1 0 1\n4 0 0 1 0\n", PAW),
+    (",0,1,2,3\n0,0,1,1,0\n1,1,0,1,0\n2,1,1,0,1\n3,0,0,1,0\n", "01 02 12 23"),
+    ("a,b,c,d\n0,1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0\n", NAMED_PAW),
+    ("a,0,1,1,0\nb,1,0,1,0\nc,1,1,0,1\nd,0,0,1,0\n", NAMED_PAW),
+    ("aab.\nccc.\n dd\n", NAMED_PAW),
+    ("a,a,b,\nc,c,c,c\n,,,d\n", NAMED_PAW),
+    ("a a b .\nc c c c\n. . . d\n", NAMED_PAW),
+]
+TIMETABLES = [
+    "student,exam\nAnn,a\nAnn,b\nAnn,c\nBo,c\nBo,d\nBo,d\n",
+    "June\nExam code;Exam name;Student name;Student ID\na;A;Al;1\nb;B;Al;1\nc;C;Al;1\nc;C;Al;2\nd;D;Al;2\n",
+    "Name,Course 1,Course 2,Course 3\nAnn,a,b,c\nBo,c,d\nCy\n",
+    'student,exams\nAnn,"a, b, c"\nBo,c;d\n',
+    "student,a,b,c,d\nAnn,x,x,x,\nBo,0,,1,1\n",
+]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="graph.txt", **keywords):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_graph(tmp_path / name, **keywords)
+
+    return read
+
+
+def spelt(graph):
+    ends = ([str(graph.labels[end]) for end in edge] for edge in graph.edges)
+    return " ".join(sorted({"".join(pair if graph.directed else sorted(pair)) for pair in ends}))
+
+
+@pytest.mark.parametrize(("content", "edges"), PAWS)
+def test_each_format_is_recognised(read, content, edges):
+    graph = read(content)
+    assert (graph.size, spelt(graph)) == (4, edges)
+
+
+@pytest.mark.parametrize("content", TIMETABLES)
+def test_enrolments(read, content):
+    graph = read(content)
+    assert isinstance(graph, Timetable) and spelt(graph) == NAMED_PAW
+
+
+@pytest.mark.parametrize(
+    ("content", "keywords", "edges"),
+    [
+        ("node1 node2\nnode3 node4\n", {}, "node1node2 node3node4"),
+        ("u v\nv w\n", {}, "uv vw"),
+        ("a b\nc d\n", {}, "ab cd"),
+        ("p 1 2\nq 1 3\n", {}, "1p 1q"),
+        ("c d\ne f\n", {}, "cd ef"),
+        ("1 2\n2 3\n", {}, "12 23"),
+        ("1 2 5\n2 3 4\n1 3 7\n", {}, "12 13 23"),
+        ("007,7\n", {}, "0077"),
+        ("0 1 0\n0 0 1\n1 0 0\n", {}, "01 12 20"),
+        ("b a\n", {"directed": True}, "ba"),
+        ("p sp 2 1\na 2 1 9\n", {}, "21"),
+        ("&BP_", {}, "01 12 20"),
+        ("who,whom\na,b\n", {"header": True}, "ab"),
+        ("id,who,whom\n1,a,b\n2,b,c\n", {"columns": ["who", "whom"]}, "ab bc"),
+        ("1,a\n1,b\n2,c\n", {"format": "enrolment"}, "ab"),
+        ("a b c\nb c\n", {"format": "neighbors"}, "ab ac bc"),
+        ("ab\ncd\n", {"format": "map"}, "ab ac bd cd"),
+    ],
+)
+def test_files_that_look_like_others(read, content, keywords, edges):
+    assert spelt(read(content, **keywords)) == edges
+
+
+@pytest.mark.parametrize("write", [nx.write_graph6, nx.write_sparse6, nx.write_graphml, nx.write_gml])
+@pytest.mark.parametrize("size", [1, 2, 8, 16, 70])
+def test_what_networkx_writes(tmp_path, write, size):
+    for seed in range(3):
+        graph = nx.gnp_random_graph(size, 0.3, seed=seed)
+        write(graph, tmp_path / "graph")
+        copy = read_graph(tmp_path / "graph")
+        assert copy.labels == tuple(graph) and copy.neighbours == [sorted(graph[vertex]) for vertex in graph]
+
+
+def test_a_file_of_many_graphs(tmp_path):
+    (tmp_path / "many").write_bytes(b">>graph6<<Bw\r\nCx\r\n\r\nA_")
+    assert [len(graph.edges) for graph in read_graphs(tmp_path / "many")] == [3, 4, 1]
+    with pytest.raises(InputError, match="several graphs"):
+        read_graph(tmp_path / "many")
+
+
+def test_published_files(data):
+    text, binary = (read_graph(data / "coloring" / name) for name in ("DSJC125.1.col", "DSJC125.1.col.b"))
+    assert text.neighbours == binary.neighbours
+    assert read_graph(data / "hamilton" / "alb4000.hcp").fixed == ((3999, 2141), (3999, 811))
+    for path in (data / "hamilton").glob("*.g6"):
+        theirs = [nx.from_graph6_bytes(line) for line in path.read_bytes().split()]
+        assert [set(graph.edges) for graph in read_graphs(path)] == [set(graph.edges) for graph in theirs]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("p edge 2 2\ne 1 2\ne 2 2\n", "dropped the loop at vertex 2"),
+        ("p edge 3 3\ne 1 2\n", "promises 3 edges, but there are 1"),
+        ("DIMENSION : 2\nEDGE_DATA_SECTION\n1 2\n", "cut short"),
+        ("Paris,Rome\nparis,Oslo\n", "'Paris' and 'paris'"),
+        ("Person,Friend\nAnn,Bob\nBob,Cyd\nCyd,Ann\n", "line 1: read as an edge"),
+        ("My friends\nAnn,Bob\nBob,Cyd\n", "line 1: left out, as a title"),
+        ("3 2\n1 2\n1 3\n", "line 1: read as an edge"),
+        ("0 1 1\n0 0 1\n0 0 0\n", "read as undirected"),
+        ("0 1 0\n1 1 1\n0 1 0\n", "dropped the loops at 1"),
+        ("aab\naab\n\nccc\n", "line 4: the empty row above is read as sea"),
+        ("student,exam\nAnn,a\nBo,b\n", "no student has two exams"),
+    ],
+)
+def test_nothing_is_left_out_or_guessed_without_a_word(read, content, message):
+    with pytest.warns(ClewWarning, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (" \n", "nothing in it"),
+        ("p edge 1000000000 1\ne 1 2\n", "line 1: 1,000,000,000 vertices are more than the limit"),
+        ("DIMENSION : 1000000000\nEDGE_DATA_SECTION\n-1\n", "line 1: 1,000,000,000 vertices"),
+        (">>graph6<<~~~~~~~~", "more than the limit"),
+        (b"20\np edge 1000000000 1\n\x00", "more than the limit"),
+        ("1000000000 1\n1 2 3\n", "more than the limit"),
+        (b"11\np edge 4 4\n\x00\x80", "need 4 bytes"),
+        ("p edge 2 1\ne 1 3\n", "line 2: '3' is no vertex"),
+        ("p edge 2 1\ne 0 1\n", "line 2: '0' is no vertex"),
+        ("p edge 2 1\ne 1\n", "line 2: expected an edge"),
+        ("p cnf 2 1\n1 -2 0\n", "a formula"),
+        ("TYPE : TSP\nDIMENSION : 2\n", "must be HCP"),
+        ("DIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n3\n2 3\n-1\n", "line 4: an edge lacks"),
+        (">>graph6<<Cxx", "line 1: 4 vertices need 1 characters"),
+        ("<graphml><graph>", "not valid GraphML"),
+        ('<!DOCTYPE graphml [<!ENTITY a "b">]><graphml/>', "entities"),
+        ("graph [ edge [ source 1 target 2 ] ]", "not valid GML"),
+        ("from,to\na,b\n,c\n", "line 3: an end of the edge is missing"),
+        ("0 1 1 0\n1 0 1\n1 1 0 1\n0 0 1 0\n", "line 2: a matrix of 4 rows"),
+        ("0 1 1 0\n1 0 1 ?\n1 1 0 1\n0 0 1 0\n", "line 2: '?' is not a number"),
+        ("30 2 0\n2 25 1\n0 1 40\n", "--format matrix or edges"),
+        ("a,b,red\nb,c,blue\n", "--format edges"),
+        ("student,exam\nAnn,a\n,b\n", "line 3: the student is missing"),
+    ],
+)
+def test_bad_files_are_refused(read, content, message):
+    with pytest.raises(InputError) as refusal:
+        read(content)
+    assert "graph.txt" in str(refusal.value) and message in str(refusal.value)
+
+
+def test_damage_gives_a_graph_or_a_message(read):
+    draw = random.Random(0)
+    samples = [content for content, _ in PAWS] + TIMETABLES
+    for _ in range(1500):
+        sample = draw.choice(samples)
+        content = bytearray(sample if isinstance(sample, bytes) else sample.encode())
+        for _ in range(draw.randint(1, 4)):
+            start = draw.randrange(len(content) + 1)
+            content[start : start + draw.choice((0, 1, 1, 9))] = draw.choice(b"| |\n|,|0|1|-|x|:|\xb2".split(b"|"))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ClewWarning)
+            try:
+                graph = read(bytes(content), format=draw.choice([None] * 4 + ["edges", "matrix", "map", "enrolment"]))
+            except InputError as refusal:
+                assert "graph.txt" in str(refusal)
+            else:
+                assert len(set(graph.labels)) == len(graph.neighbours)
