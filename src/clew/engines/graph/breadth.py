@@ -5,13 +5,16 @@ Of all shortest paths it finds the first in the order of `children`.
 
 from array import array
 from collections.abc import Generator, Hashable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any
 
 from clew.engines.branch import open_children, unpack
 from clew.engines.graph import claims
 from clew.engines.graph.progress import STEP_SECONDS, Progress
+from clew.engines.graph.records import in_order
+from clew.engines.graph.saving import Saved, plain_snapshot
 from clew.engines.graph.space import Edge, Space
 from clew.engines.graph.values import is_immutable
 from clew.engines.search import Steps
@@ -23,17 +26,9 @@ Layer = dict[Hashable, Any]
 LANDMARKS = 10_000
 
 
-class Frontier(NamedTuple):
-    """Enough to go on from: the sizes so far, the earlier keys that may yet be repeated, and the last layer."""
-
-    sizes: list[int]
-    earlier: Iterable[Hashable]
-    last: Iterable[Hashable]
-
-
-def breadth_first(space: Space, progress: Progress, frontier: Frontier | None) -> Steps:
-    """Search layer by layer, from `frontier` or else from the root."""
-    return _Search(space, progress).steps(frontier)
+def breadth_first(space: Space, progress: Progress, saved: Saved | None) -> Steps:
+    """Search layer by layer, from `saved` or else from the root."""
+    return _Search(space, progress).steps(saved)
 
 
 class _Search:
@@ -44,22 +39,22 @@ class _Search:
         self.earlier: Layer = {}
         self.current: Layer = {}
         self.sizes: list[int] = []
-        self.nodes = 0
+        self.nodes, self.plain = 0, True
         self.landmarks: dict[Hashable, int] = {}
         # For `shortest`, by the order in which states were met: each one's parent, and its place among the children.
         self.parents, self.places = array("q", [-1]), array("q", [-1])
         self.pause = perf_counter() + STEP_SECONDS
 
-    def steps(self, frontier: Frontier | None) -> Steps:
+    def steps(self, saved: Saved | None) -> Steps:
         space, progress = self.space, self.progress
-        if frontier:
-            self.sizes, self.nodes = frontier.sizes[:-1], sum(frontier.sizes[:-1])
-            self.earlier = yield from self._gather(frontier.earlier)
-            new = yield from self._gather(frontier.last)
+        if saved:
+            self.sizes, self.nodes = saved.sizes[:-1], sum(saved.sizes[:-1])
+            self.earlier = yield from self._gather(saved.keys("earlier"))
+            new = yield from self._gather(saved.keys("last"))
         else:
             new = space.start()
             if space.seeks and any(map(space.problem.is_solution, new.values())):
-                return progress.solve((), 0, 1)
+                return progress.solve((), 1)
         self.plain = all(map(is_immutable, islice(new.values(), 1)))
         while new:
             self._accept(new)
@@ -74,7 +69,7 @@ class _Search:
                 self.earlier = self.current
         return progress.exhaust(self.nodes)
 
-    def _gather(self, keys: Iterable[Hashable]) -> Generator[tuple[()], None, Layer]:
+    def _gather(self, keys: Iterable[Hashable]) -> Generator[Any, None, Layer]:
         layer: Layer = {}
         source = iter(keys)
         while batch := list(islice(source, 10_000)):
@@ -87,7 +82,8 @@ class _Search:
         self.progress.visit(self.nodes + len(layer))
         self.current, self.nodes = layer, self.nodes + len(layer)
         self.sizes.append(len(layer))
-        self.progress.add_layer(self.sizes, self.nodes, layer.keys())
+        save = partial(plain_snapshot, earlier=self.earlier, last=layer)
+        self.progress.add_layer(self.sizes, self.nodes, partial(in_order, layer), save)
         if self.space.graded:
             # The layers of a finite graph with a cycle repeat, so a state kept from ever rarer depths comes again.
             room = max(LANDMARKS - len(self.landmarks), int(depth & (depth - 1) == 0))
@@ -95,7 +91,7 @@ class _Search:
         if self.space.reversible and claims.is_sampled(depth, len(layer)):
             claims.spot_check(self.space, islice(layer.values(), claims.STATES_SAMPLED))
 
-    def _expand(self) -> Generator[tuple[()], None, Layer]:
+    def _expand(self) -> Generator[Any, None, Layer]:
         """Return the next layer, unless a solution turns up in it."""
         space, earlier, current, landmarks = self.space, self.earlier, self.current, self.landmarks
         problem, promising, canonical = space.problem, space.problem.promising, space.canonical
@@ -133,6 +129,7 @@ class _Search:
             if not leads_back:
                 raise self._one_way(own_key)
             if perf_counter() > self.pause:
+                self.progress.expanded = parent
                 yield from self._rest(len(new))
         return new
 
@@ -147,7 +144,7 @@ class _Search:
         self.places.append(place)
         if not self.space.problem.is_solution(child):
             return False
-        self.progress.solve(path_to(len(self.parents) - 1, self.parents, self.places), len(self.sizes), self.nodes + 1)
+        self.progress.solve(path_to(len(self.parents) - 1, self.parents, self.places), self.nodes + 1)
         return True
 
     def _one_way(self, key: Hashable) -> InputError:

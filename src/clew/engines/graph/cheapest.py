@@ -33,7 +33,7 @@ def cheapest_first(space: Space, progress: Progress) -> Steps:
             continue
         nodes += 1
         if problem.is_solution(state):
-            return progress.solve(path_to(visit, parents, places), spent, nodes)
+            return progress.solve(path_to(visit, parents, places), nodes)
         progress.visit(nodes)
         progress.rule_out(total)
         for place, move, child, key in space.edges(state):

@@ -1,19 +1,166 @@
-"""Which engine searches a graph, and when one hands over to the other."""
+"""Which engine searches a graph, and when one hands over to another.
 
+Every engine gives the same answer, so a handover may depend on the clock. The compiled engine starts afresh, since it
+redoes in moments what the interpreter has done. The interpreter takes over from the last whole layer if it can.
+"""
+
+from collections.abc import Generator
+from importlib import import_module
+from time import thread_time
 from typing import Any
+from weakref import WeakSet
 
 from clew.engines.graph.breadth import breadth_first
 from clew.engines.graph.cheapest import cheapest_first
 from clew.engines.graph.progress import Progress
-from clew.engines.graph.space import Space
+from clew.engines.graph.records import Flattener, Unpackable
+from clew.engines.graph.saving import Saved
+from clew.engines.graph.space import Doubt, Space
 from clew.engines.search import Control, Steps
+from clew.errors import InputError, warn
+from clew.jit.patience import patiently
+from clew.jit.translate.refusal import Refusal
 from clew.problem import Problem
+
+# About what it takes to load the compiled engine.
+SECONDS_BEFORE_COMPILING = 0.5
+# The packed engine spends about this on a layer however thin, so a long corridor is better left to the interpreter.
+SECONDS_PER_LAYER = 0.0005
+# What the interpreter holds for a typical state.
+BYTES_PER_STATE = 300
+# A checkpoint of this many states is not worth unpacking for the interpreter.
+MANY_STATES = 100_000
+
+Attempt = Generator[Any, None, bool]
+
+# Searches of these classes have run compiled in this process, so moving over costs next to nothing.
+_compiled_before: WeakSet[type] = WeakSet()
 
 
 def graph_steps(problem: Problem[Any, Any], control: Control) -> Steps:
-    """Search the graph."""
-    request = control.request
-    space = Space(problem, seeks=request.verb == "shortest", unique=request.unique)
-    progress = Progress(space, control)
-    control.engine = "python"
-    yield from cheapest_first(space, progress) if space.weighted else breadth_first(space, progress, None)
+    """Search the graph. A search of exactly `node_limit` states completes, wherever its steps happen to end."""
+    relay = _Relay(problem, control)
+    control.fraction, steps = relay.progress.fraction, relay.steps()
+    try:
+        for _ in steps:
+            unspent = control.nodes_left == 0 < control.tally.nodes
+            control.tally.nodes -= unspent
+            yield ()
+            control.tally.nodes += unspent
+    finally:
+        steps.close()
+        # Left in a cycle, the last layers would stay in memory until the next garbage collection.
+        control.fraction = None
+
+
+class _Relay:
+    """Each attempt returns whether it finished the search."""
+
+    def __init__(self, problem: Problem[Any, Any], control: Control) -> None:
+        self.control, self.request = control, control.request
+        self.space = Space(problem, seeks=self.request.verb == "shortest", unique=self.request.unique)
+        self.progress = Progress(self.space, control)
+        self.spills = bool(self.request.spill) and not self.space.weighted
+        self._restart(self.progress.saved)
+
+    def steps(self) -> Generator[Any, None, None]:
+        engine, saved = self.request.engine, self.saved
+        if self.request.spill and not self.spills:
+            warn("`spill` is not used: a search with `cost` or `heuristic` keeps all its states in memory")
+        starts_small = not self.spills and not (saved and sum(saved.sizes) > MANY_STATES)
+        if engine == "auto" and starts_small and (yield from self._interpret_a_while()):
+            return
+        if engine != "python" and (yield from self._run_compiled()):
+            return
+        self.control.engine = "python"
+        if self.spills and (yield from self._run_spilling()):
+            return
+        yield from self.interpreter
+
+    def _restart(self, saved: Saved | None) -> None:
+        self.saved, space = saved, self.space
+        self.interpreter = (
+            cheapest_first(space, self.progress) if space.weighted else breadth_first(space, self.progress, saved)
+        )
+
+    def _interpret_a_while(self) -> Attempt:
+        progress, limit = self.progress, self.request.memory_limit
+        patience = 0 if type(self.space.problem) in _compiled_before else SECONDS_BEFORE_COMPILING
+        started, first_depth = thread_time(), progress.depth
+        for _ in self.interpreter:
+            is_slow = thread_time() - started > max(patience, SECONDS_PER_LAYER * (progress.depth - first_depth))
+            if is_slow or (limit and progress.tally.nodes * BYTES_PER_STATE > limit / 2):
+                return False
+            yield
+        return True
+
+    def _run_compiled(self) -> Attempt:
+        space = self.space
+        try:
+            self._check_packable()
+            expander = patiently(self._compile)
+        except ImportError:  # TEMPORARY, until the expander exists
+            return False
+        except (Refusal, Unpackable) as refusal:
+            if self.request.engine == "compiled" and not getattr(refusal, "python_raises", False):
+                raise InputError(f"{space.name} cannot be compiled: {refusal}") from None
+            self._explain(refusal)
+            return False
+        self.control.engine = "compiled"
+        self._restart(self.saved)
+        _compiled_before.add(type(space.problem))
+        try:
+            if space.weighted:
+                return (yield from self._attempt(_load("cheapest").packed_cheapest(space, self.progress, expander)))
+            return (yield from self._attempt(_load("search").packed_search(space, self.progress, expander, self.saved)))
+        except (Refusal, Unpackable) as refusal:
+            self._explain(refusal)
+            self._restart(self.progress.latest())
+            return False
+
+    def _run_spilling(self) -> Attempt:
+        space, saved = self.space, self.saved
+        try:
+            shape = self._check_packable()
+            expander = _load("interpreted").InterpretedExpander(space, shape)
+            return (yield from self._attempt(_load("search").packed_search(space, self.progress, expander, saved)))
+        except Unpackable as cause:
+            warn(f"{space.name} cannot spill to disk, so its states stay in memory: {cause}")
+            self._restart(self.progress.latest())
+            return False
+
+    def _attempt(self, steps: Steps) -> Attempt:
+        try:
+            yield from steps
+        except Doubt:
+            self.spills = False
+            self._restart(None)
+            return False
+        return True
+
+    def _check_packable(self) -> Any:
+        """Return the shape of the states so far."""
+        flattener = Flattener(self.saved.shape if self.saved else None)
+        for key in self.space.start():
+            flattener.row(key)
+        if self.saved and not self.saved.packings():
+            raise Unpackable("the checkpoint holds states that are not made of tuples and 64-bit integers")
+        if not self.space.weighted and not self.space.keys_are_states():
+            raise Unpackable("`canonical` must return a state with the same moves, since only that state is kept")
+        return flattener.shape
+
+    def _compile(self) -> Any:
+        from clew.engines.compiled.expander import compile_expander
+
+        space = self.space
+        symmetric = space.canonical is not None
+        return compile_expander(space.problem, canonical=symmetric, goals=space.seeks, weighted=space.weighted)
+
+    def _explain(self, refusal: Exception) -> None:
+        if not getattr(refusal, "python_raises", False):
+            warn(f"{self.space.name} goes on in the interpreter, which is slower: {refusal}")
+
+
+def _load(module: str) -> Any:
+    """Import part of the packed engine, and Numba with it, while limits and Ctrl-C still hold."""
+    return patiently(lambda: import_module(f"clew.engines.graph.packed.{module}"))

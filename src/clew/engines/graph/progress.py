@@ -1,23 +1,54 @@
-"""What a graph search has established, kept in the runner's tally."""
+"""What a graph search has established, kept in the runner's tally and snapshot."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import Any
 
+from clew.engines.graph.literals import encode
+from clew.engines.graph.records import in_order
+from clew.engines.graph.saving import Saved
 from clew.engines.graph.space import Space
-from clew.engines.search import UNLIMITED, Control, Stop
+from clew.engines.search import UNLIMITED, Control, Snapshot, Stop
+from clew.errors import InputError
 from clew.result import Status
 
 STEP_SECONDS = 0.02
+LAYERS_FORESEEN = 10
+
+
+class Lazily:
+    """States that are produced anew each time they are iterated over."""
+
+    def __init__(self, produce: Callable[[], Iterable[Any]]) -> None:
+        self._produce = produce
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._produce())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
 
 
 class Progress:
-    """The tally only ever advances, so an engine that takes over may start again without losing what is known."""
+    """The tally only ever advances, so an engine that takes over may start again without losing what is known.
+
+    Attributes:
+        saved: Where an earlier run left off.
+        depth: The number of whole layers.
+        expanded: The states whose children have been made, for the ETA.
+    """
 
     def __init__(self, space: Space, control: Control) -> None:
         self.space, self.control, self.tally = space, control, control.tally
         limit = control.request.node_limit
         self.most_nodes = UNLIMITED if limit is None else limit
-        self._counted = 0
+        self.saved: Saved | None = None
+        self.depth = self.expanded = 0
+        self._snapshot: Callable[[], Snapshot] | None = None
+        if control.request.checkpoint and not space.seeks:
+            self._check_savable()
+        if not space.seeks:
+            self._resume(control.saved)
 
     def visit(self, nodes: int) -> None:
         """Note that the search has met this many states in all, and stop it if the node limit forbids that."""
@@ -25,14 +56,26 @@ class Progress:
         if nodes > self.most_nodes:
             raise Stop(Status.NODE_LIMIT)
 
-    def add_layer(self, sizes: list[int], nodes: int, last: Iterable[Any]) -> None:
-        """Record that the last of `sizes` is whole. `nodes` is their sum."""
+    def add_layer(
+        self, sizes: list[int], nodes: int, last: Callable[[], Iterable[Any]], save: Callable[[list[int]], Snapshot]
+    ) -> None:
+        """Record that the last of `sizes` is whole. `nodes` is their sum, and `last` gives its states in order."""
         self.visit(nodes)
+        if len(sizes) < self.depth:
+            return
+        self.depth = depth = len(sizes)
         if self.space.seeks:
-            self.rule_out(len(sizes))
-        elif nodes >= self._counted:
-            self._counted = self.tally.count = nodes
-            self.tally.layers, self.tally.last = sizes, last
+            self.rule_out(depth)
+            return
+        self.tally.layers[depth - 1 :] = sizes[-1:]
+        self.tally.count, self.tally.last = nodes, Lazily(last)
+        self._snapshot = cache(lambda: save(sizes[:depth]))
+        if not self._keeps_saved:
+            self.control.snapshot = self._snapshot
+
+    def latest(self) -> Saved | None:
+        """Return the furthest place that another engine can go on from."""
+        return Saved(self._snapshot(), self.space) if self._snapshot else self.saved
 
     def rule_out(self, bound: Any) -> None:
         """Record that no solution costs less than `bound`."""
@@ -44,11 +87,11 @@ class Progress:
         most = self.control.request.max_depth
         return most is None or len(sizes) <= most
 
-    def solve(self, places: Iterable[int], value: Any, nodes: int) -> None:
+    def solve(self, places: Iterable[int], nodes: int) -> None:
         """Record the path to the solution, as places among children."""
         self.visit(nodes)
         self.tally.nodes = self.tally.promising = nodes
-        self.tally.found = self.space.replay(places, value)
+        self.tally.found = self.space.replay(places)
 
     def exhaust(self, states: int) -> None:
         """Record that these are all the states there are."""
@@ -58,3 +101,32 @@ class Progress:
             many = f"no solution lies among all {states:,} reachable states{symmetry}"
             few = ("the start is not promising", "the start is no solution, and no move leads anywhere else")
             self.tally.reason = many if states > 1 else few[states]
+
+    def fraction(self) -> float | None:
+        """Guess the share that is done, if `max_depth` ends the search, as though layers went on growing as now."""
+        sizes, most = self.tally.layers, self.control.request.max_depth
+        if most is None or not 3 <= len(sizes) <= most <= len(sizes) + LAYERS_FORESEEN:
+            return None
+        growth = (sizes[-1] / sizes[-3]) ** 0.5
+        ahead = sum(sizes[-1] * growth**step for step in range(1, most - len(sizes) + 1))
+        return float(self.expanded / (self.tally.count + ahead))
+
+    def _resume(self, snapshot: Snapshot | None) -> None:
+        self.tally.nodes = self.tally.promising = self.tally.count = 0
+        self._keeps_saved = False
+        if snapshot is None:
+            return
+        saved = Saved(snapshot, self.space)
+        self.control.snapshot = lambda: snapshot
+        # A checkpoint that lies past `max_depth` has forgotten the layer that is asked for, and is too dear to lose.
+        self._keeps_saved = not self.goes_deeper(saved.sizes[:-1])
+        if not self._keeps_saved:
+            self.saved, self.depth = saved, len(saved.sizes)
+            self.tally.nodes = self.tally.promising = self.tally.count = sum(saved.sizes)
+            self.tally.layers, self.tally.last = list(saved.sizes), Lazily(lambda: in_order(list(saved.keys("last"))))
+
+    def _check_savable(self) -> None:
+        if not self.space.keys_are_states():
+            raise InputError(f"a checkpoint holds canonical forms, so {self.space.name}.canonical must return a state")
+        for key in self.space.start():
+            encode(key)

@@ -12,6 +12,11 @@ from clew.problem import Problem, overrides
 
 # A look at a state's children, as opposed to a search of them, stops here: `children` may be endless.
 MOST_CHILDREN_INSPECTED = 1000
+STATES_JUDGED = 32
+
+
+class Doubt(Exception):
+    """The packed engine has seen that the problem is at fault. The interpreter can show where."""
 
 
 class Edge(NamedTuple):
@@ -99,16 +104,43 @@ class Space:
             "so each child must be a new one, such as a tuple"
         )
 
-    def replay(self, places: Iterable[int], value: Any) -> Found:
+    def first_states(self, most: int) -> list[Any]:
+        """Return the states nearest to the root."""
+        met = self.start()
+        states = list(met.values())
+        for state in states:
+            for edge in self.inspect(state):
+                if len(states) >= most:
+                    return states
+                if edge.key not in met:
+                    met[edge.key] = edge.child
+                    states.append(edge.child)
+        return states
+
+    def keys_are_states(self) -> bool:
+        """Say whether canonical forms can be expanded in place of their states, judging by the first few."""
+        if not self.canonical:
+            return True
+        for state in self.first_states(STATES_JUDGED):
+            key, expected = self.key(state), {edge.key for edge in self.inspect(state)}
+            try:
+                if {edge.key for edge in self.inspect(key)} != expected or self.key(key) != key:
+                    return False
+            except Exception:  # The problem's methods may fail in any way on what is no state.
+                return False
+        return True
+
+    def replay(self, places: Iterable[int]) -> Found:
         """Follow these children from the real root, and return the solution that they lead to."""
-        problem, moves = self.problem, []
+        problem, moves, value = self.problem, [], 0
         state = problem.root()
         for place in places:
             step = next(islice(open_children(problem, state), place, None), None)
             if step is None:
                 raise self.unsteady()
-            move, state = unpack(problem, step)
+            move, child = unpack(problem, step)
             moves.append(move)
+            state, value = child, value + problem.cost(state, child)
         if not problem.is_solution(state):
             raise self.unsteady()
         return Found(problem.answer(state, tuple(moves)), value)
