@@ -1,9 +1,9 @@
 import itertools
 
 import pytest
+from support.trees import Chain, Langford, Queens, RandomTree
 
 import clew
-from support.trees import Chain, Langford, Queens, RandomTree
 
 
 @pytest.mark.parametrize("problem", [Langford(4), RandomTree(1, expand_solutions=True, minimize=True)])

@@ -12,7 +12,7 @@ import pytest
 
 from clew.cli import app
 
-CLEW = [sys.executable, "-m", "clew"]
+CLEW = [sys.executable, "-P", "-m", "clew"]
 SOURCE = """
 from dataclasses import dataclass
 import clew

@@ -4,6 +4,7 @@ from random import Random
 from statistics import fmean
 
 import pytest
+from support.trees import Langford, Queens
 
 import clew
 from clew.engines.branch import Branch
@@ -14,7 +15,6 @@ from clew.engines.search import Budget, StepSearch
 from clew.engines.tree import TreeSearch
 from clew.problems import Subsets
 from clew.run.runner import Run
-from support.trees import Langford, Queens
 
 THOROUGH = bool(os.environ.get("CLEW_THOROUGH"))
 NODES = {8: 15_721, 9: 72_379, 10: 348_151, 11: 1_806_707, 12: 10_103_869}

@@ -4,13 +4,13 @@ import threading
 import time
 
 import pytest
+from support.trees import Chain, Queens, RandomTree, jittery, recursively
 
 import clew
 from clew.engines.request import make_request
 from clew.engines.search import StepSearch
 from clew.jit.patience import patiently
 from clew.run.runner import Run
-from support.trees import Chain, Queens, RandomTree, jittery, recursively
 
 
 def test_a_node_limit_is_exact_and_the_last_node_completes():

@@ -1,11 +1,11 @@
 from dataclasses import dataclass
 
 import pytest
+from support.trees import Chain, Queens
 
 import clew
 from clew.engines.request import make_request
 from clew.problems import Subsets
-from support.trees import Chain, Queens
 
 
 @pytest.mark.parametrize(

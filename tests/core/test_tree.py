@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.trees import Chain, Langford, Queens, RandomTree, jittery, recursively
 
 import clew
 from clew.engines.branch import Branch
@@ -13,7 +14,6 @@ from clew.engines.tree import TreeSearch
 from clew.problems import Subsets
 from clew.problems.subsets import verify
 from clew.run.stream import Stream
-from support.trees import Chain, Langford, Queens, RandomTree, jittery, recursively
 
 trees = st.builds(RandomTree, st.integers(0, 10**6), st.booleans(), st.booleans())
 

@@ -11,13 +11,13 @@ import zipfile
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.trees import Jittery, Langford, Queens, RandomTree, recursively
 
 import clew
 from clew.engines.request import make_request
 from clew.run import archive
 from clew.run.resumable import ResumableRun
 from clew.run.stream import Stream
-from support.trees import Jittery, Langford, Queens, RandomTree, recursively
 
 pytestmark = pytest.mark.filterwarnings("ignore:the search reached its node limit")
 

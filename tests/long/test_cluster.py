@@ -9,10 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from distributed import Client, LocalCluster
+from support.trees import Chain, Langford
 
 import clew
 from clew.problems import Queens
-from support.trees import Chain, Langford
 
 pytestmark = pytest.mark.xdist_group("cluster")
 

@@ -7,9 +7,9 @@ from multiprocessing import get_context
 from typing import NamedTuple
 
 import pytest
+from support.trees import Langford, Queens, RandomTree, recursively
 
 import clew
-from support.trees import Langford, Queens, RandomTree, recursively
 
 # Has no `__main__` guard, sleeps so that it cannot compile, and says which processes did the work.
 SCRIPT = """

@@ -47,7 +47,8 @@ class Matches:
 
     def line(self, match: Sequence[Any]) -> str:
         rows = self.rows(match)
-        return f"{' + '.join(map(self._term, rows)) or 'nothing'} = {self._total(rows)}"
+        terms = " + ".join(map(self._term, rows)) or "nothing"
+        return f"{terms if self.ledger.ids else terms.replace('+ -', '- ')} = {self._total(rows)}"
 
     def block(self, match: Sequence[Any], title: str) -> str:
         """Write a match as a small table, or on one line if its amounts came from no rows."""

@@ -2,11 +2,12 @@
 
 import contextlib
 import io
+import marshal
 import os
 import pickle
 import sys
 from collections.abc import Iterator
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -24,6 +25,8 @@ def pack(value: Any, problem: object) -> tuple[bytes, Classes]:
 
     class Noting(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, item: Any) -> Any:
+            if isinstance(item, CodeType):  # cloudpickle would drop the file's name, which errors need.
+                return marshal.loads, (marshal.dumps(item),)
             if isinstance(item, type) and item not in classes:
                 classes.append(item)
             return super().reducer_override(item)

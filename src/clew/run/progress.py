@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from clew.engines.search import Tally
+from clew.run.signals import Signals
 from clew.run.wording import duration
 
 
@@ -32,9 +33,13 @@ class Bar:
         if fraction:
             parts[:1] = f"{int(100 * fraction)}%", f"ETA {duration(self._time_left(tally, seconds, fraction))}"
         text = " · ".join(part if part.isprintable() else ascii(part) for part in parts)
-        self._progress.update(self._line, description=text, completed=fraction or 0, total=1 if fraction else None)
-        self._progress.start()
-        self._progress.refresh()
+        signals = Signals()
+        with signals.deferred():  # Interrupted while it draws, Rich cannot put the terminal back.
+            self._progress.update(self._line, description=text, completed=fraction or 0, total=1 if fraction else None)
+            self._progress.start()
+            self._progress.refresh()
+        if signals.received:
+            raise KeyboardInterrupt
 
     def hide(self) -> None:
         self._progress.stop()

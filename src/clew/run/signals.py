@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM, put off until the search is at a place that can be saved."""
+"""Ctrl-C and SIGTERM, put off until a moment at which stopping does no harm."""
 
 import signal
 import threading

@@ -36,7 +36,7 @@ def first_difference(problem: Any, samples: Mapping[Path, Listing]) -> Path | No
     for seed in range(1, HASH_SEEDS + 1):
         environment = {**os.environ, "PYTHONHASHSEED": str(seed)}
         try:
-            command = [sys.executable, "-c", _PROGRAM.format(__name__)]
+            command = [sys.executable, "-P", "-c", _PROGRAM.format(__name__)]
             reply = subprocess.run(command, input=question, env=environment, capture_output=True, timeout=SECONDS)
         except subprocess.TimeoutExpired as error:
             raise OSError(str(error)) from None

@@ -1,0 +1,111 @@
+"""What checkpoints, processes and a cluster cost. Name parts to run only those: checkpoint, dask, processes, tasks."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from distributed import Client, LocalCluster
+
+import clew
+from benchmarks.harness import table, timed
+from clew.engines.request import make_request
+from clew.engines.search import Outcome
+from clew.engines.tree import TreeSearch
+from clew.problems import Queens
+from clew.run.executors import TASKS_A_SECOND
+from clew.run.runner import Run
+
+N = 18
+ROUNDS = 3
+
+
+class Permutations(clew.Problem):
+    """Queens as a class of a user's, here always run in the interpreter."""
+
+    def __init__(self, n):
+        self.n = n
+
+    def root(self):
+        return ()
+
+    def children(self, placed):
+        for col in range(self.n):
+            yield col, placed + (col,)
+
+    def promising(self, placed):
+        row = len(placed) - 1
+        return all(placed[r] != placed[row] and abs(placed[r] - placed[row]) != row - r for r in range(row))
+
+    def is_solution(self, placed):
+        return len(placed) == self.n
+
+
+class Hurried(TreeSearch):
+    """Real tasks, cut off after a few nodes, so that handing them over is nearly all that costs."""
+
+    def run(self, task, budget, incumbent):
+        return Outcome(nodes=1, left=super().run(task, budget._replace(nodes=20), incumbent).left)
+
+
+def local_cluster():
+    addresses = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **addresses)
+
+
+def compared(work, plain, other, rounds=ROUNDS):
+    """Alternate the two, check that they agree, and keep the best time of each."""
+    runs = [(timed(plain), timed(other)) for _ in range(rounds)]
+    assert len({result.count for pair in runs for _, result in pair}) == 1
+    before, after = (min(seconds for seconds, _ in side) for side in zip(*runs, strict=True))
+    return work, before, after, after / before
+
+
+def checkpoint():
+    def saving():
+        with tempfile.TemporaryDirectory() as folder:
+            return clew.count(Queens(N), checkpoint=Path(folder, "queens.ckpt"))
+
+    clew.count(Queens(15))
+    return compared(f"{N}-Queens: without a checkpoint, with one", lambda: clew.count(Queens(N)), saving)
+
+
+def dask():
+    with local_cluster() as cluster, Client(cluster) as client:
+        clew.count(Queens(15))
+        clew.count(Queens(16), executor=client)
+        return compared(
+            f"{N}-Queens: two threads, two Dask workers",
+            lambda: clew.count(Queens(N), workers=2),
+            lambda: clew.count(Queens(N), executor=client),
+        )
+
+
+def processes():
+    return compared(
+        "12-Queens in the interpreter: one process, two",
+        lambda: clew.count(Permutations(12), engine="python", workers=1),
+        lambda: clew.count(Permutations(12), engine="python", workers=2),
+        rounds=1,
+    )
+
+
+def cost_of_a_task(tasks=500):
+    """The coordinator's process also holds Dask's scheduler, so its CPU time is the whole cost of handing over."""
+    with local_cluster() as cluster, Client(cluster) as client:
+        for limit in (20, tasks):
+            request = make_request("count", {"executor": client, "node_limit": limit, "progress": False})
+            start = time.process_time()
+            result = Run(Hurried(Permutations(16), "count"), request, quiet=True).complete()
+            seconds = (time.process_time() - start) / result.nodes
+    task_seconds = 1000 / TASKS_A_SECOND
+    return seconds * 1000, 1 / seconds, task_seconds, task_seconds / seconds
+
+
+if __name__ == "__main__":
+    wanted = sys.argv[1:] or ["checkpoint", "dask", "processes", "tasks"]
+    parts = [part for part in (checkpoint, dask, processes) if part.__name__ in wanted]
+    table("Long searches", ["Work", "First, s", "Second, s", "Second / first"], (part() for part in parts))
+    if "tasks" in wanted:
+        header = ["CPU ms a task", "Tasks a second", "Seconds a task at 1,000 workers", "Workers fed at that length"]
+        table("The coordinator", header, [cost_of_a_task()])
