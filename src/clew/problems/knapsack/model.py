@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 from clew.engines.builtin import Builtin
-from clew.engines.request import TREE_VERBS
+from clew.engines.request import TREE_VERBS, Request
+from clew.engines.search import Search
 from clew.errors import InputError
 from clew.formats.amounts import Amount, Scale, exact, exact_all, written
 from clew.formats.text import Source, name_of
@@ -114,6 +115,11 @@ class Knapsack(Builtin[Packing, bool]):
 
     def _identity(self) -> object:
         return repr(self._ids), repr(self.values), repr(self.weights), repr(self.capacity)
+
+    def _specialist(self, request: Request) -> Search | None:
+        from clew.problems.knapsack.specialist import choose
+
+        return choose(self, request)
 
     def _solution(self, levels: list[int]) -> tuple[Any, ...]:
         """Name the items that these levels decide, in the user's order."""

@@ -1,0 +1,110 @@
+"""One run of the expanding core: its memory, and the items of its best packing."""
+
+import sys
+from typing import Any
+
+from clew.engines.search import Control
+from clew.problems.knapsack import core
+from clew.problems.knapsack.items import Items, Stage
+from clew.problems.knapsack.trails import ERA_STAGES, Archive
+
+# The kernel adds up to four totals.
+LARGEST_TOTAL = (1 << 61) - 1
+FIRST_ROOM = 3000
+
+
+def fits_words(items: Items) -> bool:
+    return max(items.profit_sums[-1], items.weight_sums[-1]) <= LARGEST_TOTAL
+
+
+def is_kernel_loaded() -> bool:
+    kernels = sys.modules.get("clew.problems.knapsack.compiled_core")
+    return bool(kernels and getattr(getattr(kernels, "compiled_expand", None), "signatures", None))
+
+
+class Expansion:
+    """The search for a profit above `floor`, up to `ceiling`.
+
+    Attributes:
+        best: The highest profit found, or `floor`.
+        finished: No packing beats `best`.
+    """
+
+    def __init__(self, items: Items, floor: int, ceiling: int, grain: int, compiled: bool, control: Control) -> None:
+        self._items, self._ceiling, self._compiled, self._control = items, ceiling, compiled, control
+        split, at = items.split, [0] * core.ENTRIES
+        self.best, self.finished = max(floor, items.profit_sums[split]), False
+        self._flips: set[int] | None = set() if self.best > floor else None
+        at[core.LEFT], at[core.RIGHT], at[core.END], at[core.BEST], at[core.GRAIN] = split, split, 3, self.best, grain
+        at[core.NEXT_PAIRING] = core.PAIRING_NODES * len(items)
+        flipped = [0] * (ERA_STAGES if compiled else len(items) + 1)
+        columns = [*items.profits, 0], [*items.weights, 1], items.profit_sums, items.weight_sums, flipped, at
+        greedy = [items.weight_sums[split], items.profit_sums[split], 0, 2 * items.capacity + items.weight_sums[-1]]
+        self._expand: Any = core.expand
+        self._core, self._archive = core.Core(*columns), Archive()
+        if compiled:
+            import numpy as np
+
+            from clew.problems.knapsack.compiled_core import compiled_expand
+
+            self._expand, self._core = compiled_expand, core.Core(*(np.array(each, np.int64) for each in columns))
+        self._lists = [self._new_list(FIRST_ROOM), self._new_list(FIRST_ROOM)]
+        self._lists[0][:4] = greedy
+
+    @property
+    def nodes(self) -> int:
+        return int(self._core.at[core.NODES])
+
+    def packing(self) -> set[int] | None:
+        """Return the items that make `best`, unless that is the floor. With a grain, they may be too heavy."""
+        return None if self._flips is None else self._flips.symmetric_difference(range(self._items.split))
+
+    def advance(self, nodes: int) -> Stage[None]:
+        """Spend this many nodes, or finish."""
+        items, at, most_nodes = self._items, self._core.at, self.nodes + nodes
+        while True:
+            before = self.nodes
+            reason = self._expand(self._core, items.capacity, items.split, self._ceiling, most_nodes, *self._lists)
+            self._control.tally.nodes += self.nodes - before
+            if at[core.BEST] > self.best:
+                self.best = int(at[core.BEST])
+                self._flips = self._archive.flips(int(at[core.BEST_TRAIL]), self._flipped())
+                self._flips.update(range(at[core.BEST_START], at[core.BEST_STOP]))
+            if reason == core.NEEDS_ROOM:
+                self._grow()
+            elif reason == core.TRAILS_FULL:
+                yield from self._end_era()
+            else:
+                self.finished = reason == core.PROVED
+                return
+
+    def _flipped(self) -> list[int]:
+        return list(map(int, self._core.flipped[: self._core.at[core.STAGES]]))
+
+    def _grow(self) -> None:
+        at = self._core.at
+        spare, size = 1 - at[core.SWAPPED], 3 * int(at[core.END])
+        self._lists[spare] = ()
+        self._require(size)
+        self._lists[spare] = self._new_list(size)
+
+    def _end_era(self) -> Stage[None]:
+        at = self._core.at
+        trails = self._lists[at[core.SWAPPED]][2 : at[core.END] : 3]
+        self._require(2 * len(trails))
+        yield from self._archive.end_era(trails, self._flipped())
+        at[core.STAGES] = 0
+
+    def _require(self, more_words: int) -> None:
+        words = more_words + sum(map(len, self._lists))
+        # In the interpreter, a word is a pointer and an integer, and about half of a list is in use.
+        longest = self._items.profit_sums[-1] | self._items.weight_sums[-1] | 1 << int(self._core.at[core.STAGES])
+        word_bytes = 8 if self._compiled else 8 + sys.getsizeof(longest) // 2
+        self._control.require(words * word_bytes + self._archive.bytes_held)
+
+    def _new_list(self, size: int) -> Any:
+        if not self._compiled:
+            return [0] * size
+        import numpy as np
+
+        return np.empty(size, np.int64)
