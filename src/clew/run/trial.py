@@ -1,7 +1,7 @@
 """How long a count would take, from running it for a moment."""
 
 import math
-from dataclasses import replace
+from dataclasses import astuple, replace
 from statistics import fmean
 
 from clew.engines.request import Request
@@ -10,6 +10,7 @@ from clew.result import Interval, Status
 from clew.run.runner import Run, steps_of
 
 TRIAL_SECONDS = 0.25
+LONG_SECONDS = 1.5
 GUESSES = 25
 # A quarter of a second near the root is only a rough sample of the cost of a node.
 SLACK = 1.5
@@ -17,6 +18,20 @@ SLACK = 1.5
 
 def time_by_trial(search: Search, request: Request, model_nodes: Interval) -> tuple[Interval, str]:
     """Return the seconds that `search` would take, and its engine. A plain engine checks `model_nodes` nodes."""
+    seconds, engine = _trial(search, request, model_nodes)
+    if engine != "python" or seconds.mean < LONG_SECONDS or isinstance(search, StepSearch):
+        return seconds, engine
+    # A count this long would not stay as it began: it would be compiled, or else spread over processes.
+    search.settle()
+    if search.threaded:
+        return _trial(search, request, model_nodes)
+    cores = request.workers if request.executor is None else 1
+    return Interval(
+        *(min(each, LONG_SECONDS) + max(0, each - LONG_SECONDS) / cores for each in astuple(seconds))
+    ), engine
+
+
+def _trial(search: Search, request: Request, model_nodes: Interval) -> tuple[Interval, str]:
     marks: list[tuple[float, int]] = []
 
     def steps(control: Control) -> Steps:
