@@ -1,6 +1,12 @@
 PYTHON ?= python3
 BENCH ?=
 
+# The browser tests use $CLEW_CHROMIUM, or a Chromium on the PATH, or else install one: as root on Debian
+# the system's, and otherwise Playwright's own.
+BROWSERS = chromium chromium-browser google-chrome google-chrome-stable
+HAVE_CHROMIUM = test -n "$$CLEW_CHROMIUM" $(foreach name,$(BROWSERS),|| command -v $(name) >/dev/null)
+DEBIAN_CHROMIUM = { test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -qq -y chromium; }
+
 .PHONY: demo test bench
 
 demo: .venv/ready
@@ -11,7 +17,8 @@ test: .venv-test/ready
 	.venv-test/bin/ruff format --check .
 	.venv-test/bin/mypy
 	.venv-test/bin/lint-imports
-	.venv-test/bin/pytest -q -n auto --dist worksteal
+	$(HAVE_CHROMIUM) || $(DEBIAN_CHROMIUM) || .venv-test/bin/playwright install chromium
+	.venv-test/bin/pytest -q -n auto --maxprocesses 4 --dist loadgroup
 
 # `make bench BENCH=queens` runs one benchmark.
 bench: .venv-bench/ready
