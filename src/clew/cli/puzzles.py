@@ -58,7 +58,7 @@ def moves_display(problem: Pieces, unit: str, every_board: bool) -> Display:
             parts.append(in_columns(moves, width if sys.stdout.isatty() else 0))
         return Text("\n").join([*parts, Text(f"Solved in {counted(result.value, unit)}, the fewest possible.")])
 
-    return Display(picture=picture)
+    return Display(picture=picture, nothing="Unsolvable")
 
 
 def perform_each(

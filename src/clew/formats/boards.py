@@ -126,10 +126,16 @@ def _lines(text: str) -> list[str]:
 
 
 def _cells(lines: list[str]) -> list[tuple[str, ...]]:
-    if _SEPARATORS.search("".join(lines)):
-        words = [tuple(word.translate(_BLANKS) for word in _SEPARATORS.split(line.strip())) for line in lines]
-        if any(EMPTY in row or "0" in row for row in words):
-            return words
+    if not _SEPARATORS.search(text := "".join(lines)):
+        return [tuple(line.translate(_BLANKS)) for line in lines]
+    if mark := next((mark for mark in "\t;," if mark in text), None):  # A spreadsheet may leave empty cells blank.
+        rows = [[cell.strip(' "') for cell in line.split(mark)] for line in lines]
+        if not any(row[-1] for row in rows):  # Every line ends in a separator.
+            rows = [row[:-1] for row in rows] if any(EMPTY in row or "0" in row for row in rows) else rows
+        return [_row_of_cells(row, "board") for row in rows]
+    words = [tuple(word.translate(_BLANKS) for word in line.split()) for line in lines]
+    if any(EMPTY in row or "0" in row for row in words):
+        return words
     return [tuple(line.translate(_BLANKS)) for line in lines]
 
 

@@ -16,6 +16,7 @@ MOST_CELLS = 1 << 26
 _OPEN, _STARTS, _GOALS = ". _0·\xa0", "Ss", "GgEe"
 _WALLS = "#@TXxOW1+-|*█▓■" + "".join(map(chr, range(0x2500, 0x2580)))
 _MAP_OPEN, _MAP_WALLS = ".GS", "@OTW"
+_SPACED_ROW = re.compile(r"\s*[^\s,;]([\s,;] *[^\s,;])+[\s,;]*")
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,7 +76,7 @@ def read_grid(source: Source) -> Grid:
 
 def read_scenarios(source: Source, grid: Grid) -> list[Scenario]:
     """Read the queries of a `.scen` file, which gives the column before the row."""
-    scenarios = []
+    scenarios: list[Scenario] = []
     for number, line in enumerate(read_text(source).split("\n"), 1):
         fields = re.split(r"[\s,;]+", line.strip())
         if fields == [""] or (not scenarios and fields[0].lower() == "version"):
@@ -106,6 +107,8 @@ def _parse(text: str) -> Grid:
     if "." in text:  # Spaces at the ends of a row are cells only in a maze that has no other mark for open ones.
         stripped = [row.strip() for row in rows]
         rows = stripped if len(set(map(len, stripped))) == 1 and not any(" " in row for row in stripped) else rows
+    if all(_SPACED_ROW.fullmatch(row) for row in rows) and re.search("[.0,;\t]", text):
+        rows = [re.sub(r"[\s,;]", "", row) for row in rows]
     if not rows or not rows[0]:
         raise InputError("the maze has no cells")
     free = _free_cells(rows, len(rows[0]), _OPEN + _STARTS + _GOALS, _WALLS, "# for a wall, . for open, S or G")

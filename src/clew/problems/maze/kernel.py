@@ -124,7 +124,7 @@ def _run(terrain: Terrain, cell: int, down: int, right: int, goal: int) -> int:
 
 
 def _sweep(terrain: Terrain, cell: int, down: int, right: int, goal: int) -> int:
-    """Return the steps to the goal, or to a cell from which a run meets something; or else, negated, those to a wall."""
+    """Return the steps to the goal or to a cell from which a run meets something; else, negated, those to a wall."""
     free, vertical, steps = terrain.free, down * terrain.stride, 0
     while free[unsigned(cell + vertical)] & free[unsigned(cell + right)] & free[unsigned(cell + vertical + right)]:
         cell += vertical + right

@@ -2,12 +2,14 @@
 
 from collections.abc import Hashable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from clew.engines.builtin import Builtin
 from clew.engines.request import GRAPH_VERBS, Request
 from clew.engines.search import Search, StepSearch
 from clew.errors import InputError
+from clew.formats.text import Source
+from clew.problem import Problem
 from clew.problems.route.network import Network, as_network
 
 
@@ -43,6 +45,13 @@ class Route(Builtin[Hashable, Hashable]):
         self.reversible = not network.directed
         self._shares_graph = isinstance(graph, Network)
 
+    @classmethod
+    def from_file(cls, path: Source, *, source: Hashable, target: Hashable = None, **keywords: Any) -> Self:
+        """Read a table of edges or a DIMACS `.gr` file. The other keywords are the flags of `clew route`."""
+        from clew.formats.roads import read_roads
+
+        return cls(read_roads(path, **keywords), source, target)
+
     def root(self) -> Hashable:
         return self.source
 
@@ -73,8 +82,36 @@ class Route(Builtin[Hashable, Hashable]):
         if request.verb == "shortest" and self.target is None:
             raise InputError("a shortest route needs a target")
 
+    def _model(self, request: Request) -> Problem[Any, Any]:
+        return _NumberedRoute(self) if request.engine == "compiled" and request.verb == "shortest" else self
+
     def _specialist(self, request: Request) -> Search | None:
         from clew.problems.route.specialist import cheapest_route, count_stops
 
         steps = {"shortest": cheapest_route, "layers": count_stops}.get(request.verb)
         return StepSearch(partial(steps, self)) if steps else None
+
+
+class _NumberedRoute(Problem[int, int]):
+    """A route whose states are the stops' numbers, since labels of any kind cannot be compiled."""
+
+    def __init__(self, route: Route) -> None:
+        self.route, self.target = route, route.graph.index[route.target]
+        self.nears = [list(costs) for costs in route.graph.arcs]
+        self.costs = [list(costs.values()) for costs in route.graph.arcs]
+
+    def root(self) -> int:
+        return self.route.graph.index[self.route.source]
+
+    def children(self, stop: int) -> Iterator[tuple[int, int]]:
+        for near in self.nears[stop]:
+            yield near, near
+
+    def is_solution(self, stop: int) -> bool:
+        return stop == self.target
+
+    def cost(self, stop: int, near: int) -> Any:
+        return self.costs[stop][self.nears[stop].index(near)]
+
+    def answer(self, stop: int, moves: tuple[int, ...]) -> tuple[Hashable, ...]:
+        return (self.route.source, *(self.route.graph.labels[near] for near in moves))

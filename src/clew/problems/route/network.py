@@ -3,12 +3,13 @@
 import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from clew.errors import InputError
+from clew.formats.amounts import exact
 from clew.formats.graph import Graph, as_graph
 
 
@@ -130,13 +131,9 @@ def _costs(graph: Graph) -> list[Any]:
 
 def _number(weight: Any) -> int | float | Decimal | Fraction | None:
     weight = weight.item() if hasattr(weight, "item") else weight
-    if isinstance(weight, str):
-        try:
-            weight = Decimal(weight)
-        except InvalidOperation:
-            return None
-    if isinstance(weight, Decimal):
-        return weight if weight.is_finite() else None
     if isinstance(weight, float):
         return float(weight) if math.isfinite(weight) else None
-    return weight if isinstance(weight, int | Fraction) and not isinstance(weight, bool) else None
+    try:
+        return exact(weight, "a cost")
+    except InputError:
+        return None

@@ -46,7 +46,7 @@ class Places:
 
     @cached_property
     def mirrors(self) -> list[list[int]]:
-        """The image of each place from left to right, and from top to bottom, where every place has one."""
+        """The image of each place from left to right, and from top to bottom, where each has one and some move."""
         width, last_row = self.width, self.height - 1
         sideways = [cell + width - 1 - 2 * (cell % width) for cell in range(self.height * width)]
         upside_down = [cell + (last_row - 2 * (cell // width)) * width for cell in range(self.height * width)]
@@ -56,7 +56,7 @@ class Places:
             [number.get((name, sum(1 << flip[cell] for cell in cells_of(cover))), NOWHERE) for name, cover in number]
             for flip in (sideways, upside_down)
         ]
-        return [image for image in images if NOWHERE not in image]
+        return [image for image in images if NOWHERE not in image and image != sorted(image)]
 
     @cached_property
     def short_ways(self) -> list[dict[int, list[tuple[str, int]]]]:

@@ -49,7 +49,8 @@ def _steps(problem: Pieces, control: Control) -> Steps:
     outcome = search.begin()
     while outcome == kernel.PAUSED:
         yield from search.make_room()
-        if (outcome := search.advance()) == kernel.PAUSED:
+        # Right at the node limit, the runner would stop a search that may need no further node.
+        if (outcome := search.advance()) == kernel.PAUSED and control.nodes_left:
             yield ()
     search.conclude(outcome)
 

@@ -1,0 +1,186 @@
+import copy
+import pickle
+from decimal import Decimal
+from fractions import Fraction
+from random import Random
+
+import networkx as nx
+import pytest
+from support.puzzles import interpreted, layer_sizes, seeds
+
+import clew
+from clew.problems import Route
+from clew.problems.route.verify import verify
+
+COSTS = {
+    "whole": lambda random: random.randint(0, 9),
+    "float": lambda random: random.randint(0, 30) / 10,
+    "decimal": lambda random: Decimal(random.randint(0, 300)) / 100,
+    "fraction": lambda random: Fraction(random.randint(0, 9), random.randint(1, 7)),
+    "huge": lambda random: 2**60 + random.randint(0, 9),
+}
+
+
+def test_a_negative_edge_is_refused_by_name():
+    with pytest.raises(clew.InputError, match="from 'B' to 'A' costs -4"):
+        Route([("S", "A", 2), ("S", "B", 5), ("B", "A", -4), ("A", "G", 1)], "S", "G", directed=True)
+
+
+@pytest.mark.parametrize("engine", ["auto", "python", "compiled", "specialist"])
+def test_ties_among_mixed_names(engine):
+    problem = Route([("s", 1, 1), ("s", "a", 1), (1, (0, 0), 1), ("a", (0, 0), 1)], "s", (0, 0))
+    result = clew.shortest(problem, engine=engine)
+    assert result.value == 2
+    assert verify(problem, result.solution, 2)
+
+
+@pytest.mark.parametrize("kind", COSTS)
+@pytest.mark.parametrize("directed", [False, True])
+def test_random_networks_against_networkx(kind, directed):
+    for seed in seeds(8):
+        random = Random(seed)
+        size = random.choice([5, 30, 110, 140])
+        graph = nx.empty_graph(size, nx.MultiDiGraph if directed else nx.MultiGraph)
+        for _ in range(int(size * random.choice([0.8, 1.5, 3]))):
+            graph.add_edge(random.randrange(size), random.randrange(size), weight=COSTS[kind](random))
+        source = random.randrange(size)
+        lengths, first = nx.single_source_dijkstra_path_length(graph, source), Route(graph, source, size - 1)
+        for problem in [first, *(Route(first.graph, source, target) for target in random.choices(range(size), k=30))]:
+            result = clew.shortest(problem, engine="specialist")
+            assert result.value == lengths.get(problem.target), (seed, problem)
+            assert result.value is None or verify(problem, result.solution, result.value)
+        assert clew.shortest(problem, engine="python").value == result.value
+        with interpreted():
+            assert clew.shortest(pickle.loads(pickle.dumps(problem))) == result
+        hops = nx.single_source_shortest_path_length(graph, source)
+        assert clew.layers(first).layers == clew.layers(first, engine="python").layers == layer_sizes(hops)
+        assert clew.shortest(Route(first.graph, source, size - 1, weight=None)).value == hops.get(size - 1)
+        assert set(clew.reachable(first)) == set(hops)
+
+
+def test_rome_against_networkx(data):
+    path = data / "routes/rome99.gr"
+    graph = nx.MultiDiGraph()
+    graph.add_weighted_edges_from(
+        map(int, line.split()[1:]) for line in path.read_text().splitlines() if line[0] == "a"
+    )
+    network = Route.from_file(path, source=1).graph
+    for source in (1, 1700):
+        for target, length in list(nx.single_source_dijkstra_path_length(graph, source).items())[::5]:
+            assert clew.shortest(Route(network, source, target), engine="specialist").value == length
+
+
+def test_london_by_name(data):
+    files = {"path": data / "routes/london.connections.csv", "names": data / "routes/london.stations.csv"}
+    problem = Route.from_file(**files, source="Baker Street", target="Oxford Circus", weight=None)
+    assert clew.shortest(problem).value == 2
+    with pytest.raises(clew.InputError, match='did you mean "King\'s Cross St. Pancras"'):
+        Route.from_file(**files, source="king's cross")
+
+
+def test_a_tree_100000_deep():
+    problem = Route([(stop, stop + 1) for stop in range(100_000)], 0, 100_000)
+    assert clew.shortest(problem).value == 100_000
+
+
+def test_the_callers_graph_is_copied_and_unchanged():
+    graph = {"a": {"b": 1, "c": 5}, "b": {"c": 1}}
+    before, problem = copy.deepcopy(graph), Route(graph, "a", "c")
+    assert clew.shortest(problem) == clew.shortest(problem)
+    assert graph == before
+    graph["a"]["c"] = 0
+    assert (clew.shortest(problem).value, clew.shortest(Route(graph, "a", "c")).value) == (2, 0)
+
+
+def test_one_way_and_two_way():
+    one_way = Route([("a", "b", 3)], "b", "a", directed=True)
+    assert clew.shortest(one_way).reason == "no way leads from b to a"
+    assert clew.shortest(Route(one_way.graph, "b", "a", directed=False)).value == 3
+    assert clew.shortest(Route(one_way.graph, "b", "b")).solution == ("b",)
+
+
+def test_costs_of_mixed_types_add_exactly():
+    assert clew.shortest(Route([(1, 2, 0.1), (2, 3, "0.2"), (3, 4, 1)], 1, 4)).value == Decimal("1.3")
+
+
+def test_limits():
+    graph = nx.grid_2d_graph(15, 15)
+    for problem in (first := Route(graph, (0, 0), (14, 14)), Route(first.graph, (0, 0), (14, 14))):
+        with pytest.warns(clew.ClewWarning):
+            cut, counted = clew.shortest(problem, node_limit=10), clew.layers(problem, node_limit=12)
+        assert (cut.status, cut.nodes, cut.solution, counted.layers) == ("node_limit", 10, None, [1, 2, 3, 4])
+        assert 0 < cut.bound <= clew.shortest(problem).value == 28
+    assert list(clew.layers(first, max_depth=1).last) == [(0, 1), (1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("graph", "keywords", "message"),
+    [
+        ([("Harbour", "b")], {}, "'harbor' is not in the graph; did you mean 'Harbour'"),
+        ([("harbor", "b", float("nan"))], {}, "no finite number"),
+        ([("harbor", "b", "far")], {}, "no finite number"),
+        ([("harbor", "b", None)], {}, "no finite number"),
+        (nx.Graph([("harbor", "b", {"time": 2})]), {"weight": "tme"}, "no edge has a 'tme'"),
+    ],
+)
+def test_bad_input(graph, keywords, message):
+    with pytest.raises(clew.InputError, match=message):
+        Route(graph, "harbor", "b", **keywords)
+
+
+def cost_in(tmp_path, text, source="a", target="c", name="roads.csv", **keywords):
+    (tmp_path / name).write_text(text, "utf-8")
+    return clew.shortest(Route.from_file(tmp_path / name, source=source, target=target, **keywords)).value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from,to,km\na,b,1.5\nb,c,2\na,c,9\n",
+        "a b 1.5\nb c 2\na c 9",
+        "# roads\na\tb\t1.5\n\nb\tc\t2\na\tc\t9\n",
+        "Roads of the island\n\nLine;Distance (km);TO;FROM\n7;1,5;b;a\n7;2;c;b\n8;9;c;a\n;;;\n",
+        "Town,Village,Cost\na,b,$1.50\nb,c,$2\na,c,$9\n",
+        "from,to,km,oneway\na,b,1.5,yes\nc,b,2,no\nc,a,1,TRUE\na,c,1,-1\n",
+    ],
+)
+def test_ways_to_write_a_table(tmp_path, text):
+    assert cost_in(tmp_path, text) == Decimal("3.5")
+
+
+def test_choosing_columns(tmp_path):
+    text = "x,y,km,minutes\na,b,1,9\nb,c,1,9\na,c,5,4\n"
+    assert [cost_in(tmp_path, text, weight=weight) for weight in ("km", "minutes", 3)] == [2, 4, 2]
+    assert cost_in(tmp_path, text, weight=None) == 1
+    assert cost_in(tmp_path, text, weight="km", columns=["y", "x"], directed=True) is None
+    with pytest.warns(clew.ClewWarning, match="'line' is taken for the costs"):
+        assert cost_in(tmp_path, "from,to,line\na,c,7\n") == 7
+
+
+def test_dimacs(tmp_path):
+    text = "c roads\np sp 3 3\na 1 2 5\na 1 2 4\na 2 3 1\n"
+    assert [cost_in(tmp_path, text, 1, 3), cost_in(tmp_path, text, 3, 1)] == [5, None]
+    assert cost_in(tmp_path, text, 3, 1, directed=False) == 5
+    with pytest.warns(clew.ClewWarning, match="promises 3 arcs"):
+        cost_in(tmp_path, text[:-8], 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("from,to,km,minutes\na,c,1,2\n", "choose with --weight"),
+        ("from,to,km\na,b,1\nb,c,-4\n", "line 3: the edge from 'b' to 'c' costs -4"),
+        ("from,to,km\na,b,1\nb,c,\n", "line 3"),
+        ("a,b,1\nb,c,l\n", "line 2"),
+        ("from,to,km\na,b,1\nb,,4\n", "line 3: an end of the edge is missing"),
+        ("from,to,one way\na,c,maybe\n", "line 2.*yes or no"),
+        ("", "no edge"),
+        ("from,to\n", "no edge"),
+        ("p sp 2 1\na 1 3 1\n", "line 2: '3' is no vertex"),
+        ("p sp 2 1\na 1 2\n", "line 2: expected a FROM TO COST"),
+        ("p sp 99999999999 1\n", "more than the limit"),
+    ],
+)
+def test_bad_files(tmp_path, text, message):
+    with pytest.raises(clew.InputError, match=message):
+        cost_in(tmp_path, text)
