@@ -1,0 +1,103 @@
+"""A tree search that moves from the interpreter to compiled code, and back if it must.
+
+Both engines take the same tasks, and running a task changes nothing. So to change engine is only to give the next
+task to the other one, and a task at which compiled code bails is simply run again.
+"""
+
+import sys
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from clew.engines.branch import Branch
+from clew.engines.request import Request
+from clew.engines.search import Budget, Incumbent, Outcome
+from clew.engines.tree import TreeSearch
+from clew.errors import InputError, warn
+from clew.jit.patience import patiently
+from clew.jit.translate.refusal import Ground, Refusal
+from clew.problem import Problem
+
+if TYPE_CHECKING:
+    from clew.engines.compiled.driver import Driver
+
+# Interpreting for about as long as compiling takes at most doubles the time of a search that was nearly over.
+SECONDS_BEFORE_COMPILING = 0.3
+SECONDS_ONCE_LOADED = 0.1
+_DRIVER = "clew.engines.compiled.driver"
+
+
+class CompiledSearch(TreeSearch):
+    """`engine="compiled"` compiles before the first node, and `engine="auto"` once the search has lasted."""
+
+    def __init__(self, problem: Problem[Any, Any], request: Request) -> None:
+        super().__init__(problem, request.verb)
+        self.stays_interpreted = False
+        self._is_required = request.engine == "compiled"
+        self.engine = "compiled" if self._is_required else "python"
+        self._memory_share = request.memory_limit and request.memory_limit // request.workers
+        self._driver: Driver | None = None
+        self._seconds_left = (
+            0.0 if self._is_required else SECONDS_ONCE_LOADED if _DRIVER in sys.modules else SECONDS_BEFORE_COMPILING
+        )
+        # Nobody is told what to change in one of Clew's own models, unless they asked for it to be compiled.
+        self._may_warn = self._is_required or not type(problem).__module__.startswith("clew.")
+        self._unreported: list[Refusal] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        if self._driver and not self._driver.is_portable:  # The other process must translate for itself, if it can.
+            state |= {
+                "_driver": None,
+                "threaded": False,
+                "_seconds_left": 0.0,
+                "_is_required": False,
+                "_may_warn": False,
+            }
+        return state
+
+    def settle(self) -> None:
+        """Compile now, or find out that the search stays in the interpreter."""
+        if self._driver is None and not self.stays_interpreted:
+            try:
+                self._driver = patiently(self._compile)
+                self.engine, self.threaded, self._parked = "compiled", True, {}
+            except Refusal as refusal:
+                if self._is_required and refusal.ground is Ground.SUBSET:
+                    raise InputError(f"{type(self.problem).__name__} cannot be compiled: {refusal}") from None
+                self._give_up(refusal)
+        self._report()
+
+    def run(self, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
+        # On a change of engine the task goes back untouched, so that the runner can give it to the right thread.
+        if driver := self._driver:
+            try:
+                return driver.run(self.problem, task, budget, incumbent)
+            except Refusal as refusal:
+                self._give_up(refusal)
+                return Outcome(left=[task])
+        if self._seconds_left <= 0:
+            self.settle()
+        if self._driver:
+            return Outcome(left=[task])
+        started = perf_counter()
+        outcome = super().run(task, budget, incumbent)
+        self._seconds_left -= perf_counter() - started
+        return outcome
+
+    def _compile(self) -> "Driver":
+        from clew.engines.compiled.driver import Driver
+
+        return Driver(self._replica(), self.verb, self._memory_share)
+
+    def _give_up(self, refusal: Refusal) -> None:
+        self.stays_interpreted, self.threaded, self.engine, self._seconds_left = True, False, "python", 0.0
+        self._driver = None
+        if not refusal.python_raises:
+            self._unreported.append(refusal)
+
+    def _report(self) -> None:
+        if self._unreported and self._may_warn:
+            self._may_warn = False
+            warn(
+                f"{self._unreported[0]}. Until then, {type(self.problem).__name__} is searched by the slower interpreter."
+            )

@@ -1,0 +1,105 @@
+"""From LLVM's assembly to a function in memory, by way of a cache on disk.
+
+An entry is named by a hash of the assembly itself, which is written anew for every search. So no edit to a class,
+a helper or a constant can be missed.
+"""
+
+import contextlib
+import hashlib
+import os
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import llvmlite.binding as llvm
+
+from clew.version import __version__
+
+MOST_ENTRIES = 1000
+_DIGEST_BYTES = hashlib.sha256().digest_size
+
+_lock = threading.Lock()
+# Code is never unloaded, since a thread that a stopped search left behind may still be inside it.
+_engines: dict[str, Any] = {}
+
+
+def load(assembly: str, entry_point: str) -> int:
+    """Return the address of one of the module's functions."""
+    with _lock:
+        machine, processor = _target_machine()
+        name = hashlib.sha256(f"{__version__} {llvmlite.__version__} {processor} {assembly}".encode()).hexdigest()
+        if name not in _engines:
+            file = cache_folder() / f"{name}.code"
+            code = _read(file)
+            if code is None:
+                code = _compile(assembly, machine)
+                _write(file, code)
+            _engines[name] = _link(code, machine)
+        return int(_engines[name].get_function_address(entry_point))
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("CLEW_CACHE_DIR"):
+        return Path(chosen)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("clew", appauthor=False)
+
+
+def _target_machine() -> tuple[Any, str]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    triple, processor, features = llvm.get_process_triple(), llvm.get_host_cpu_name(), ""
+    with contextlib.suppress(RuntimeError):  # Some systems do not tell.
+        features = llvm.get_host_cpu_features().flatten()
+    target = llvm.Target.from_triple(triple)
+    relocation = "static" if target.name.startswith("x86") else "default"
+    machine = target.create_target_machine(processor, features, opt=2, reloc=relocation, jit=True)
+    return machine, f"{triple} {processor} {features}"
+
+
+def _compile(assembly: str, machine: Any) -> bytes:
+    with llvm.create_context() as context, llvm.parse_assembly(assembly, context) as module:
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        options = llvm.create_pipeline_tuning_options(speed_level=2)
+        # A search's loops are short, so preparing them for vectors costs more than it saves.
+        options.loop_vectorization = options.loop_interleaving = False
+        builder = llvm.create_pass_builder(machine, options)
+        builder.getModulePassManager().run(module, builder)
+        return bytes(machine.emit_object(module))
+
+
+def _link(code: bytes, machine: Any) -> Any:
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return engine
+
+
+def _seal(file: Path, code: bytes) -> bytes:
+    return hashlib.sha256(file.name.encode() + code).digest()
+
+
+def _read(file: Path) -> bytes | None:
+    try:
+        content = file.read_bytes()
+    except OSError:
+        return None
+    seal, code = content[:_DIGEST_BYTES], content[_DIGEST_BYTES:]
+    return code if seal == _seal(file, code) else None
+
+
+def _write(file: Path, code: bytes) -> None:
+    """Save an entry whole or not at all, and drop the oldest of too many. Without a cache, searches only start slower."""
+    with contextlib.suppress(OSError):
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=file.parent, suffix=file.suffix, delete=False) as draft:
+            draft.write(_seal(file, code) + code)
+        os.replace(draft.name, file)
+        entries = list(file.parent.glob("?" * len(file.stem) + file.suffix))
+        if len(entries) > MOST_ENTRIES:
+            for entry in sorted(entries, key=os.path.getmtime)[: MOST_ENTRIES // 2]:
+                entry.unlink()

@@ -1,0 +1,27 @@
+"""Why a search cannot run, or go on, in compiled code."""
+
+from enum import Enum
+
+
+class Ground(Enum):
+    SUBSET = "the code is outside the subset"
+    LIMIT = "a value is beyond what compiled code handles"
+    ERROR = "the interpreter will raise an error of its own"
+
+
+class Refusal(Exception):
+    """`cause` says what is wrong and what to change. `place` is the user's file and line."""
+
+    def __init__(self, cause: str, place: str = "", ground: Ground = Ground.SUBSET) -> None:
+        super().__init__(cause)
+        self.cause, self.place, self.ground = cause, place, ground
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}" if self.place else self.cause
+
+    @property
+    def python_raises(self) -> bool:
+        return self.ground is Ground.ERROR
+
+
+TOO_LARGE = "an integer needs more than 64 bits; keep integers below 2**63, or use a tuple or list for a wide mask"
