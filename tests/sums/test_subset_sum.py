@@ -112,7 +112,7 @@ def method(request, monkeypatch):
     if name in ("halves", "sifted", "by size", "tables"):
         monkeypatch.setattr(costs, "LEAST_PATIENCE", 4)
         monkeypatch.setattr(hunt, "STEPS_PER_MATCH", 0)
-        monkeypatch.setattr(hunt, "MOST_SORTED", 1 if name == "by size" else 1000)
+        monkeypatch.setattr(hunt, "SORTED_MATCHES", (1, 1) if name == "by size" else (1000, 1000))
         monkeypatch.setattr(halves, "SLICE_PAIRS", 16)
         monkeypatch.setattr(reach, "STEP_CELLS", 1024)
         monkeypatch.setattr(ways, "STEP_CELLS", 1000)
@@ -148,7 +148,7 @@ def test_the_order_does_not_depend_on_whether_numba_is_loaded(monkeypatch):
     rng = random.Random(1)
     amounts = [rng.randrange(10**5) for _ in range(24)]
     orders = []
-    monkeypatch.setattr(hunt, "MOST_SORTED", 5)
+    monkeypatch.setattr(hunt, "SORTED_MATCHES", (5, 5))
     for loaded in (False, True):
         for module in (backtrack, halves):
             monkeypatch.setattr(module, "kernels_are_loaded", lambda loaded=loaded: loaded)

@@ -50,14 +50,14 @@ def text_rows(
         raise InputError(f"--separator must be one character, or tab, space or none, not {separator!r}")
     rows, spans = [], {}
     for line, cells in _records(lines, name, separator):
-        if (row := _row(line, [cell.strip() for cell in cells])).cells:
+        if (row := _row(line, list(map(_trimmed, cells)))).cells:
             rows.append(row)
             spans[line] = len(cells)
     return rows, separator, spans
 
 
 def workbook_rows(data: bytes, name: str, sheet: str | int | None) -> list[Row]:
-    """Return the rows of one sheet, chosen by name or by number from 1. By default it is the first that is used."""
+    """Return the rows of one sheet, chosen by name or by number from 1. By default it is the first with a table."""
     from python_calamine import CalamineWorkbook
 
     try:
@@ -71,8 +71,14 @@ def workbook_rows(data: bytes, name: str, sheet: str | int | None) -> list[Row]:
         raise
     except BaseException as error:  # The reader's panics derive from nothing narrower.
         raise InputError(f"{name}: this is not a workbook that can be read ({error})") from None
-    rows = (_row(top + 1 + index, [*[""] * left, *map(_cell_text, cells)]) for index, cells in enumerate(values))
+    filled = ((line, cells) for line, cells in enumerate(values, top + 1) if cells.count("") < len(cells))
+    rows = (_row(line, [*[""] * left, *map(_cell_text, cells)]) for line, cells in filled)
     return [row for row in rows if row.cells]
+
+
+def _trimmed(cell: str) -> str:
+    # A no-break space looks like any other, so it must not make two names of one.
+    return cell.strip().replace("\xa0", " ")
 
 
 def _row(line: int, cells: list[str]) -> Row:
@@ -128,9 +134,15 @@ def _default_sheet(book: Any, name: str) -> Any:
     sheets.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
     used = [page for page in (book.get_sheet_by_name(each.name) for each in sheets) if page.start is not None]
     if len(used) > 1:
+        used.sort(key=_is_cover)
         others = ", ".join(repr(page.name) for page in used[1:])
         warn(f"{name}: read the sheet {used[0].name!r} and not {others}; choose with --sheet")
     return used[0] if used else None
+
+
+def _is_cover(page: Any) -> bool:
+    """Say whether a sheet is only a column of remarks."""
+    return page.width == 1 and not any(isinstance(cells[0], int | float) for cells in page.to_python())
 
 
 def _sheet_name(book: Any, name: str, sheet: str | int) -> str:
@@ -144,7 +156,7 @@ def _sheet_name(book: Any, name: str, sheet: str | int) -> str:
 
 def _cell_text(value: object) -> str:
     if isinstance(value, str):
-        return value.strip()
+        return _trimmed(value)
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):

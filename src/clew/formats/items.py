@@ -180,6 +180,7 @@ def _id_column(table: Table, rows: Sequence[Row], taken: Sequence[int]) -> int |
     tiers.append([] if table.header else free[:1])
     sample = rows[:_SAMPLE_ROWS]
     for tier in tiers:
-        if variety := {column: len(cells) for column in tier if (cells := {row.cell(column) for row in sample} - {""})}:
+        variety = {column: len({row.cell(column) for row in sample} - {""}) for column in tier}
+        if max(variety.values(), default=0) >= min(2, len(rows)):
             return max(variety, key=variety.__getitem__)
     return None

@@ -1,5 +1,6 @@
 """A ledger: the amounts in a spreadsheet, or in a plain list of numbers."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -70,7 +71,8 @@ def _text_table(text: str, name: str, mark: str | None, column_chosen: bool) -> 
     widths = {len(row.cells) for row in sample}
     if table.header and (table.separator == "," or widths == {len(table.header.cells)}):
         return table
-    if len(widths) > 1 or len(numeric_columns(table)) == 1 or (mark == "," and not column_chosen):
+    padded = any(re.match(r"0\d", row.cells[-1]) for row in sample)  # "00" ends a number, and is none itself.
+    if len(widths) > 1 or padded or len(numeric_columns(table)) == 1 or (mark == "," and not column_chosen):
         return single
     if single.header and not (column_chosen and not is_called(single, 0, _HEADER_NAMES)):
         return single

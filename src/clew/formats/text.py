@@ -32,8 +32,8 @@ _SAMPLE_BYTES = 100_000
 # What a Latin code page makes of text that was written in another: a long run of accents, a capital or a sign
 # within a word, or a character that hardly anyone types.
 _GARBLED = re.compile(
-    r"[^\x00-\x7f\xa0]{4}|[a-z][À-ÖØ-ÞŠŽŸŒ]|[A-Za-z][^\x00-\x7f\w\xa0’´–—…·][a-z]|[A-Za-z][¹²³¼½¾ºªµ][a-z]"
-    r"|[\x80-\x9f¤¦¨¬¯¸¶ƒ†‡ˆ‰˜‚‹›ˇ˘˙˛˝\u2200-\u25ff\ufffd]"
+    r"[^\x00-\x7f\xa0]{4}|[a-z][À-ÖØ-ÞŠŽŸŒ]|[A-Za-z][^\x00-\x7f\w\xa0’´–—…·][a-z]|[A-Za-z][¹²³¼½¾ºªµ][^\W\d]"
+    r"|[a-z]{3}[¹³]|[\x80-\x9f¤¦¨¬¯¸¶ƒ†‡ˆ‰˜‚‹›ˇ˘˙˛˝\u2200-\u25ff\ufffd]"
 )
 
 

@@ -58,10 +58,13 @@ def command(
     most_shown = None if options.flagged else whole_number("--show", show, 1, sys.maxsize)
     if output and (options.trace or options.verb not in ("solutions", "first", "best")):
         raise InputError("--output writes matches, so it goes with --all, --first or --best, and without --trace")
+    resumable = bool(options.keywords.get("checkpoint"))
+    if output and resumable and options.flagged and options.verb == "solutions":
+        raise InputError("a resumed --all would overwrite --output: append standard output to a file instead")
     if ledger.origin:
         aside(f"{len(problem.amounts):,} amounts from {ledger.origin}; target {written(problem.target)}")
     matches = Matches(ledger, problem.target)
-    if not options.flagged and (options.json or (nearest and options.trace)):
+    if not options.flagged and (options.json or resumable or (nearest and options.trace)):
         options = replace(options, verb="best")
     with sheets.csv_output(output, ["match", *matches.header], ledger.table, ledger.ids or ()) as matches.write:
         if nearest and not options.trace and options.verb not in ("estimate", "check"):
@@ -143,8 +146,8 @@ def _list(problem: SubsetSum, options: Options, matches: Matches, most_shown: in
         note(uniqueness(*count_briefly(problem, shown, options), shown, near))
         return COMPLETE
     result = stream.result
-    if shown:
-        note(uniqueness(shown, result.status is Status.COMPLETE, shown, near))
+    if result.count:
+        note(uniqueness(result.count, result.status is Status.COMPLETE, result.count, near))
         return conclude(result)
     if most_shown:
         return _report(result, problem, options, matches, near)

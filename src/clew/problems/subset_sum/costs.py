@@ -36,7 +36,7 @@ def of_reach(lattice: Lattice, instance: Instance, request: Request) -> int:
     n, cells = len(lattice.amounts), lattice.cells()
     if not instance.fits_words() or cells * (17 if n < 0xFFFF else 33) // 8 > _room(request):
         return NEVER
-    return _LOADING_NUMBA + cells // 4 + n * cells // 400 + _CALL * lattice.steps
+    return _LOADING_NUMBA + cells // 4 + _sweep(lattice, 400)
 
 
 def of_ways(lattice: Lattice, instance: Instance, request: Request) -> int:
@@ -44,7 +44,12 @@ def of_ways(lattice: Lattice, instance: Instance, request: Request) -> int:
     if 8 * cells > (request.memory_limit or 4 * DEFAULT_TABLE_BYTES):
         return NEVER
     planes = 1 + int(min(n, instance.sizes[-1] * math.log2(n + 1))) // 100
-    return planes * (n * cells // 8 + _CALL * lattice.steps)
+    return planes * _sweep(lattice, 8)
+
+
+def _sweep(lattice: Lattice, cells_a_step: int) -> int:
+    layers = range(len(lattice.floors))
+    return sum(lattice.uses(layer) * (_CALL + lattice.width(layer) // cells_a_step) for layer in layers)
 
 
 def _room(request: Request) -> int:

@@ -12,8 +12,9 @@ from clew.problems.subset_sum.lattice import Sized, Unsized
 
 # Backtracking that finds a match in fewer steps than this is as good as any method.
 STEPS_PER_MATCH = 3000
-# Meeting in the middle finds matches in no order of size. Up to this many are held and sorted.
-MOST_SORTED = 20_000
+# Meeting in the middle finds matches in no order of size. They are held and sorted, unless there are so many that
+# a pass for each size is cheaper. These are the least and the most that may be held.
+SORTED_MATCHES = (1000, 50_000)
 
 
 class Hunt:
@@ -100,11 +101,12 @@ class Hunt:
 
         amounts, _, low, high = self.instance[:4]
         held: list[Match] = []
+        most_held = min(max(SORTED_MATCHES[0], 2 ** (len(amounts) // 2) // 100), SORTED_MATCHES[1])
         for match in Halves(amounts, low, high, self.control).matches():
             if match is not None:
                 self._witness(match)
                 held.append(match)
-            if len(held) > MOST_SORTED:
+            if len(held) > most_held:
                 break
             yield None
         else:

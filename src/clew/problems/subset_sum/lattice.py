@@ -28,7 +28,6 @@ class Lattice:
 
     Attributes:
         goals: The layers whose sums from `low` to `high` are matches.
-        steps: Roughly how many moves there are.
     """
 
     amounts: Sequence[int]
@@ -37,13 +36,16 @@ class Lattice:
     floors: list[int]
     ceilings: list[int]
     goals: Sequence[int]
-    steps: int
 
     def width(self, layer: int) -> int:
         return self.ceilings[layer] - self.floors[layer] + 1
 
     def cells(self) -> int:
         return sum(self.ceilings) - sum(self.floors) + len(self.floors)
+
+    def uses(self, layer: int) -> int:
+        """Return how many of the amounts may lead into a layer."""
+        return len(self.amounts)
 
     def window(self, layer: int) -> tuple[int, int]:
         """Return the start and stop of the cells that lie in the window."""
@@ -81,7 +83,7 @@ class Unsized(Lattice):
         self.amounts = [abs(signed[position]) for position in self._positions]
         self._sums = [*accumulate(self.amounts)]
         self.low, self.high = sorted(abs(end - (fall if from_below else rise)) for end in (instance.low, instance.high))
-        self.floors, self.ceilings, self.goals, self.steps = [0], [self.high], [0], len(signed)
+        self.floors, self.ceilings, self.goals = [0], [self.high], [0]
 
     def match(self, items: Sequence[int]) -> Match:
         """Return the match that these amounts of the lattice stand for."""
@@ -96,7 +98,7 @@ class Sized(Lattice):
 
     def __init__(self, instance: Instance, sizes: Sequence[int]) -> None:
         self.amounts, self._sums, self.low, self.high = instance[:4]
-        self.goals, self.steps = sizes, len(self.amounts) * sizes[-1]
+        self.goals = sizes
         self.floors, self.ceilings = [0], [0]
         negatives = bisect_left(self.amounts, 0)
         for layer in range(1, sizes[-1] + 1):
@@ -105,8 +107,16 @@ class Sized(Lattice):
             rise = instance.greatest(min(max(len(self.amounts) - negatives, fewest), most))
             fall = self._sums[min(max(negatives, fewest), most)]
             share = max(self.high * layer // (layer + rest) for rest in (fewest, most))
+            below_the_rest = instance.greatest(layer + fewest) - instance.greatest(fewest)
             self.floors.append(max(self._sums[layer], self.low - rise))
-            self.ceilings.append(max(self.floors[-1], min(instance.greatest(layer), self.high - fall, share)))
+            self.ceilings.append(max(self.floors[-1], min(below_the_rest, self.high - fall, share)))
+
+    def uses(self, layer: int) -> int:
+        if layer == 0:
+            return 0
+        # Only from some amount on do the sums that end with it come up to the layer's floor.
+        ends, sums = range(layer, len(self._sums)), self._sums
+        return len(ends) - bisect_left(ends, self.floors[layer], key=lambda end: sums[end] - sums[end - layer])
 
     def _spans(self, item: int) -> Iterator[tuple[int, int, int, int]]:
         for layer in range(min(item + 1, self.goals[-1]), 0, -1):
