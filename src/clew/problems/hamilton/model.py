@@ -1,13 +1,17 @@
 """The textbook model of Hamiltonian cycles and paths."""
 
-import os
 from collections.abc import Hashable, Iterator
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from clew.engines.builtin import Builtin
-from clew.engines.request import TREE_VERBS
+from clew.engines.request import TREE_VERBS, Request
+from clew.engines.search import Search
 from clew.errors import InputError
 from clew.formats.graph import as_graph
+from clew.formats.text import Source
+
+if TYPE_CHECKING:
+    from clew.formats.graph_files import TableKeywords
 
 Path = tuple[int, ...]
 
@@ -41,11 +45,20 @@ class Hamilton(Builtin[Path, int]):
         self._origin = self.graph.vertex(start, "start") if start is not None else 0 if closed and self.n else -1
 
     @classmethod
-    def from_file(cls, path: str | os.PathLike[str], *, directed: bool | None = None, **keywords: Any) -> Self:
+    def from_file(
+        cls,
+        path: Source,
+        *,
+        closed: bool = True,
+        start: Hashable | None = None,
+        directed: bool | None = None,
+        format: str | None = None,
+        **keywords: Unpack["TableKeywords"],
+    ) -> Self:
         """Read TSPLIB, DIMACS, graph6, GraphML, GML, an edge list or an adjacency matrix."""
         from clew.formats.graph_files import read_graph
 
-        return cls(read_graph(path, directed=directed), **keywords)
+        return cls(read_graph(path, directed=directed, format=format, **keywords), closed=closed, start=start)
 
     def root(self) -> Path:
         return () if self._origin < 0 else (self._origin,)
@@ -87,6 +100,11 @@ class Hamilton(Builtin[Path, int]):
         follows = gap == 1 or (self.closed and gap == 1 - self.n)
         precedes = gap == -1 or (self.closed and gap == self.n - 1)
         return follows or (precedes and not self.directed)
+
+    def _specialist(self, request: Request) -> Search | None:
+        from clew.problems.hamilton.specialist import choose
+
+        return choose(self, request)
 
     def _identity(self) -> object:
         return self._neighbours, self._fixed, self.directed, self.closed, self._origin, repr(self.graph.labels)

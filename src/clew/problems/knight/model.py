@@ -1,13 +1,13 @@
 """The textbook model of knight's tours."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from clew.engines.builtin import Builtin
-from clew.engines.request import TREE_VERBS
+from clew.engines.request import TREE_VERBS, Request
+from clew.engines.search import Search
 from clew.errors import InputError, whole_number
+from clew.formats.squares import Square, named_square, square_name
 
-Square = tuple[int, int]
 # The squares visited so far, each as `row * cols + col`.
 Path = tuple[int, ...]
 
@@ -75,30 +75,21 @@ class KnightsTour(Builtin[Path, Square]):
         start = "" if self.start is None else f", start={self.start}"
         return f"KnightsTour({self.rows}, {self.cols}{start}{', closed=True' if self.closed else ''})"
 
+    def _specialist(self, request: Request) -> Search | None:
+        from clew.problems.knight.specialist import choose
+
+        return choose(self, request)
+
     def _identity(self) -> object:
         return self.rows, self.cols, self.start, self.closed
-
-
-def square_name(square: Square, rows: int) -> str:
-    """Name a square as in chess. After file z come aa, ab and so on.
-
-    >>> square_name((7, 0), 8), square_name((0, 27), 30)
-    ('a1', 'ab30')
-    """
-    row, col = square
-    file = ""
-    while col >= 0:
-        file, col = chr(ord("a") + col % 26) + file, col // 26 - 1
-    return f"{file}{rows - row}"
 
 
 def _square(start: Sequence[int] | str, rows: int, cols: int) -> Square:
     wrong = InputError(f"start must be a square such as a1, or a row and a column, not {start!r}")
     if isinstance(start, str):
-        if not (name := re.fullmatch(r"([a-z]{1,9})([0-9]{1,12})", start.strip().lower())):
+        if (square := named_square(start, rows)) is None:
             raise wrong
-        row = rows - int(name[2])
-        col = sum((ord(letter) - ord("a") + 1) * 26**place for place, letter in enumerate(name[1][::-1])) - 1
+        row, col = square
         extent = f"a1 to {square_name((0, cols - 1), rows)}"
     else:
         try:

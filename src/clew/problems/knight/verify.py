@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from clew.problems.knight.model import KnightsTour, Square
+from clew.formats.squares import Square
+from clew.problems.knight.model import KnightsTour
 
 SQUARES_A_STEP = 50_000
 
