@@ -59,7 +59,7 @@ class _Search:
         while new:
             self._accept(new)
             if not progress.goes_deeper(self.sizes):
-                return None
+                return progress.cut_off()
             new = yield from self._expand()
             if progress.tally.found:
                 return None

@@ -43,5 +43,5 @@ def ungraded(space: Space, state: Any, edge: Edge, depths: tuple[int, int]) -> s
     """Show a move to a state that a shorter path reaches too."""
     return (
         f"{space.name} claims graded = True, but the move {show(edge.move)} from {show(state)} reaches "
-        f"{show(edge.child)} at depth {depths[1]}, and it lies at depth {depths[0]} too: remove the claim"
+        f"{show(edge.child)} at depth {depths[1]}, but it lies at depth {depths[0]} too: remove the claim"
     )

@@ -19,6 +19,9 @@ Span = tuple[int, int]
 
 # Items wider than this are counters or bit masks rather than tiles, and say nothing about their neighbours.
 MOST_SHARED_BITS = 8
+# The lines of a layout, and the spare columns that end each, since kernels read several at a time.
+LOW, MASK, SHIFT, END = range(4)
+SLACK = 3
 
 
 class Field(NamedTuple):
@@ -42,9 +45,10 @@ class Packing:
         self.fields = tuple(Field(*field) for field in fields)
         self.width = self.fields[-1].word + 1
         lines = [(field.low % (1 << 64), (1 << field.bits) - 1, field.shift, 0) for field in self.fields]
-        self.layout = np.array(lines, np.uint64).T.copy()
+        self.layout = np.array(lines + [(0, 0, 0, 0)] * SLACK, np.uint64).T.copy()
+        self._lows, self._masks, self._shifts, self._ends = self.layout[:, :-SLACK]
         for position, field in enumerate(self.fields):
-            self.layout[3, field.word] = position + 1
+            self._ends[field.word] = position + 1
 
     @classmethod
     def covering(cls, spans: Iterable[Span]) -> "Packing":
@@ -71,13 +75,13 @@ class Packing:
         """Pack rows that fit."""
         lows = [field.low for field in self.fields]
         table = np.array([row + lows[len(row) :] for row in rows], np.int64).reshape(len(rows), len(lows))
-        codes = (table.view(np.uint64) - self.layout[0]) << self.layout[2]
-        return np.bitwise_or.reduceat(codes, [0, *self.layout[3, : self.width - 1].tolist()], axis=1).copy("C")
+        codes = (table.view(np.uint64) - self._lows) << self._shifts
+        return np.bitwise_or.reduceat(codes, [0, *self._ends[: self.width - 1].tolist()], axis=1).copy("C")
 
     def rows(self, keys: Keys) -> list[Row]:
         """Undo `pack`."""
         words = keys[:, [field.word for field in self.fields]]
-        table = (((words >> self.layout[2]) & self.layout[1]) + self.layout[0]).astype(np.int64)
+        table = (((words >> self._shifts) & self._masks) + self._lows).astype(np.int64)
         return [row[: row[0] + 1] for row in table.tolist()]
 
     def states(self, keys: Keys, shape: Shape) -> Iterable[Any]:

@@ -8,7 +8,7 @@ from clew.engines.graph.literals import encode
 from clew.engines.graph.records import in_order
 from clew.engines.graph.saving import Saved
 from clew.engines.graph.space import Space
-from clew.engines.search import UNLIMITED, Control, Snapshot, Stop
+from clew.engines.search import Control, Snapshot, Stop
 from clew.errors import InputError
 from clew.result import Status
 
@@ -40,8 +40,8 @@ class Progress:
 
     def __init__(self, space: Space, control: Control) -> None:
         self.space, self.control, self.tally = space, control, control.tally
-        limit = control.request.node_limit
-        self.most_nodes = UNLIMITED if limit is None else limit
+        # A layer that an earlier run left unfinished is made again, but its states do not count against this run.
+        self.most_nodes = self.tally.nodes + control.nodes_left
         self.saved: Saved | None = None
         self.depth = self.expanded = 0
         self._snapshot: Callable[[], Snapshot] | None = None
@@ -87,6 +87,10 @@ class Progress:
         most = self.control.request.max_depth
         return most is None or len(sizes) <= most
 
+    def cut_off(self) -> None:
+        """Record that the search ends at `max_depth`."""
+        self.tally.nodes = self.tally.promising = self.tally.count
+
     def solve(self, places: Iterable[int], nodes: int) -> None:
         """Record the path to the solution, as places among children."""
         self.visit(nodes)
@@ -112,7 +116,7 @@ class Progress:
         return float(self.expanded / (self.tally.count + ahead))
 
     def _resume(self, snapshot: Snapshot | None) -> None:
-        self.tally.nodes = self.tally.promising = self.tally.count = 0
+        self.tally.count = 0
         self._keeps_saved = False
         if snapshot is None:
             return
@@ -122,7 +126,7 @@ class Progress:
         self._keeps_saved = not self.goes_deeper(saved.sizes[:-1])
         if not self._keeps_saved:
             self.saved, self.depth = saved, len(saved.sizes)
-            self.tally.nodes = self.tally.promising = self.tally.count = sum(saved.sizes)
+            self.tally.count = sum(saved.sizes)
             self.tally.layers, self.tally.last = list(saved.sizes), Lazily(lambda: in_order(list(saved.keys("last"))))
 
     def _check_savable(self) -> None:

@@ -8,7 +8,7 @@ from numba import int64, uint64
 from clew.engines.graph.packed.hashing import holds
 from clew.engines.graph.packed.team import Worker
 from clew.engines.graph.packed.words import call_expander, pack, row_end, unpack
-from clew.engines.graph.packing import Packing
+from clew.engines.graph.packing import SLACK, Packing
 from clew.engines.graph.records import Row, Shape
 from clew.jit.kernel import inline, kernel
 
@@ -45,7 +45,7 @@ class Caller:
     def link(self, packing: Packing) -> tuple[Any, ...]:
         """Return what a kernel needs for `expand_batch`."""
         rows, entries = (
-            self._worker.buffer("rows", BATCH * len(packing.fields)),
+            self._worker.buffer("rows", BATCH * len(packing.fields) + SLACK),
             self._worker.buffer("entries", self._room),
         )
         return self._expander.address, self._workspace.address, packing.layout, packing.width, rows, entries
@@ -72,7 +72,9 @@ def expand_batch(link: Any, parents: Any, first: int, count: int) -> int:
     for index in range(first, first + count):
         end = unpack(layout, width, parents, index * width, rows, end)
     return int(
-        call_expander(address, context, int64(rows.ctypes.data), count, int64(entries.ctypes.data), len(entries))
+        call_expander(
+            address, context, int64(rows.ctypes.data), count, int64(entries.ctypes.data), len(entries) - SLACK
+        )
     )
 
 

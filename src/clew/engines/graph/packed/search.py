@@ -69,7 +69,7 @@ class _Search:
         while layer:
             self._accept(layer)
             if not self.progress.goes_deeper(self.sizes):
-                return None
+                return self.progress.cut_off()
             layer = yield from self._next_layer(layer)
             if self.brood.solved:
                 self.brood.runs.clear()

@@ -54,7 +54,7 @@ class Sieve:
         split, width = len(runs) - len(fresh), packing.width
         offered = self._loads(fresh)
         loads = np.where(offered > 0, offered + self._loads(runs[:split]), 0)
-        sizes = np.frexp(np.where(loads * width > 2 * PARTITION_WORDS, loads + loads // 3, 2 * loads))[1].astype(
+        sizes = np.frexp(np.where(loads * width > 2 * PARTITION_WORDS, loads + loads // 3, 3 * loads))[1].astype(
             np.int64
         )
         sources = np.array([_source(run) for run in runs], np.int64).reshape(len(runs), 4)

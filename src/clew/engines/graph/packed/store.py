@@ -86,7 +86,7 @@ def repacked(keys: Keys, old: Packing, new: Packing) -> Keys:
     """Return `keys` in another packing, which must hold them."""
     if old is new or old.fields == new.fields:
         return keys
-    out, row = np.empty((len(keys), new.width), np.uint64), np.empty(len(old.fields), np.uint64)
+    out, row = np.empty((len(keys), new.width), np.uint64), np.empty(old.layout.shape[1], np.uint64)
     repack(old.layout, old.width, keys.ravel(), new.layout, new.width, out.ravel(), row)
     return out
 

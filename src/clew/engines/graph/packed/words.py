@@ -6,12 +6,12 @@ Arrays of keys are flat here. A key is the `width` words from some index on.
 from typing import Any
 
 from llvmlite import ir
-from numba import types, uint64
+from numba import int64, types, uint64
 from numba.extending import intrinsic
 
+from clew.engines.graph.packed.fields import pack_word, unpack_word
+from clew.engines.graph.packing import END
 from clew.jit.kernel import inline, kernel
-
-LOW, MASK, SHIFT, END = range(4)
 
 
 def _call_expander(typer: Any, address: Any, context: Any, parents: Any, count: Any, out: Any, room: Any) -> Any:
@@ -42,29 +42,22 @@ words_at = intrinsic(_words_at)
 @inline
 def pack(layout: Any, width: int, rows: Any, start: int, keys: Any, at: int) -> bool:
     """Pack the row at `start` into the key at `at`, and say whether it fits."""
-    length = rows[uint64(start)] + uint64(1)
-    if length > uint64(layout.shape[1]):
-        return False
-    excess = first = uint64(0)
+    length, first = int64(rows[uint64(start)]) + 1, 0
+    fits = length <= int64(layout[END, uint64(width - 1)])
     for word in range(width):
-        key, end = uint64(0), min(layout[END, word], length)
-        for position in range(first, end):
-            code = rows[uint64(start) + position] - layout[LOW, position]
-            excess |= code & ~layout[MASK, position]
-            key |= code << layout[SHIFT, position]
-        keys[uint64(at + word)], first = key, end
-    return bool(excess == 0)
+        end = min(int64(layout[END, word]), length)
+        keys[uint64(at + word)], fit = pack_word(layout, rows, start, first, end)
+        first, fits = end, fits & fit
+    return bool(fits)
 
 
 @inline
 def unpack(layout: Any, width: int, keys: Any, at: int, rows: Any, start: int) -> int:
-    """Write the row of the key at `at` to `start`, and return its end. `rows` must have room for the longest row."""
-    first = uint64(0)
+    """Write the row of the key at `at` to `start`, and return its end. `rows` needs room for a line of `layout`."""
+    first = 0
     for word in range(width):
-        key, end = keys[uint64(at + word)], layout[END, word]
-        for position in range(first, end):
-            code = (key >> layout[SHIFT, position]) & layout[MASK, position]
-            rows[uint64(start) + position] = code + layout[LOW, position]
+        end = int64(layout[END, word])
+        unpack_word(layout, rows, start, first, end, keys[uint64(at + word)])
         first = end
     return row_end(rows, start)
 
@@ -72,7 +65,7 @@ def unpack(layout: Any, width: int, keys: Any, at: int, rows: Any, start: int) -
 @inline
 def row_end(rows: Any, start: int) -> int:
     """Return the index after the row at `start`."""
-    return start + 1 + int(types.int64(rows[uint64(start)]))
+    return start + 1 + int(int64(rows[uint64(start)]))
 
 
 @inline
