@@ -9,7 +9,7 @@ from sys import getsizeof
 from clew.engines.search import Control, Steps, StepSearch
 from clew.problems.knapsack.model import Knapsack
 
-LARGEST_TABLE_BYTES = 64_000_000
+LARGEST_TABLE_BYTES = 40_000_000
 MOST_HALVED = 40
 # One sum of a half takes about as long as adding this many bytes of the table.
 BYTES_PER_SUM = 200
