@@ -56,7 +56,8 @@ class Counting(TaskSearch[Task]):
 
     def run(self, task: Task, budget: Budget, incumbent: Incumbent | None) -> Outcome[Task]:
         if isinstance(task, Sector):
-            return Outcome(nodes=1, left=[*divide(task)])
+            # This is no node: the ETA's clock starts with the first, and the kernel may have yet to compile.
+            return Outcome(left=[*divide(task)])
         return self._join(task, budget) if isinstance(task, Shares) else self._walk(task, budget)
 
     def split(self, task: Task) -> list[Task]:

@@ -15,7 +15,7 @@ def guess_part(part: Part, random: Random) -> float:
     like_it = 1
     while isinstance(part, Sector):
         if not (parts := divide(part)):
-            return like_it
+            return 0
         like_it, part = like_it * len(parts), random.choice(parts)
     nodes = sum(_guess_share(part, random) for _ in range(PROBES))
     return like_it * (part.stop - part.start) * nodes / PROBES
