@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from clew.engines.compiled import tree_search
 from clew.engines.graph import graph_search
 from clew.engines.reachable import reachable_states
 from clew.engines.request import GRAPH_VERBS, Request
@@ -17,4 +18,4 @@ def plain_search(problem: Problem[Any, Any], request: Request) -> Search:
         return StepSearch(partial(reachable_states, problem), "python")
     if request.verb in GRAPH_VERBS:
         return graph_search(problem, request)
-    return TreeSearch(problem, request.verb)
+    return TreeSearch(problem, request.verb) if request.engine == "python" else tree_search(problem, request)

@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from clew.engines.request import Request
-from clew.engines.search import UNLIMITED, Control, Search, Snapshot, Steps, StepSearch, Stop, Tally
+from clew.engines.search import SPILL_ADVICE, UNLIMITED, Control, Search, Snapshot, Steps, StepSearch, Stop, Tally
 from clew.errors import Interrupted, warn
 from clew.jit.patience import waiter
 from clew.result import Layers, Result, Status
@@ -168,7 +168,8 @@ class Run:
         resident = memory.resident()
         if self._resident_at_start is None:
             self._resident_at_start = resident
-        self.require(resident - self._resident_at_start)
+        may_spill = self.request.verb in ("layers", "shortest") and self.request.spill is None
+        self.require(resident - self._resident_at_start, SPILL_ADVICE if may_spill else "")
 
     def _show_bar(self) -> None:
         from clew.run.progress import Bar

@@ -12,6 +12,9 @@ from clew.run.runner import Run, steps_of
 TRIAL_SECONDS = 0.25
 LONG_SECONDS = 1.5
 GUESSES = 25
+# A stall is most likely a kernel being compiled, so the timing starts again after it.
+STALL_SECONDS = 0.15
+MOST_RESTARTS = 3
 # A quarter of a second near the root is only a rough sample of the cost of a node.
 SLACK = 1.5
 
@@ -35,11 +38,15 @@ def _trial(search: Search, request: Request, model_nodes: Interval) -> tuple[Int
     marks: list[tuple[float, int]] = []
 
     def steps(control: Control) -> Steps:
-        # The clock starts with the first node, and so leaves out compiling.
+        restarts = MOST_RESTARTS
         for batch in steps_of(search, control):
-            if control.tally.nodes or isinstance(search, StepSearch):
-                marks.append((run.seconds, control.tally.nodes))
-                if marks[-1][0] - marks[0][0] > TRIAL_SECONDS:
+            now, nodes = run.seconds, control.tally.nodes
+            if nodes > (marks[-1][1] if marks else 0) or isinstance(search, StepSearch):
+                if marks and restarts and now - marks[-1][0] > STALL_SECONDS:
+                    marks.clear()
+                    restarts -= 1
+                marks.append((now, nodes))
+                if now - marks[0][0] > TRIAL_SECONDS:
                     raise Stop(Status.TIME_LIMIT)
             yield batch
 
