@@ -3,6 +3,7 @@
 `python -m benchmarks subset_sum [solving | reading]`
 """
 
+import importlib
 import multiprocessing
 import os
 import random
@@ -85,6 +86,8 @@ def measure(solver, amounts, target):
 
 
 def solving_rows():
+    # Warm, as after any long search. Until Numba is loaded, short searches run in the interpreter.
+    importlib.import_module("clew.problems.subset_sum.kernels")
     for name, amounts, target in instances():
         with_clew(amounts, target, 10 * SECONDS)
         runs = [measure(solver, amounts, target) for solver in (with_clew, peers.cp_sat, peers.dpss, peers.flsss)]

@@ -31,9 +31,10 @@ def test_numbers_as_people_write_them(text, amount):
 
 @pytest.mark.parametrize(
     "text",
-    "|-|(45|--45|(-45)|1,23,4|1.2.3|12.05.2024|2024-03-01|INV-101|A1|1O0|5%|1/2|nan|inf|1_000|10²|1e99999|12 34|5m2".split(
-        "|"
-    ),
+    [
+        *("", "-", "(45", "--45", "(-45)", "1,23,4", "1.2.3", "12 34", "12.05.2024", "2024-03-01"),
+        *("INV-101", "A1", "1O0", "5%", "1/2", "nan", "inf", "1_000", "10²", "1e99999", "5m2"),
+    ],
 )
 def test_what_is_no_number(text):
     assert not is_number(text)

@@ -50,6 +50,19 @@ def test_hidden_decimals_are_pointed_out(cli, tmp_path):
     assert "Row 3 holds 33.333333" in cli("subset-sum", path, "--target", "38.33").err
 
 
+def test_both_commands_draw_their_trees(cli, tmp_path):
+    assert cli("subset-sum", 3, 4, 5, 6, "--target", 13, "--trace", tmp_path / "a.svg").out == "3 + 4 + 6 = 13\n"
+    assert cli("knapsack", "40:2", "30:5", "50:10", "--capacity", 16, "--trace", tmp_path / "b.svg").status == 0
+    assert ">13<" in (tmp_path / "a.svg").read_text() and ">115<" in (tmp_path / "b.svg").read_text()
+
+
+def test_a_resumed_list_counts_the_matches_given_before(cli, invoices, tmp_path):
+    arguments = ["subset-sum", invoices, "--target", 800, "--all", "--checkpoint", tmp_path / "saved"]
+    stopped, resumed = cli(*arguments, "--node-limit", 2), cli(*arguments)
+    assert stopped.status == 3 and len((stopped.out + resumed.out).splitlines()) == 3
+    assert "ambiguous: 3 combinations" in resumed.err
+
+
 def test_json(cli, invoices):
     answer = json.loads(cli("subset-sum", invoices, "--target", 800, "--json").out)
     assert (answer["solution"], answer["rows"], answer["matches"], answer["status"]) == (["D"], [5], 3, "complete")

@@ -37,7 +37,9 @@ def save_workbook(path, sheets):
 
         with pd.ExcelWriter(path) as writer:
             for name, rows in sheets.items():
-                pd.DataFrame(rows, dtype=object).to_excel(writer, sheet_name=name, header=False, index=False)
+                pd.DataFrame([dict(enumerate(row)) for row in rows], dtype=object).to_excel(
+                    writer, sheet_name=name, header=False, index=False
+                )
     return path
 
 
@@ -112,6 +114,7 @@ def test_encodings_that_are_guessed(read, encoding, names):
         ("id,amount\nA,1234.5\nB,-45\nAcme total,1189.5\nC,300\nTotal Bolt,300\nSumme,1489.5\n", "lines 4, 6, 7"),
         ("id,amount\nA,1234.50\nB,-45\nC,300\nGrand Total:,1500\n", "not the sum of the rows above, which is 1489.50"),
         ("id,amount\nA,1234.50\nX,\nB,-45\nY,n/a\nC,300\nPrinted 1 March\n", "lines 3, 5, 7: left out"),
+        ("Kunde;Offen\nX;n/a\nA;1234,5\nB;-45\nC;300\n", "left out"),
         ("X,7\nid,amount\nA,1234.50\nB,-45\nC,300\n", "line 1: left out, being above the header"),
     ],
 )
@@ -179,6 +182,10 @@ def test_a_file_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(texts, "MOST_BYTES", 5)
     with pytest.raises(InputError, match="larger than the limit"):
         read("1\n2\n3\n4\n")
+
+
+def test_a_chosen_column_shows_where_the_header_is(read):
+    assert read("Bericht;März\nKunde;Offen;Alt\nA;5;6\n", column="offen") == {"A": 5}
 
 
 def test_missing_and_repeated_ids_get_their_rows(read):

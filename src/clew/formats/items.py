@@ -32,6 +32,12 @@ class Items(NamedTuple):
     ids: list[str] | None
 
 
+def header_names(tiers: Sequence[Sequence[str]], *choices: str | int | None) -> list[str]:
+    """Return the names by which a header is known: the usual ones, and the user's that are no letters or numbers."""
+    chosen = [choice for choice in choices if isinstance(choice, str) and len(choice) > 1 and not choice.isdigit()]
+    return [name for names in (*tiers, *ID_NAMES, chosen) for name in names]
+
+
 def figure_column(
     table: Table, choice: str | int | None, tiers: Sequence[Sequence[str]], flag: str, taken: int | None = None
 ) -> int | None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from clew.errors import InputError, warn
 from clew.formats.amounts import Amount, Column, exact, is_number, quoted, read_column
-from clew.formats.items import ID_NAMES, figure_column, is_called, numeric_columns, read_items
+from clew.formats.items import figure_column, header_names, is_called, numeric_columns, read_items
 from clew.formats.tables import Row, Table, is_workbook, load_table, parse_table
 from clew.formats.text import Source, decode, name_of, read_bytes
 
@@ -20,7 +20,6 @@ _VALUES = "value values profit profits benefit score priority utility return rev
 _WEIGHTS = "weight weights cost costs size mass volume hours effort duration budget investment"
 VALUE_NAMES = ((*_VALUES.split(), "wert", "nutzen", "valeur", "valor", "价值"), ("price", "v", "p"))
 WEIGHT_NAMES = ((*_WEIGHTS.split(), "gewicht", "kosten", "poids", "cout", "peso", "重量"), ("price", "time", "kg", "w"))
-_HEADER_NAMES = [name for names in (*VALUE_NAMES, *WEIGHT_NAMES, *ID_NAMES) for name in names]
 _BLOCK_START = re.compile(r"^\s*n[ \t,;]+\d+[\s,;]+c[ \t,;]+\d", re.MULTILINE | re.IGNORECASE)
 
 
@@ -74,7 +73,7 @@ def read_knapsacks(
         if value_column is None and weight_column is None and (instances := _published(text, name, decimal)):
             return _selected(instances, instance, name)
         table = parse_table(text, name, separator=separator)
-    table = table.headed(_HEADER_NAMES)
+    table = table.headed(header_names(VALUE_NAMES + WEIGHT_NAMES, value_column, weight_column, id_column))
     if not table.rows:
         raise InputError(f"{name}: there are no items in it")
     columns = _columns(table, value_column, weight_column)

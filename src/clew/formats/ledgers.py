@@ -7,14 +7,13 @@ from typing import NamedTuple
 from clew.errors import InputError
 from clew.formats.amounts import Amount, Column, Scale, chosen_mark, is_number, quoted, read_column
 from clew.formats.cells import NO_SEPARATOR, SPACES
-from clew.formats.items import ID_NAMES, figure_column, is_called, numeric_columns, read_items
+from clew.formats.items import ID_NAMES, figure_column, header_names, is_called, numeric_columns, read_items
 from clew.formats.tables import Row, Table, is_workbook, load_table, parse_table
 from clew.formats.text import Source, decode, name_of, read_bytes
 
 _AMOUNTS = "amount amounts amt total value sum gross net betrag summe brutto netto montant importe importo bedrag valor"
 _LESSER = "price cost due outstanding open balance payment paid debit credit preis prix precio soll haben"
 AMOUNT_NAMES = ((*_AMOUNTS.split(), "kwota", "belopp", "сумма", "金额", "金額"), tuple(_LESSER.split()))
-_HEADER_NAMES = [name for names in (*AMOUNT_NAMES, *ID_NAMES) for name in names]
 
 
 class Ledger(NamedTuple):
@@ -43,10 +42,11 @@ def read_ledger(
 ) -> Ledger:
     """Read the amounts in `column`, less those in `minus_column`. By default, columns are found by their headers."""
     data, name = read_bytes(source), name_of(source)
+    names = header_names(AMOUNT_NAMES, column, minus_column, id_column)
     if is_workbook(data) or sheet is not None or separator is not None:
-        table = load_table(data, name, sheet=sheet, separator=separator).headed(_HEADER_NAMES)
+        table = load_table(data, name, sheet=sheet, separator=separator).headed(names)
     else:
-        table = _text_table(decode(data, name), name, chosen_mark(decimal), column is not None)
+        table = _text_table(decode(data, name), name, names, chosen_mark(decimal), column is not None)
     if not table.rows:
         raise InputError(f"{name}: there are no amounts in it")
     if column is None and _is_one_row_of_numbers(table):
@@ -58,23 +58,23 @@ def read_ledger(
     return Ledger(figures[0] if minus is None else _difference(*figures), ids, rows, table, origin)
 
 
-def _text_table(text: str, name: str, mark: str | None, column_chosen: bool) -> Table:
+def _text_table(text: str, name: str, names: list[str], mark: str | None, column_chosen: bool) -> Table:
     """Read text as a table, unless its commas or spaces all lie within the numbers of a single column."""
-    table = parse_table(text, name).headed(_HEADER_NAMES)
+    table = parse_table(text, name).headed(names)
     if table.separator not in (",", SPACES) or (_is_one_row_of_numbers(table) and "," not in text):
         return table
     sample = [row for row in table.rows[:200] if any(map(is_number, row.cells))]
     lines = text.split("\n")
     if 2 * sum(is_number(lines[row.line - 1]) for row in sample) <= len(sample):
         return table
-    single = parse_table(text, name, separator=NO_SEPARATOR).headed(_HEADER_NAMES)
+    single = parse_table(text, name, separator=NO_SEPARATOR).headed(names)
     widths = {len(row.cells) for row in sample}
     if table.header and (table.separator == "," or widths == {len(table.header.cells)}):
         return table
     padded = any(re.match(r"0\d", row.cells[-1]) for row in sample)  # "00" ends a number, and is none itself.
     if len(widths) > 1 or padded or len(numeric_columns(table)) == 1 or (mark == "," and not column_chosen):
         return single
-    if single.header and not (column_chosen and not is_called(single, 0, _HEADER_NAMES)):
+    if single.header and not (column_chosen and not is_called(single, 0, names)):
         return single
     if column_chosen:
         return table

@@ -76,7 +76,9 @@ class Table:
             start = 0 if any(is_number(row.cells[-1]) for row in top[:start]) else start
             return replace(self, rows=self.rows[start:], titles=top[:start])
         header = top[at]
-        if lost := [row for row in top[:at] if _filled(row) >= _filled(header) and any(map(is_number, row.cells))]:
+        # Above a header that was only guessed, any row as wide may be data.
+        suspects = (row for index, row in enumerate(top[:at]) if index not in wordy or (usual and not hits[at]))
+        if lost := [row for row in suspects if _filled(row) >= _filled(header)]:
             warn(f"{self.where(*lost)}: left out, being above the header")
         rows = [row for row in self.rows[at + 1 :] if row.cells != header.cells]
         return replace(self, rows=rows, header=header, titles=top[:at])

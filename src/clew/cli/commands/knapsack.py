@@ -8,7 +8,7 @@ import typer
 from clew.cli import sheets
 from clew.cli.options import Options, refuse_unknown_flags, searching
 from clew.cli.output import COMPLETE, INTERRUPTED, aside, exit_status, say
-from clew.cli.perform import Display, perform, report, search
+from clew.cli.perform import Display, draw, perform, report, search
 from clew.errors import InputError, warn
 from clew.formats.amounts import is_number, read_column, total, written
 from clew.formats.knapsacks import Instance, read_knapsacks
@@ -92,6 +92,7 @@ def _solve(instance: Instance, capacity: str | None, options: Options, output: s
     display = Display(line=line, picture=picture)
     if options.verb != "best":
         return perform(problem, options, display)
+    draw(problem, options)
     with sheets.csv_output(output, header, instance.table, instance.ids or ()) as write:
         result = _search(problem, instance, capacity, options)
         for row in rows(result.solution or ()):

@@ -15,7 +15,7 @@ from clew.cli.jsontext import to_json
 from clew.cli.matches import Matches, count_briefly, uniqueness
 from clew.cli.options import Options, refuse_unknown_flags, searching
 from clew.cli.output import COMPLETE, aside, note, say
-from clew.cli.perform import Display, conclude, perform, report, search
+from clew.cli.perform import Display, conclude, draw, perform, report, search
 from clew.errors import InputError, whole_number
 from clew.formats.amounts import exact, is_number, read_column, written
 from clew.formats.ledgers import Ledger, read_ledger
@@ -56,18 +56,20 @@ def command(
         nearest=nearest,
     )
     most_shown = None if options.flagged else whole_number("--show", show, 1, sys.maxsize)
-    if output and (options.trace or options.verb not in ("solutions", "first", "best")):
-        raise InputError("--output writes matches, so it goes with --all, --first or --best, and without --trace")
+    if output and options.verb not in ("solutions", "first", "best"):
+        raise InputError("--output writes matches, so it goes with --all, --first or --best")
     resumable = bool(options.keywords.get("checkpoint"))
     if output and resumable and options.flagged and options.verb == "solutions":
         raise InputError("a resumed --all would overwrite --output: append standard output to a file instead")
     if ledger.origin:
         aside(f"{len(problem.amounts):,} amounts from {ledger.origin}; target {written(problem.target)}")
     matches = Matches(ledger, problem.target)
-    if not options.flagged and (options.json or resumable or (nearest and options.trace)):
+    if not options.flagged and (options.json or resumable):
         options = replace(options, verb="best")
+    draw(problem, replace(options, verb="best") if nearest else options)
+    options = replace(options, trace=None)
     with sheets.csv_output(output, ["match", *matches.header], ledger.table, ledger.ids or ()) as matches.write:
-        if nearest and not options.trace and options.verb not in ("estimate", "check"):
+        if nearest and options.verb not in ("estimate", "check"):
             return _answer_nearest(problem, options, matches, most_shown)
         return _answer(problem, options, matches, most_shown)
 
@@ -84,7 +86,7 @@ def _read(arguments: list[str], **layout: Any) -> Ledger:
 
 def _answer(problem: SubsetSum, options: Options, matches: Matches, most_shown: int | None, near: bool = False) -> int:
     """Serve the verb. If `near`, the matches are the subsets that come closest."""
-    if options.trace or options.verb in ("count", "estimate", "check"):
+    if options.verb in ("count", "estimate", "check"):
         return perform(problem, options, Display(line=matches.line, nothing=NOTHING))
     if options.verb == "solutions":
         return _list(problem, options, matches, most_shown, near)

@@ -21,6 +21,11 @@ DEFAULT_TABLE_BYTES = 2_000_000_000
 _CALL, _LOADING_NUMBA = 1500, 2_000_000
 
 
+def first_patience(instance: Instance) -> int:
+    """Return the steps that backtracking gets before other methods are priced, which is slower for long matches."""
+    return LEAST_PATIENCE * (1 + min(instance.sizes, default=0) // 20)
+
+
 def of_halves(instance: Instance, request: Request) -> int:
     n: int = len(instance.amounts)
     # The inner quarters, and the slices that are being joined, with all their working arrays.

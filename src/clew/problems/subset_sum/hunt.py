@@ -30,7 +30,7 @@ class Hunt:
         self.sizes = instance.sizes
         self.witness: Match | None = None
         self._backtracker = Backtracker(instance, control)
-        self._fruitless_steps, self._patience = 0, costs.LEAST_PATIENCE
+        self._fruitless_steps, self._patience = 0, costs.first_patience(instance)
         self._may_be_none = True
 
     def matches(self) -> Matches:

@@ -68,8 +68,9 @@ def _fewest(problem: SubsetSum, control: Control) -> Steps:
 def _nearest(problem: SubsetSum, control: Control) -> Steps:
     """Close in on the least distance, by asking for any match within some distance."""
     amounts, target, tally = problem._sorted, problem._target, control.tally
+    out_of_range = max(0, problem._fall[0] - target, target - problem._rise[0])
     # No subset is nearer than `least`, and `levels` is the nearest that is known.
-    least, levels, bisects = control.saved.state if control.saved else (0, (), False)
+    least, levels, bisects = control.saved.state if control.saved else (out_of_range, (), False)
     control.snapshot = lambda: Snapshot((least, levels, bisects))
     while True:
         distance = abs(sum(amounts[level] for level in levels) - target)
@@ -78,10 +79,11 @@ def _nearest(problem: SubsetSum, control: Control) -> Steps:
             return
         yield ()
         # A failure costs far more than a success. So after the first, every other question is one that may be the last.
-        reach = distance // 16 if not least else (least + distance - 1) // 2 if bisects else distance - 1
+        share = 16 if least == out_of_range else 2 if bisects else 1
+        reach = least + (distance - 1 - least) // share
         nearer = yield from _any_match(reduce(amounts, target - reach, target + reach, problem._most), control)
         least, levels = (reach + 1, levels) if nearer is None else (least, nearer)
-        bisects = reach == distance - 1
+        bisects = share == 1
 
 
 def _count(problem: SubsetSum, control: Control) -> Steps:
@@ -89,7 +91,7 @@ def _count(problem: SubsetSum, control: Control) -> Steps:
     if not instance.sizes:
         return
     cost, totals = _other_count(instance, control)
-    backtracker, steps_left = Backtracker(instance, control), max(costs.LEAST_PATIENCE, cost // costs.SHARE)
+    backtracker, steps_left = Backtracker(instance, control), max(costs.first_patience(instance), cost // costs.SHARE)
     tally.count = int(instance.sizes[0] == 0)
     for size in filter(None, instance.sizes):
         before = tally.count
