@@ -19,7 +19,7 @@ def fits_words(items: Items) -> bool:
 
 def is_kernel_loaded() -> bool:
     kernels = sys.modules.get("clew.problems.knapsack.compiled_core")
-    return bool(kernels and getattr(getattr(kernels, "compiled_expand", None), "signatures", None))
+    return bool(kernels and getattr(getattr(kernels, "compiled_expand", None), "overloads", None))
 
 
 class Expansion:
@@ -47,7 +47,10 @@ class Expansion:
 
             from clew.problems.knapsack.compiled_core import compiled_expand
 
-            self._expand, self._core = compiled_expand, core.Core(*(np.array(each, np.int64) for each in columns))
+            self._expand, self._core = (
+                compiled_expand,
+                core.Core(*(np.fromiter(each, np.int64, len(each)) for each in columns)),
+            )
         self._lists = [self._new_list(FIRST_ROOM), self._new_list(FIRST_ROOM)]
         self._lists[0][:4] = greedy
 
@@ -79,7 +82,8 @@ class Expansion:
                 return
 
     def _flipped(self) -> list[int]:
-        return list(map(int, self._core.flipped[: self._core.at[core.STAGES]]))
+        items = self._core.flipped[: self._core.at[core.STAGES]]
+        return list(items.tolist() if self._compiled else items)
 
     def _grow(self) -> None:
         at = self._core.at
