@@ -1,6 +1,6 @@
 """Pancake sorting: put a stack in order by turning over its top few, again and again.
 
-clew run pancakes.py:Pancakes n=9 --layers
+Try: clew run examples/pancakes.py:Pancakes n=9 --layers
 """
 
 from dataclasses import dataclass

@@ -1,6 +1,6 @@
 """The 2x2x2 cube: how many positions lie each number of turns from the solved one?
 
-clew run pocket_cube.py:PocketCube --layers
+Try: clew run examples/pocket_cube.py:PocketCube --layers
 
 One corner stays put, so only the three faces away from it turn, and no position is counted again in another attitude.
 """

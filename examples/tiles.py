@@ -1,6 +1,6 @@
 """The 8- and 15-puzzle: slide numbered tiles into the blank, which is 0.
 
-clew run tiles.py:Tiles side=3 --layers
+Try: clew run examples/tiles.py:Tiles side=3 --layers
 """
 
 from dataclasses import dataclass

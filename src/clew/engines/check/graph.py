@@ -6,6 +6,7 @@ that is reported is real; one that lies beyond the sample is missed.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 from time import perf_counter
@@ -22,6 +23,7 @@ from clew.errors import InputError
 from clew.problem import Problem, overrides
 
 STATES_SAMPLED = 2_500
+STATES_TRIED_WHOLE = 100
 # Sums of floats differ by about this share with the order of adding.
 ROUNDING = 1e-9
 
@@ -70,6 +72,8 @@ class _Audit:
         if overrides(self.problem, "heuristic"):
             yield from self._explore(self._estimate)
             yield from self._check_heuristic()
+        if self.problem.reversible:
+            yield from self._check_reversible()
 
     def _explore(self, rank: Callable[[_Node], Any]) -> Iterator[int]:
         order = count()
@@ -104,10 +108,20 @@ class _Audit:
             self.arrivals[edge.key].append((key, cost))
         if self.problem.graded and known.depth != node.depth + 1:
             self._blame("graded", claims.ungraded(space, node.state, edge, (known.depth, node.depth + 1)), node)
-        if self.problem.reversible and "reversible" not in self.blamed and edge.key != key:
-            back = self.edges.get(edge.key) or self._attempt("children", known, space.inspect, edge.child) or []
-            if all(way.key != key for way in back) and not claims.has_way_back(space, node.state, edge):
-                self._blame("reversible", claims.one_way(space, node.state, edge), node)
+
+    def _check_reversible(self) -> Iterator[int]:
+        """Check the moves between sampled states, and all those of the first few, which cost far more."""
+        for rank, (key, edges) in enumerate(self.edges.items()):
+            node = self.nodes[key]
+            for edge in edges:
+                if self.blamed & {"children", "reversible"}:
+                    return
+                back = self.edges.get(edge.key)
+                is_suspect = rank < STATES_TRIED_WHOLE if back is None else all(way.key != key for way in back)
+                undoes = partial(claims.has_way_back, self.space, node.state, edge)
+                if is_suspect and self._attempt("children", self.nodes[edge.key], undoes) is False:
+                    self._blame("reversible", claims.one_way(self.space, node.state, edge), node)
+            yield 0
 
     def _check_canonical(self, state: Any) -> None:
         """Hold a state to its representative. Then any two states with one representative are alike."""

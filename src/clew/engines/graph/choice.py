@@ -19,7 +19,7 @@ from clew.engines.graph.space import Doubt, Space
 from clew.engines.search import Control, Steps
 from clew.errors import InputError, warn
 from clew.jit.patience import patiently
-from clew.jit.translate.refusal import Refusal
+from clew.jit.translate.refusal import Ground, Refusal
 from clew.problem import Problem
 
 # About what it takes to load the compiled engine.
@@ -99,10 +99,8 @@ class _Relay:
         try:
             self._check_packable()
             expander = patiently(self._compile)
-        except ImportError:  # TEMPORARY, until the expander exists
-            return False
         except (Refusal, Unpackable) as refusal:
-            if self.request.engine == "compiled" and not getattr(refusal, "python_raises", False):
+            if self.request.engine == "compiled" and getattr(refusal, "ground", Ground.SUBSET) is Ground.SUBSET:
                 raise InputError(f"{space.name} cannot be compiled: {refusal}") from None
             self._explain(refusal)
             return False
@@ -146,7 +144,7 @@ class _Relay:
         if self.saved and not self.saved.packings():
             raise Unpackable("the checkpoint holds states that are not made of tuples and 64-bit integers")
         if not self.space.weighted and not self.space.keys_are_states():
-            raise Unpackable("`canonical` must return a state with the same moves, since only that state is kept")
+            raise Unpackable("only canonical forms are kept, so `canonical` must return a state with the same moves")
         return flattener.shape
 
     def _compile(self) -> Any:
@@ -158,7 +156,7 @@ class _Relay:
 
     def _explain(self, refusal: Exception) -> None:
         if not getattr(refusal, "python_raises", False):
-            warn(f"{self.space.name} goes on in the interpreter, which is slower: {refusal}")
+            warn(f"{refusal}. Until then, {self.space.name} is searched by the slower interpreter.")
 
 
 def _load(module: str) -> Any:

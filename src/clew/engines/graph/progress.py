@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 from clew.engines.graph.literals import encode
-from clew.engines.graph.records import in_order
 from clew.engines.graph.saving import Saved
 from clew.engines.graph.space import Space
 from clew.engines.search import Control, Snapshot, Stop
@@ -67,7 +66,7 @@ class Progress:
         if self.space.seeks:
             self.rule_out(depth)
             return
-        self.tally.layers[depth - 1 :] = sizes[-1:]
+        self.tally.layers += sizes[len(self.tally.layers) :]
         self.tally.count, self.tally.last = nodes, Lazily(last)
         self._snapshot = cache(lambda: save(sizes[:depth]))
         if not self._keeps_saved:
@@ -126,8 +125,6 @@ class Progress:
         self._keeps_saved = not self.goes_deeper(saved.sizes[:-1])
         if not self._keeps_saved:
             self.saved, self.depth = saved, len(saved.sizes)
-            self.tally.count = sum(saved.sizes)
-            self.tally.layers, self.tally.last = list(saved.sizes), Lazily(lambda: in_order(list(saved.keys("last"))))
 
     def _check_savable(self) -> None:
         if not self.space.keys_are_states():

@@ -37,7 +37,7 @@ class Flattener:
         shape = _flatten(state, row, DEEPEST_NESTING)
         row[0] = len(row) - 1
         if min(row) < LEAST_WORD or max(row) > MOST_WORD:
-            raise Unpackable(f"the state {show(state)} holds an integer past 64 bits")
+            raise Unpackable(f"the state {show(state)} needs more than 64 bits; keep integers below 2**63")
         if shape != self.shape:
             self.shape = merge(self.shape, shape)
         return row
@@ -101,7 +101,7 @@ def _item_shapes(shape: Shape) -> Sequence[Shape]:
         return shape
     if isinstance(shape, tuple) and shape[0] is tuple:
         return shape[1:]
-    raise Unpackable("the states are not all built alike")
+    raise Unpackable("the states are not all built alike; keep integers and tuples in their own places")
 
 
 def _flatten(value: Any, row: Row, depth: int) -> Shape:
@@ -110,7 +110,7 @@ def _flatten(value: Any, row: Row, depth: int) -> Shape:
         row.append(int(value))
         return bool if kind is bool else int
     if depth == 0 or not (kind is tuple or (isinstance(value, tuple) and hasattr(kind, "_make"))):
-        raise Unpackable(f"a state holds {show(value)}, and only integers and tuples can be packed")
+        raise Unpackable(f"a state holds {show(value)}, which cannot be packed; use only integers and tuples")
     row.append(len(value))
     if kind is tuple and set(map(type, value)) == {int}:
         row += value

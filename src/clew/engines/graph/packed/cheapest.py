@@ -92,7 +92,7 @@ class _Search:
             row = self.caller.row_at(self.agenda.counters[DETAIL])
             yield from self._rebuild(capacity, widened(self.packing, [row], self.expander.shape))
         elif status == kernels.INEXACT:
-            raise Unpackable("a cost has passed 2**53, beyond which compiled sums would not be exact")
+            raise Unpackable("compiled sums of costs would not be exact; keep them below 2**53")
         elif status == kernels.INVALID:
             raise Doubt
         else:
