@@ -22,7 +22,8 @@ def page(title: str, data: str, script: str, styles: tuple[str, ...]) -> str:
     """Return a page that runs the module `script` of static/, which finds the JSON `data` in the element #data."""
     imports = json.dumps({"imports": _modules(script)})
     start = f'import "clew/{script}";'
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src data: {_hash(imports)} {_hash(start)}"
+    scripts = f"script-src data: {_hash(imports)} {_hash(start)}"
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; {scripts}"
     # With no "<" in it, no text of the user's can end the element that holds the data.
     inert = data.replace("<", "\\u003c")
     return f"""<!doctype html>

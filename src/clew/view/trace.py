@@ -18,7 +18,7 @@ from clew.view.scenes import scene_of, scene_type
 from clew.view.text import printable
 
 VERBS = ("first", "solutions", "count", "best", *GRAPH_VERBS)
-NODE_LIMIT = 30_000
+NODE_LIMIT = 40_000
 
 
 def trace(
@@ -28,7 +28,7 @@ def trace(
 
     Without a verb, a problem with a `value` is searched by `best`, a graph by `shortest`, and most others by `first`.
     The recording is of the problem's plain model, in the interpreter, on one core. It is cut at `node_limit`,
-    which is 30,000 unless you give another.
+    which is 40,000 unless you give another.
 
     >>> from clew.problems import Queens
     >>> trace(Queens(4))
@@ -81,7 +81,7 @@ def record(problem: Problem[Any, Any], request: Request) -> Trace:
         nodes=nodes,
         steps=steps,
         levels=scene.levels()[: max(node.depth for node in nodes)] if order == "tree" else [],
-        key=scene.key(),
+        key=_cost_key(nodes[0]) if order == "cost" else scene.key(),
         scene=scene.board(),
     )
 
@@ -92,6 +92,10 @@ def _accepts(problem: Problem[Any, Any], verb: str) -> bool:
     except InputError:
         return False
     return True
+
+
+def _cost_key(root: Node) -> str:
+    return f"Last line: the cost so far{' plus the heuristic' if root.bound else ''}."
 
 
 def _title(problem: Problem[Any, Any]) -> str:

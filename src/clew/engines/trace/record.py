@@ -89,6 +89,6 @@ def figure(value: Any) -> str:
     >>> figure(115.0), figure(Fraction(1, 3)), figure(2**0.5), figure(10**20)
     ('115', '0.333333', '1.41421', '100000000000000000000')
     """
-    if isinstance(value, float | Fraction) and abs(value) < 1e15:
-        return f"{float(value):.6g}" if abs(value) < 1e4 else f"{float(value):.2f}".removesuffix(".00")
+    if isinstance(value, float | Fraction) and -1e15 < value < 1e15:
+        return f"{float(value):.6g}" if -1e4 < value < 1e4 else f"{float(value):.2f}".removesuffix(".00")
     return brief(value, 40) if isinstance(value, int) else shortened(str(value), 40)

@@ -28,7 +28,7 @@ class Scene:
         return True
 
     def board(self) -> dict[str, Any]:
-        """Return what never changes, as plain data. Its `kind` names a module in static/boards."""
+        """Return what never changes, as plain data. Its `kind` names a board, and its `noun` what a label is."""
         return {"kind": "text"}
 
     def levels(self) -> list[str]:

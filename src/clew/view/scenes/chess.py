@@ -17,7 +17,13 @@ class QueensScene(Scene):
 
     def board(self) -> dict[str, Any]:
         lines = [str(line) for line in range(self.problem.n)]  # As the labels and the solution count them.
-        return {"kind": "queens", "files": lines, "ranks": lines, "fixed": [*self.problem.fixed.items()]}
+        return {
+            "kind": "queens",
+            "noun": "square",
+            "files": lines,
+            "ranks": lines,
+            "fixed": [*self.problem.fixed.items()],
+        }
 
     def levels(self) -> list[str]:
         return [f"row {row}" for row in range(self.problem.n)]
@@ -45,7 +51,12 @@ class KnightsTourScene(Scene):
         return bool(max(self.problem.rows, self.problem.cols) <= LONGEST_SIDE)
 
     def board(self) -> dict[str, Any]:
-        return {"kind": "knight", **notation(self.problem.rows, self.problem.cols), "closed": self.problem.closed}
+        return {
+            "kind": "knight",
+            "noun": "square",
+            **notation(self.problem.rows, self.problem.cols),
+            "closed": self.problem.closed,
+        }
 
     def edge(self, move: Any, depth: int) -> str:
         return ""

@@ -27,7 +27,12 @@ class ColoringScene(_GraphScene):
         return "best" if problem.colors is None else "first"
 
     def board(self) -> dict[str, Any]:
-        return {**super().board(), "shows": "colors", "colors": min(self.problem.colors or 0, MOST_VERTICES)}
+        return {
+            **super().board(),
+            "shows": "colors",
+            "noun": "colour",
+            "colors": min(self.problem.colors or 0, MOST_VERTICES),
+        }
 
     def levels(self) -> list[str]:
         return [f"vertex {label}" if isinstance(label, int) else text(label) for label in self.problem.graph.labels]
@@ -49,7 +54,7 @@ class HamiltonScene(_GraphScene):
     """A mark is the vertex stepped to."""
 
     def board(self) -> dict[str, Any]:
-        return {**super().board(), "shows": "path", "closed": self.problem.closed}
+        return {**super().board(), "shows": "path", "noun": "vertex", "closed": self.problem.closed}
 
     def edge(self, move: Any, depth: int) -> str:
         return ""
@@ -78,7 +83,7 @@ class RouteScene(Scene):
         costs = [figure(network.arcs[u][v]) for u, v in edges]
         ends = {"source": network.index[route.source], "target": network.index.get(route.target)}
         drawn = drawing(network.labels, edges, network.directed)
-        return {**drawn, **ends, "shows": "route", "costs": [] if set(costs) == {"1"} else costs}
+        return {**drawn, **ends, "shows": "route", "noun": "stop", "costs": [] if set(costs) == {"1"} else costs}
 
     def edge(self, move: Any, depth: int) -> str:
         return ""

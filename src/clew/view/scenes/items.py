@@ -24,7 +24,7 @@ class SubsetsScene(Scene):
         return len(self.problem.items) <= MOST_ITEMS
 
     def board(self) -> dict[str, Any]:
-        return {"kind": "items", "items": [{"name": text(item)} for item in self.problem.items]}
+        return {"kind": "items", "noun": "subset", "items": [{"name": text(item)} for item in self.problem.items]}
 
     def levels(self) -> list[str]:
         return [f"take {text(item)}?" for item in self.problem.items]
@@ -75,7 +75,7 @@ class SubsetSumScene(_AmountsScene):
             for item, amount in ((item, problem.amounts[item]) for item in problem._order)
         ]
         goal = {"name": f"target {written(problem.target)}", "size": float(problem.target)}
-        return {"kind": "items", "items": items, "goal": goal}
+        return {"kind": "items", "noun": "sum", "items": items, "goal": goal}
 
     def levels(self) -> list[str]:
         problem = self.problem

@@ -7,7 +7,9 @@ const EDGES = ["twig", "fruitful", "thread"];
 const DOTS = { forgotten: 2, waiting: 2.5, pruned: 2, bounded: 3, entered: 2.5, solution: 7 };
 
 export function dottedTree(recording) {
-  const paths = Object.fromEntries([...EDGES, ...Object.keys(DOTS)].map((name) => [name, svg("path", { class: name })]));
+  const paths = Object.fromEntries(
+    [...EDGES, ...Object.keys(DOTS)].map((name) => [name, svg("path", { class: name })]),
+  );
   const cursor = svg("circle", { class: "cursor", r: 7 });
   const element = svg("g", { class: "dotted" }, Object.values(paths), cursor);
 
@@ -32,7 +34,8 @@ export function dottedTree(recording) {
     const roomy = clamp(Math.min(camera.across, camera.down) * 0.55, 0, 11);
     for (const [name, path] of Object.entries(paths)) {
       path.setAttribute("d", pieces[name].join(""));
-      if (name in DOTS) path.setAttribute("stroke-width", Math.max(DOTS[name], roomy * (name === "solution" ? 1.4 : 1)));
+      if (name in DOTS)
+        path.setAttribute("stroke-width", Math.max(DOTS[name], roomy * (name === "solution" ? 1.4 : 1)));
     }
     element.classList.toggle("dense", camera.across < 3);
     cursor.setAttribute("visibility", sight.focus < 0 ? "hidden" : "visible");

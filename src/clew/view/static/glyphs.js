@@ -20,7 +20,8 @@ export function measure({ nodes }) {
   for (const label of new Set(nodes.slice(1).map((node) => node.label))) {
     [rows, widest] = [Math.max(rows, linesOf(label).length), Math.max(widest, widthOf(label))];
   }
-  for (const text of new Set(nodes.map((node) => node.edge ?? ""))) edge = Math.max(edge, ems(shortened(text, LONGEST_EDGE)));
+  for (const text of new Set(nodes.map((node) => node.edge ?? "")))
+    edge = Math.max(edge, ems(shortened(text, LONGEST_EDGE)));
   let height = rows * LINE_HEIGHT + 18;
   const width = Math.max(height, widest);
   if (width < 1.25 * height) height = width;

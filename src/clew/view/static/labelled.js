@@ -37,7 +37,7 @@ export function labelledTree(recording, size) {
   function partsOf(node, sight) {
     const look = {
       kind: recording.kindAt(node, sight.step),
-      hidden: sight.layout.open(node) ? 0 : recording.below[node],
+      hidden: sight.hiddenBelow(node),
       bounded: recording.boundedAt[node] <= sight.step,
     };
     const key = Object.values(look).join();

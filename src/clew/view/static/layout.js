@@ -45,7 +45,8 @@ function clearance(first, second) {
 }
 
 function joined(first, second) {
-  const [deep, shallow, side] = first.left.length >= second.left.length ? [first, second, "right"] : [second, first, "left"];
+  const [deep, shallow, side] =
+    first.left.length >= second.left.length ? [first, second, "right"] : [second, first, "left"];
   const start = deep[side].length - shallow[side].length;
   shallow[side].forEach((end, level) => (deep[side][start + level] = end + shallow.offset - deep.offset));
   return deep;

@@ -2,13 +2,19 @@
 
 import { shortened } from "./dom.js";
 
-export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const newNodes = (number) => ["nothing new", "1 new node"][number] ?? `${number.toLocaleString("en")} new nodes`;
+
+function nameOf({ scene, order }, label) {
+  // In a search by cost, the last line is the cost.
+  const lines = label.split("\n").slice(0, order === "cost" ? -1 : undefined);
+  return lines.length === 1 && lines[0] ? `${scene.noun ?? "node"} ${shortened(lines[0], 40)}` : "this node";
+}
 
 /** What `event` does at `node`, as a sentence. */
 export function narrate(recording, event, node, step) {
   const { label, value, bound, parent } = recording.nodes[node];
-  const name = parent < 0 ? "the root" : label.includes("\n") ? "this node" : shortened(label, 40);
-  const Name = name === label || name.endsWith("…") ? name : `T${name.slice(1)}`;
+  const name = parent < 0 ? "the root" : nameOf(recording, label);
+  const Name = name[0].toUpperCase() + name.slice(1);
   const best = recording.nodes[recording.solutionAt(step)]?.value;
   const priced = value && `, at a cost of ${value}${bound ? ` and ${bound} with the heuristic` : ""}`;
   const sentences = {
@@ -17,9 +23,11 @@ export function narrate(recording, event, node, step) {
     bound: () => `The bound ${bound} cannot beat ${best}, so nothing below is tried.`,
     worse: () => `A solution, but its value ${value} does not beat ${best}.`,
     back: () => `Nothing is left to try below ${name}: back out.`,
-    solution: () => (recording.verb === "best" ? `The best solution so far: its value is ${value}.` : `A solution${priced ?? ""}.`),
+    solution: () =>
+      recording.verb === "best" ? `The best solution so far: its value is ${value}.` : `A solution${priced ?? ""}.`,
     enter() {
-      if (recording.hasFrontier) return `Expand ${name}${priced ?? ""}: ${counted(recording.children[node].length, "new node")}.`;
+      if (recording.hasFrontier)
+        return `Expand ${name}${priced ?? ""}: ${newNodes(recording.children[node].length)}.`;
       if (recording.order === "depth") return `${Name} is new: go in.`;
       return bound && best ? `The bound ${bound} may beat ${best}: go in.` : `${Name} is promising: go in.`;
     },
@@ -31,14 +39,26 @@ export function narrate(recording, event, node, step) {
 export function counts(recording, step) {
   const count = (event) => recording.countAt(event, step);
   const [nodes, node] = [recording.sizeAt(step), recording.steps[step][1]];
-  if (recording.order === "depth") return [["states", nodes], ["depth", recording.depth[node]]];
+  if (recording.order === "depth")
+    return [
+      ["states", nodes],
+      ["depth", recording.depth[node]],
+    ];
   if (recording.hasFrontier) {
     const reach = recording.order === "cost" ? ["cost", recording.nodes[node].value] : ["layer", recording.depth[node]];
-    return [["nodes", nodes], ["expanded", count("enter")], ["waiting", nodes - count("enter") - count("solution")], reach];
+    return [
+      ["nodes", nodes],
+      ["expanded", count("enter")],
+      ["waiting", nodes - count("enter") - count("solution")],
+      reach,
+    ];
   }
   const found =
     recording.verb === "best"
-      ? [["bounded", count("bound") + count("worse")], ["best", recording.nodes[recording.solutionAt(step)]?.value ?? "–"]]
+      ? [
+          ["bounded", count("bound") + count("worse")],
+          ["best", recording.nodes[recording.solutionAt(step)]?.value ?? "–"],
+        ]
       : [["solutions", count("solution")]];
   return [["nodes", nodes], ["promising", nodes - count("prune")], ["pruned", count("prune")], ...found];
 }

@@ -24,7 +24,7 @@ export class Player {
     this.narration = html("p", { class: "narration" });
     this.element = html(
       "div",
-      { class: `player for-${recording.scene.kind}` },
+      { class: `player for-${recording.scene.shows === "route" ? "route" : recording.scene.kind}` },
       html("section", { class: "stage card", "aria-label": "Board" }, this.board.element),
       this.code.element,
       html(
@@ -71,19 +71,29 @@ export class Player {
     const { step, playing } = this.transport;
     const ended = picked === null && step === recording.last;
     const judged = picked !== null && recording.judgedAt[picked] <= step ? recording.judgedAt[picked] : null;
-    const [event, node] = picked === null ? recording.steps[step] : judged === null ? ["start", picked] : recording.steps[judged];
+    const [event, node] =
+      picked === null ? recording.steps[step] : judged === null ? ["start", picked] : recording.steps[judged];
     // A search that has run its course leaves its last solution on the board.
     const resting = ended && recording.status === "complete";
     const answer = resting ? recording.solutionAt(step) : undefined;
     const path = recording.pathTo(answer ?? node);
     const marks = path.map((each) => recording.nodes[each].mark).filter((mark) => mark !== undefined);
-    this.board.draw({ marks, event: answer === undefined ? event : "solution", path, recording, step, resting, picked: picked !== null });
+    this.board.draw({
+      marks,
+      event: answer === undefined ? event : "solution",
+      path,
+      recording,
+      step,
+      resting,
+      picked: picked !== null,
+    });
     this.tree.show(step, node, !resting);
     this.code.show(event);
     this.narration.setAttribute("aria-live", playing ? "off" : "polite");
     this.narration.className = `narration ${ended ? "ended" : event}`;
     this.narration.textContent = ended ? recording.summary : narrate(recording, event, node, judged ?? step);
-    const tile = ([name, value]) => html("div", { class: name }, html("dt", {}, name), html("dd", {}, value.toLocaleString("en")));
+    const tile = ([name, value]) =>
+      html("div", { class: name }, html("dt", {}, name), html("dd", {}, value.toLocaleString("en")));
     this.counts.replaceChildren(...counts(recording, step).map(tile));
   }
 

@@ -54,9 +54,13 @@ const REACHABLE = [
 function method({ order, verb, reversible, nodes }) {
   if (order === "depth") return ["Depth-first search", REACHABLE];
   if (order === "cost") return [nodes[0].bound ? "A* search" : "Dijkstra's search", CHEAPEST];
-  if (order === "breadth") return ["Breadth-first search", layered(verb === "shortest", reversible ? "3 layers" : "seen")];
+  if (order === "breadth")
+    return ["Breadth-first search", layered(verb === "shortest", reversible ? "3 layers" : "seen")];
   if (verb === "best") return ["Branch and bound", [...PRUNE, ...BOUND, ...DESCEND]];
-  return ["Backtracking", [...PRUNE, ...report(verb === "first" ? "report(node) and stop" : "report(node)"), ...DESCEND]];
+  return [
+    "Backtracking",
+    [...PRUNE, ...report(verb === "first" ? "report(node) and stop" : "report(node)"), ...DESCEND],
+  ];
 }
 
 function highlighted(text) {
@@ -68,6 +72,7 @@ export function pseudocode(recording) {
   const [name, lines] = method(recording);
   const rows = lines.map(([text]) => html("li", {}, highlighted(text)));
   const element = html("section", { class: "code card" }, html("h3", {}, name), html("ol", {}, rows));
-  const show = (event) => lines.forEach(([, ...events], row) => (rows[row].className = events.includes(event) ? `lit ${event}` : ""));
+  const show = (event) =>
+    lines.forEach(([, ...events], row) => (rows[row].className = events.includes(event) ? `lit ${event}` : ""));
   return { element, show };
 }

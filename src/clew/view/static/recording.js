@@ -37,7 +37,8 @@ export class Recording {
       if (KINDS[event] && !this.kinds[node]) [this.kinds[node], this.judgedAt[node]] = [KINDS[event], step];
       if (KINDS[event] === "bounded") this.boundedAt[node] = step;
       if (event !== "solution") return;
-      for (let up = node; up >= 0 && this.fruitfulAt[up] === NEVER; up = this.nodes[up].parent) this.fruitfulAt[up] = step;
+      for (let up = node; up >= 0 && this.fruitfulAt[up] === NEVER; up = this.nodes[up].parent)
+        this.fruitfulAt[up] = step;
     });
   }
 

@@ -3,7 +3,8 @@
 import { clamp, html, icon, iconButton } from "./dom.js";
 
 const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 150, 400, 1000, 4000];
-const COMFORTABLE_SECONDS = 40;
+// How long a whole search takes at first. A front reads best when it flows, and a path when each step can be seen.
+const [FRONT_SECONDS, PATH_SECONDS] = [12, 40];
 
 export class Transport {
   step = 0;
@@ -34,7 +35,8 @@ export class Transport {
       html("div", { class: "scrubber" }, this.scrubber, this.position),
       html("label", { class: "speed", title: "Speed ([ and ])" }, this.throttle, this.rate),
     );
-    const fitting = SPEEDS.findIndex((speed) => speed * COMFORTABLE_SECONDS >= recording.last);
+    const seconds = recording.hasFrontier ? FRONT_SECONDS : PATH_SECONDS;
+    const fitting = SPEEDS.findIndex((speed) => speed * seconds >= recording.last);
     this.setSpeed(fitting < 0 ? SPEEDS.length - 1 : Math.max(fitting, 1));
   }
 

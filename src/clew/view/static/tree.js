@@ -40,7 +40,8 @@ export class TreePane {
     this.tools = html(
       "div",
       { class: "tools" },
-      this.canFold && html("label", { class: "check", title: "Fold failed subtrees (F)" }, this.foldBox, "Fold failures"),
+      this.canFold &&
+        html("label", { class: "check", title: "Fold failed subtrees (F)" }, this.foldBox, "Fold failures"),
       iconButton("out", "Zoom out", () => this.zoom(1 / 1.8), "−"),
       iconButton("in", "Zoom in", () => this.zoom(1.8), "+"),
       iconButton("fit", "Show the whole tree", () => this.fit(), "0"),
@@ -99,25 +100,48 @@ export class TreePane {
     const { recording, camera } = this;
     [this.width, this.height] = [this.element.clientWidth, this.element.clientHeight];
     if (!this.width) return;
-    // Only a node that the search has left can be folded, so what is folded has failed.
-    const live = new Set(this.folding ? recording.pathTo(recording.steps[this.#step][1]) : []);
-    const open = (node) => live.has(node) || recording.fruitfulAt[node] <= this.#step || this.#opened.has(node);
-    this.whole ??= layOut(recording, () => true);
-    this.layout = this.folding ? layOut(recording, open) : this.whole;
+    this.layout = this.folding ? this.#foldedLayout() : this.#plainLayout();
     const wasWhole = camera.isWhole;
     const left = 12 + this.#captionWidth();
-    camera.frame({ left, top: 6, width: Math.max(this.width - left - 12, 40), height: Math.max(this.height - 26, 40) }, this.layout);
+    camera.frame(
+      { left, top: 6, width: Math.max(this.width - left - 12, 40), height: Math.max(this.height - 26, 40) },
+      this.layout,
+    );
     const following = this.folding && this.#step < recording.last && camera.fitZoom < LEGIBLE_ZOOM;
-    if (!this.#steered || wasWhole) camera.aim(following && !this.#steered ? READING_ZOOM : 0, camera.column, camera.depth);
+    if (!this.#steered || wasWhole)
+      camera.aim(following && !this.#steered ? READING_ZOOM : 0, camera.column, camera.depth);
     if (this.#step !== this.revealed) camera.reveal(this.layout.column[this.#node], recording.depth[this.#node]);
     this.revealed = this.#step;
     if (atOnce || isCalm()) this.#draw(1);
     else this.#animate();
   }
 
+  /** Only a node that the search has left is folded, so what is folded has failed. */
+  #foldedLayout() {
+    const { recording } = this;
+    const live = new Set(recording.pathTo(recording.steps[this.#step][1]));
+    return layOut(
+      recording,
+      (node) => live.has(node) || recording.fruitfulAt[node] <= this.#step || this.#opened.has(node),
+    );
+  }
+
+  /** Nodes appear where they will stay, except that a large search by layers makes room one layer at a time. */
+  #plainLayout() {
+    const { recording } = this;
+    const grows = recording.order === "breadth" && recording.nodes.length > MOST_UNFOLDED;
+    const depth = grows ? recording.depth[recording.steps[this.#step][1]] : Infinity;
+    if (this.plain?.depth !== depth)
+      this.plain = { depth, layout: layOut(recording, (node) => recording.depth[node] <= depth) };
+    return this.plain.layout;
+  }
+
   #captionWidth() {
     const lines = this.width > 560 ? this.recording.levels.flatMap(linesOf) : [];
-    return Math.min(lines.reduce((most, line) => Math.max(most, ems(line) * 10.5 + 10), 0), 130);
+    return Math.min(
+      lines.reduce((most, line) => Math.max(most, ems(line) * 10.5 + 10), 0),
+      130,
+    );
   }
 
   #animate() {
@@ -132,10 +156,12 @@ export class TreePane {
     const { recording, camera, layout, width, height } = this;
     const step = this.#step;
     const fruitful = (node) => this.#thread?.has(node) ?? recording.fruitfulAt[node] <= step;
-    const onThread = (node) => this.#lit && this.#path.has(node) && !(recording.kindAt(this.#node, step) === "solution" && fruitful(node));
+    const onThread = (node) =>
+      this.#lit && this.#path.has(node) && !(recording.kindAt(this.#node, step) === "solution" && fruitful(node));
     const size = recording.sizeAt(step);
     const sight = {
       ...{ camera, layout, width, height, step, size, sizeBefore: this.#drawnSize },
+      hiddenBelow: (node) => (this.folding && !layout.open(node) ? recording.below[node] : 0),
       focus: this.#lit ? this.#node : -1,
       best: recording.verb === "best" ? recording.solutionAt(step) : undefined,
       firstLive: recording.firstLiveAt(step),
@@ -169,7 +195,10 @@ export class TreePane {
   #pick(x, y, onPick) {
     const { recording, camera, layout } = this;
     const shown = recording.sizeAt(this.#step);
-    let [nearest, least] = [null, Math.max(16, (this.size.height / 2 + 22) * camera.zoom, (this.size.width / 2) * camera.zoom)];
+    let [nearest, least] = [
+      null,
+      Math.max(16, (this.size.height / 2 + 22) * camera.zoom, (this.size.width / 2) * camera.zoom),
+    ];
     for (const node of layout.nodes) {
       const distance = Math.hypot(camera.x(layout.column[node]) - x, camera.y(recording.depth[node]) - y);
       if (node < shown && distance < least) [nearest, least] = [node, distance];

@@ -9,7 +9,11 @@ const CAR_PAINTS = [0, 1, 2, 3, 5, 6, 7, 8, 9];
 export function blocksBoard(scene) {
   const { rows, cols, style } = scene;
   const xy = (cell) => [cell % cols, Math.floor(cell / cols)];
-  const pieces = scene.pieces.map((piece, index) => ({ ...piece, at: piece.cells[0], element: drawPiece(piece, index) }));
+  const pieces = scene.pieces.map((piece, index) => ({
+    ...piece,
+    at: piece.cells[0],
+    element: drawPiece(piece, index),
+  }));
   const overlay = svg("g");
   const element = canvas(
     `blocks ${style}`,
@@ -33,15 +37,24 @@ export function blocksBoard(scene) {
   function gate(cells) {
     const { x, y, width, height } = box(cells);
     const [side, below] = [style === "cars" && x + width === cols, style !== "cars" && y + height === rows];
-    const opening = side ? `M${cols + 0.14} ${y + 0.08}v${height - 0.16}` : `M${x + 0.08} ${rows + 0.14}h${width - 0.16}`;
-    const arrow = side ? `M${cols + 0.17} ${y + height / 2 - 0.14}l.14 .14l-.14 .14` : `M${x + width / 2 - 0.14} ${rows + 0.17}l.14 .14l.14 -.14`;
-    return (side || below) && svg("g", {}, svg("path", { class: "gate", d: opening }), svg("path", { class: "arrow", d: arrow }));
+    const opening = side
+      ? `M${cols + 0.14} ${y + 0.08}v${height - 0.16}`
+      : `M${x + 0.08} ${rows + 0.14}h${width - 0.16}`;
+    const arrow = side
+      ? `M${cols + 0.17} ${y + height / 2 - 0.14}l.14 .14l-.14 .14`
+      : `M${x + width / 2 - 0.14} ${rows + 0.17}l.14 .14l.14 -.14`;
+    return (
+      (side || below) &&
+      svg("g", {}, svg("path", { class: "gate", d: opening }), svg("path", { class: "arrow", d: arrow }))
+    );
   }
 
   function drawPiece({ name, cells, hero }, index) {
     const { x, y, width, height } = box(cells);
     const isBox = width * height === cells.length;
-    const [middleX, middleY] = isBox ? [x + width / 2, y + height / 2] : xy(cells[cells.length >> 1]).map((each) => each + 0.5);
+    const [middleX, middleY] = isBox
+      ? [x + width / 2, y + height / 2]
+      : xy(cells[cells.length >> 1]).map((each) => each + 0.5);
     const color = style === "cars" ? CAR_PAINTS[index % CAR_PAINTS.length] : (SHAPE_PAINTS[`${height}x${width}`] ?? 3);
     const d = style === "cars" ? outline(cells, cols, 0.1, 0.26) : outline(cells, cols, 0.045, 0.14);
     const [length, turn] = [Math.max(width, height) / 2, height > width ? 90 : 0];
@@ -51,7 +64,8 @@ export function blocksBoard(scene) {
       { class: `piece ${hero && scene.goal.length === 1 ? "hero" : paint(color)}`, "data-name": name },
       svg("path", { class: "shadow", d, transform: "translate(0 .035)" }),
       svg("path", { class: "face", d }),
-      style === "cars" && svg("path", { class: "glass", d: glass, transform: `translate(${middleX} ${middleY}) rotate(${turn})` }),
+      style === "cars" &&
+        svg("path", { class: "glass", d: glass, transform: `translate(${middleX} ${middleY}) rotate(${turn})` }),
       svg("text", { transform: `translate(${middleX} ${middleY}) scale(.01)`, y: 12 }, name),
     );
   }

@@ -4,7 +4,13 @@ import { range, svg } from "../dom.js";
 import { canvas } from "./shapes.js";
 
 const CROWN = "M27 68L17 33L34 52L33 24L45 49L50 19L55 49L67 24L66 52L83 33L73 68Q50 62 27 68z";
-const JEWELS = [[17, 31], [33, 22], [50, 17], [67, 22], [83, 31]];
+const JEWELS = [
+  [17, 31],
+  [33, 22],
+  [50, 17],
+  [67, 22],
+  [83, 31],
+];
 const HORSE =
   "M32 72c1-12 15-17 17-28c-6 5-13 5-17 9c-2 3-5 5-9 3s-6-5-4-9c5-8 11-15 15-21l1-11l7 6l6-8l3 9c17 1 27 18 24 50z";
 
@@ -31,7 +37,8 @@ export const knight = (square, name = "") =>
     svg("circle", { class: "eye", cx: 39, cy: 34, r: 2.6 }),
   );
 
-export const tint = ([row, col], name) => svg("rect", { class: `tint ${name}`, x: col * 100, y: row * 100, width: 100, height: 100 });
+export const tint = ([row, col], name) =>
+  svg("rect", { class: `tint ${name}`, x: col * 100, y: row * 100, width: 100, height: 100 });
 
 /** An empty board with `files` along the bottom and `ranks` down the side, and a `layer` to draw on. */
 export function chessboard({ files, ranks }, label) {

@@ -20,7 +20,12 @@ export function itemsBoard({ items, goal }) {
     const x = (WIDTH - columns * (side + GAP) + GAP) / 2 + (index % columns) * (side + GAP);
     const y = Math.floor(index / columns) * (1.1 * side + GAP);
     const line = (text, style, top, largest) =>
-      text && svg("text", { class: style, x: 50, y: top, "font-size": fitted(shortened(text, 14), 86, largest) }, shortened(text, 14));
+      text &&
+      svg(
+        "text",
+        { class: style, x: 50, y: top, "font-size": fitted(shortened(text, 14), 86, largest) },
+        shortened(text, 14),
+      );
     const fate = choice === undefined ? "open" : choice ? `taken ${paint(index)}` : "left";
     return svg(
       "g",
@@ -36,8 +41,18 @@ export function itemsBoard({ items, goal }) {
   /** Lay the taken items end to end along a number line. Those below zero run back, above the rest. */
   function gauge(choices) {
     const sum = (keep) => items.reduce((total, { size }) => total + (keep(size) ? size : 0), 0);
-    const low = Math.min(sum((size) => size < 0), goal.size);
-    const high = Math.max(Math.min(sum((size) => size > 0), 1.35 * goal.size), 1.1 * goal.size, 0);
+    const low = Math.min(
+      sum((size) => size < 0),
+      goal.size,
+    );
+    const high = Math.max(
+      Math.min(
+        sum((size) => size > 0),
+        1.35 * goal.size,
+      ),
+      1.1 * goal.size,
+      0,
+    );
     const x = (amount) => Math.max(0, Math.min(1, (amount - low) / (high - low || 1))) * WIDTH;
     let total = 0;
     const blocks = items.flatMap(({ size }, index) => {
@@ -67,7 +82,11 @@ export function itemsBoard({ items, goal }) {
     layer.replaceChildren(
       ...items.map((item, index) => card(item, index, choice(index), latest(index))),
       ...(goal ? [gauge(choices)] : []),
-      svg("text", { class: `totals ${event}`, x: WIDTH / 2, y: height - 8, "font-size": fitted(totals, 1.15 * WIDTH, 24) }, totals),
+      svg(
+        "text",
+        { class: `totals ${event}`, x: WIDTH / 2, y: height - 8, "font-size": fitted(totals, 1.15 * WIDTH, 24) },
+        totals,
+      ),
     );
   }
 

@@ -5,7 +5,9 @@ import { canvas, outline, paint, palette } from "./shapes.js";
 
 export function mapBoard({ rows, cols, regions, names, colors }) {
   const font = Math.max(rows, cols) / 24;
-  const shapes = regions.map((cells) => svg("path", { d: outline(cells, cols, 0.02 * font + 0.03, 0.4), "stroke-width": 0.16 * font }));
+  const shapes = regions.map((cells) =>
+    svg("path", { d: outline(cells, cols, 0.02 * font + 0.03, 0.4), "stroke-width": 0.16 * font }),
+  );
   const hearts = regions.map((cells) => heart(cells, cols));
   const captions = hearts.map(([x, y]) => svg("text", { x, y: y + 0.35 * font, "font-size": font }));
   const clashes = svg("g");
@@ -24,11 +26,15 @@ export function mapBoard({ rows, cols, regions, names, colors }) {
     const [latest, , rivals = []] = marks.at(-1) ?? [];
     shapes.forEach((shape, region) => {
       const color = painted.get(region);
-      shape.setAttribute("class", `region ${color === undefined ? "" : paint(color)} ${region === latest && !resting ? `at ${event}` : ""}`);
+      shape.setAttribute(
+        "class",
+        `region ${color === undefined ? "" : paint(color)} ${region === latest && !resting ? `at ${event}` : ""}`,
+      );
       captions[region].textContent = color === undefined ? names[region] : `${names[region]} ${color}`;
       captions[region].setAttribute("class", color === undefined ? "" : "painted");
     });
-    const rival = (region) => svg("path", { class: "region rival", d: shapes[region].getAttribute("d"), "stroke-width": 0.16 * font });
+    const rival = (region) =>
+      svg("path", { class: "region rival", d: shapes[region].getAttribute("d"), "stroke-width": 0.16 * font });
     clashes.replaceChildren(...rivals.map(rival));
   }
 

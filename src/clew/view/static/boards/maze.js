@@ -35,7 +35,8 @@ export function mazeBoard(scene) {
   );
 
   function drawWalls(lines) {
-    const runs = (line, row) => [...line.matchAll(/#+/g)].map(({ 0: run, index }) => `M${index} ${row}h${run.length}v1h${-run.length}z`);
+    const runs = (line, row) =>
+      [...line.matchAll(/#+/g)].map(({ 0: run, index }) => `M${index} ${row}h${run.length}v1h${-run.length}z`);
     walls.setAttribute("d", lines.flatMap(runs).join(""));
   }
 
@@ -46,7 +47,9 @@ export function mazeBoard(scene) {
     const byKind = (node) => (recording.kindAt(node, step) === "waiting" ? "next" : "forgotten");
     for (let node = recording.sizeAt(step) - 1; node >= 0; node--) {
       const cell = recording.nodes[node].mark;
-      cells[(recording.order === "breadth" ? byLayer : byKind)(node)].push(`M${cell % cols} ${Math.floor(cell / cols)}h1v1h-1z`);
+      cells[(recording.order === "breadth" ? byLayer : byKind)(node)].push(
+        `M${cell % cols} ${Math.floor(cell / cols)}h1v1h-1z`,
+      );
     }
     for (const [name, path] of Object.entries(shades)) path.setAttribute("d", cells[name].join(""));
     if (!key.firstChild) key.append(...keyOf(recording));
@@ -56,7 +59,14 @@ export function mazeBoard(scene) {
     const { marks, event, recording, resting } = frame;
     if (recording) flood(frame);
     // The front of a search by layers reads better without the way to each cell that it expands.
-    const way = event === "solution" ? marks : resting ? (scene.way ?? []) : recording.order === "breadth" && !frame.picked ? [] : marks;
+    const way =
+      event === "solution"
+        ? marks
+        : resting
+          ? (scene.way ?? [])
+          : recording.order === "breadth" && !frame.picked
+            ? []
+            : marks;
     trail.setAttribute("class", `trail ${event === "solution" || resting ? "solved" : ""}`);
     trail.setAttribute("d", polyline(way.map(centre)));
   }
@@ -66,7 +76,10 @@ export function mazeBoard(scene) {
 }
 
 function keyOf({ order }) {
-  const entries = order === "breadth" ? { ...SHADES, forgotten: "forgotten" } : { forgotten: "visited", ...(order === "cost" && { next: "waiting" }) };
+  const entries =
+    order === "breadth"
+      ? { ...SHADES, forgotten: "forgotten" }
+      : { forgotten: "visited", ...(order === "cost" && { next: "waiting" }) };
   return Object.entries(entries).map(([name, meaning], index, all) =>
     svg(
       "g",

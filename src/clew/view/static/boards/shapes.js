@@ -3,7 +3,11 @@
 import { svg } from "../dom.js";
 
 export const canvas = (name, label, [left, top, width, height], ...children) =>
-  svg("svg", { class: `board ${name}`, role: "img", "aria-label": label, viewBox: `${left} ${top} ${width} ${height}` }, ...children);
+  svg(
+    "svg",
+    { class: `board ${name}`, role: "img", "aria-label": label, viewBox: `${left} ${top} ${width} ${height}` },
+    ...children,
+  );
 
 export const polyline = (points) => points.map(([x, y], index) => `${index ? "L" : "M"}${x} ${y}`).join("");
 
@@ -14,7 +18,12 @@ export const paint = (color) => `paint-${color % 10}`;
 export function palette(colors, x, y, size) {
   const swatch = (color) => {
     const transform = `translate(${x + (color - (colors - 1) / 2) * size * 1.25} ${y}) scale(${size / 24})`;
-    return svg("g", { class: `swatch ${paint(color)}`, transform }, svg("circle", { r: 12 }), svg("text", { y: 4.5 }, color));
+    return svg(
+      "g",
+      { class: `swatch ${paint(color)}`, transform },
+      svg("circle", { r: 12 }),
+      svg("text", { y: 4.5 }, color),
+    );
   };
   return Array.from({ length: colors <= 12 ? colors : 0 }, (_, color) => swatch(color));
 }
@@ -41,7 +50,11 @@ function loop(sides, inset, radius) {
   let [d, side] = ["", null];
   while (side !== first) {
     [x, y] = [x + dx, y + dy];
-    const turns = [[-dy, dx], [dx, dy], [dy, -dx]];
+    const turns = [
+      [-dy, dx],
+      [dx, dy],
+      [dy, -dx],
+    ];
     const [ex, ey] = turns.find(([tx, ty]) => sides.has(`${x},${y},${tx},${ty}`));
     if (ex !== dx || ey !== dy) {
       const [cx, cy] = [x - (dy + ey) * inset, y + (dx + ex) * inset];

@@ -16,7 +16,12 @@ export function textBoard() {
     const shown = moves.length > MOST_MOVES ? ["…", ...moves.slice(-MOST_MOVES)] : moves;
     const fact = (name, ...value) => [html("dt", {}, name), html("dd", {}, ...value)];
     const facts = [
-      ...(moves.length ? fact("moves", shown.map((move) => html("span", { class: "chip" }, move))) : []),
+      ...(moves.length
+        ? fact(
+            "moves",
+            shown.map((move) => html("span", { class: "chip" }, move)),
+          )
+        : []),
       ...fact("state", html("code", {}, String(mark ?? ""))),
       ...(answer ? fact("answer", html("code", {}, answer)) : []),
     ];

@@ -1,0 +1,35 @@
+// Asking the server. Whatever goes wrong becomes an Error whose message can be shown.
+
+export async function ask(name, question) {
+  const options = question && {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(question),
+  };
+  let answer;
+  try {
+    answer = await (await fetch(`/api/${name}`, options)).json();
+  } catch {
+    throw new Error("The server gave no answer. Is `clew play` still running?");
+  }
+  if (answer.error) throw new Error(answer.error);
+  return answer;
+}
+
+/** Wrap `work` so that calls never overlap. Of those made while one runs, only the last is carried out. */
+export function latestOnly(work) {
+  let [running, wanted] = [false, false];
+  return async () => {
+    wanted = true;
+    if (running) return;
+    running = true;
+    try {
+      while (wanted) {
+        wanted = false;
+        await work(() => wanted);
+      }
+    } finally {
+      running = false;
+    }
+  };
+}

@@ -1,0 +1,151 @@
+// A game by hand. Undo, hints and solving work alike for all: a position is the list of moves made.
+//
+// A hand is `{ element, show(position), point(move), glide(move) }`. It may `play` a move, `rewrite` those made, or
+// `say` something.
+
+import { addressOf, remember } from "./address.js";
+import { ask, latestOnly } from "./api.js";
+import { blocksHand } from "./hands/blocks.js";
+import { knightHand } from "./hands/knight.js";
+import { queensHand } from "./hands/queens.js";
+import { html } from "./player/dom.js";
+
+const HANDS = {
+  queens: { make: queensHand, listed: "Current queens" },
+  knight: { make: knightHand, listed: "Squares visited" },
+  blocks: { make: blocksHand, listed: "Moves made", countsDown: true },
+};
+
+export function playing(view, page) {
+  const stage = html("section", { class: "stage card", "aria-label": "Board" });
+  const notice = html("p", { class: "notice", role: "status" });
+  const [listed, entries, needed] = [html("h2"), html("ol", { class: "entries" }), html("dd")];
+  const countdown = html("dl", { class: "countdown", hidden: true }, html("dt", {}, "Moves still needed"), needed);
+  const watchLink = html("a", { hidden: true }, "Watch the search from here");
+  const button = (name, onclick, style) => html("button", { type: "button", class: style, onclick }, name);
+  const undoButton = button("Undo", () => takeBack(1));
+  const restartButton = button("Start over", () => takeBack(Infinity));
+  const hintButton = button("Hint", () => inTurn(hint));
+  const solveButton = button("Solve from here", () => (solving ? (solving = false) : inTurn(solve)), "primary");
+  const actions = html("div", { class: "actions" }, undoButton, restartButton, hintButton, solveButton);
+  const panel = html("section", { class: "panel card" }, notice, countdown, actions, listed, entries, watchLink);
+  const element = html("div", { class: "view" });
+  let [hand, position, solving, closed, turn] = [null, null, false, false, Promise.resolve()];
+
+  const question = (moves) => ({ problem: view.exhibit.key, inputs: { ...view.inputs }, moves });
+
+  function say([text, tone] = position.notice) {
+    notice.textContent = text;
+    notice.className = `notice ${tone}`;
+  }
+
+  /** Run `work` after all that was asked for before it, so that quick clicks keep their order. */
+  function inTurn(work) {
+    solving = false;
+    element.ariaBusy = "true";
+    const mine = (turn = turn.then(work).catch((error) => {
+      hand.show(position);
+      say([error.message, "prune"]);
+    }));
+    return mine.then(() => turn === mine && (element.ariaBusy = "false"));
+  }
+
+  async function goTo(moves, isNew = false) {
+    const next = await ask("position", question(moves));
+    if (closed) return;
+    [position, view.moves] = [next, moves];
+    const kind = HANDS[position.scene.kind];
+    if (isNew) {
+      hand = kind.make(position.scene, { play: (move) => rewrite((made) => [...made, move]), rewrite, say });
+      stage.replaceChildren(hand.element);
+      element.replaceChildren(html("div", { class: "game" }, stage, panel));
+    }
+    remember(view);
+    hand.show(position);
+    say();
+    showPanel(kind);
+  }
+
+  /** Go to the moves that `change` makes of those made, as they stand when its turn comes. */
+  const rewrite = (change) => inTurn(() => goTo(change(view.moves)));
+
+  function showPanel(kind) {
+    listed.textContent = kind.listed;
+    entries.replaceChildren(...position.entries.map((entry) => html("li", {}, entry)));
+    entries.scrollTop = entries.scrollHeight;
+    undoButton.disabled = restartButton.disabled = !view.moves.length;
+    hintButton.disabled = solveButton.disabled = position.solved;
+    watchLink.hidden = !position.watch;
+    watchLink.href = addressOf({ ...view, watching: true, inputs: { ...view.inputs, ...position.watch }, step: 0 });
+    countdown.hidden = !kind.countsDown;
+    if (kind.countsDown) {
+      needed.ariaBusy = "true";
+      countDown();
+    }
+  }
+
+  const countDown = latestOnly(async (isStale) => {
+    const advice = await ask("advice", question(view.moves)).catch(() => ({ needed: null }));
+    if (isStale()) return;
+    needed.textContent = advice.needed ?? (advice.tone === "prune" ? "unsolvable" : "unknown");
+    needed.ariaBusy = "false";
+  });
+
+  const takeBack = (count) => rewrite((made) => made.slice(0, -count));
+
+  async function hint() {
+    say(["Searching…", "back"]);
+    const advice = await ask("advice", question(view.moves));
+    say([advice.text, advice.tone]);
+    if (advice.moves.length) hand.point(advice.moves[0]);
+    return advice;
+  }
+
+  async function solve() {
+    solving = true;
+    solveButton.textContent = "Stop";
+    try {
+      for (const move of (await hint()).moves) {
+        if (!solving || closed) break;
+        const made = view.moves;
+        await hand.glide(move);
+        if (made !== view.moves) break; // The form has begun another game.
+        await goTo([...view.moves, move]);
+      }
+    } finally {
+      solving = false;
+      solveButton.textContent = "Solve from here";
+    }
+  }
+
+  async function begin(moves) {
+    try {
+      needed.textContent = "counting…";
+      await goTo(moves, true);
+      page.complain(null);
+    } catch (error) {
+      // An address may hold a move that is not legal. The game can still be played from its start.
+      if (moves.length) await begin([]);
+      else element.replaceChildren();
+      page.complain(error.message);
+    }
+  }
+
+  function onKey(event) {
+    const typing = event.target.matches?.("input, textarea, select");
+    if (!typing && hand && event.key === "z" && (event.ctrlKey || event.metaKey)) takeBack(1);
+  }
+
+  addEventListener("keydown", onKey);
+  return {
+    element,
+    reload() {
+      const { moves } = view;
+      inTurn(() => begin(moves));
+    },
+    close() {
+      closed = true;
+      removeEventListener("keydown", onKey);
+    },
+  };
+}

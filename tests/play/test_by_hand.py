@@ -1,0 +1,137 @@
+"""The games, played in Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.xdist_group("browser")
+
+
+def click(page, *squares):
+    for square in squares:
+        page.click(f"[data-square={square}]")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def on_screen(page, x, y):
+    """Return the pixel at a point of the board, in its own units."""
+    script = "(board, [x, y]) => new DOMPoint(x, y).matrixTransform(board.getScreenCTM()).toJSON()"
+    point = page.locator(".board").evaluate(script, [x, y])
+    return point["x"], point["y"]
+
+
+def drag(page, *pixels):
+    page.mouse.move(*pixels[0])
+    page.mouse.down()
+    for pixel in pixels[1:]:
+        page.mouse.move(*pixel)
+    page.mouse.up()
+
+
+def test_four_queens_with_an_undo_and_a_removal(page, visit):
+    visit("queens")
+    queens, notice = page.locator(".entries li"), page.get_by_role("status")
+    expect(page.get_by_role("heading", name="Current queens")).to_be_visible()
+    click(page, "a4", "c3")
+    expect(queens).to_have_text(["a4", "c3"])
+    expect(page.locator("[data-state=attacked]")).to_have_count(13)
+    click(page, "c2")
+    expect(notice).to_have_text("c2 is attacked by a4 along a diagonal, and by c3 along its file.")
+    expect(page.locator(".ray")).to_have_count(2)
+    click(page, "b1")
+    expect(notice).to_contain_text("No safe square is left")
+    press(page, "Undo")
+    expect(queens).to_have_text(["a4", "c3"])
+    press(page, "Hint")
+    expect(notice).to_have_text("This position cannot be completed, and taking back one queen is not enough.")
+    click(page, "c3", "a4")
+    expect(queens).to_have_count(0)
+    press(page, "Undo")
+    expect(queens).to_have_text(["a4"])
+    click(page, "a4")
+    expect(queens).to_have_count(0)
+    for count, square in enumerate(("b4", "d3", "a2", "c1"), 1):
+        click(page, square)
+        expect(queens).to_have_count(count)
+    expect(notice).to_contain_text("Solved")
+
+
+def test_queens_by_keyboard_then_by_link_then_solved_from_here(page, visit):
+    visit("queens?n=8")
+    page.locator("[data-square=a8]").focus()
+    for key in ("Enter", "ArrowDown", *["ArrowRight"] * 4, "Space"):
+        page.keyboard.press(key)
+    expect(page).to_have_url(re.compile(r"#queens\?n=8&moves=a8\.e7$"))
+    page.reload()
+    press(page, "Hint")
+    expect(page.get_by_role("status")).to_have_text("This position can be completed. Try h6.")
+    press(page, "Solve from here")
+    expect(page.locator(".entries li")).to_have_text(["a8", "e7", "h6", "f5", "c4", "g3", "b2", "d1"])
+    press(page, "Undo")
+    expect(page.locator(".entries li")).to_have_count(7)
+    page.get_by_role("link", name="Watch the search from here").click()
+    expect(page.locator(".queen.ghost")).to_have_count(7)
+
+
+def test_a_link_with_an_illegal_move_opens_the_game_at_its_start(page, visit):
+    visit("queens?moves=a1.b2")
+    expect(page.get_by_role("alert")).to_contain_text("b2 is attacked by a1")
+    expect(page.locator("[data-state=safe]")).to_have_count(16)
+
+
+def test_a_knights_tour(page, visit):
+    visit("knight?rows=3&cols=4")
+    click(page, "a1", "a2")
+    expect(page.get_by_role("status")).to_have_text("The knight cannot jump to a2.")
+    expect(page.locator("[data-state='in reach']")).to_have_count(2)
+    press(page, "Solve from here")
+    expect(page.get_by_role("status")).to_contain_text("Solved: all 12 squares")
+
+
+def test_klotski_is_finished_by_dragging_as_the_hints_say(page, visit):
+    visit("klotski")
+    left, top = on_screen(page, 0.5, 0.5)
+    side, hint = on_screen(page, 1.5, 0)[0] - left, page.get_by_role("button", name="Hint").bounding_box()
+    for needed in range(81, 0, -1):
+        page.wait_for_function("n => document.querySelector('.countdown dd').textContent == n", arg=needed)
+        page.mouse.click(hint["x"] + 9, hint["y"] + 9)
+        start = int(page.locator(".course").get_attribute("data-move").split("-")[0])
+        cells = [complex(start % 4, start // 4)]
+        for heading in re.findall("up|down|left|right", page.locator(".notice").text_content()):
+            cells.append(cells[-1] + {"up": -1j, "down": 1j, "left": -1, "right": 1}[heading])
+        drag(page, *[(left + cell.real * side, top + cell.imag * side) for cell in cells])
+    expect(page.get_by_role("status")).to_have_text("Solved in 81 moves.")
+
+
+def test_cars_stop_at_obstacles_and_keys_extend_a_move(page, visit):
+    visit("rush-hour?board=....../...B../AA.B../....../....../......")
+    moves, needed = page.locator(".entries li"), page.locator(".countdown dd")
+    expect(needed).to_have_text("2")
+    drag(page, on_screen(page, 0.5, 2.5), on_screen(page, 5.5, 4.5))
+    expect(moves).to_have_text(["A →"])
+    page.get_by_role("button", name="Piece B").focus()
+    for key in ("ArrowLeft", "ArrowDown", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(moves).to_have_text(["A →", "B ↓↓"])
+    expect(needed).to_have_text("1")
+    page.emulate_media(reduced_motion="no-preference")
+    press(page, "Solve from here")
+    expect(page.get_by_role("status")).to_have_text("Solved in 3 moves.")
+
+
+def test_drawing_a_maze_changes_its_search(page, visit):
+    visit("maze?grid=S..../...../....G&verb=shortest")
+    narration = page.locator(".narration")
+    expect(narration).to_contain_text("costs 6")
+    drag(page, on_screen(page, 2.5, 0.5), on_screen(page, 2.5, 2.5))
+    expect(narration).to_contain_text("There is no solution")
+    drag(page, on_screen(page, 4.5, 2.5), on_screen(page, 1.5, 2.5))
+    expect(narration).to_contain_text("costs 3")
+    page.locator(".board").focus()
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile(re.escape("grid=S.%23../..%23../%23G%23..")))

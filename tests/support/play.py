@@ -1,0 +1,45 @@
+"""Chromium, for the tests of the page and the README's pictures, and a problem whose labels are markup."""
+
+import os
+import shutil
+
+import clew
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+OFFLINE = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+def launch(playwright):
+    """Start the browser that CLEW_CHROMIUM names, or else one on the PATH, or else Playwright's own."""
+    path = os.environ.get("CLEW_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    return playwright.chromium.launch(executable_path=path, args=OFFLINE + ["--no-sandbox"] * as_root)
+
+
+HOSTILE = ["<script>boom()</script>", "</script><img src=x>", '"&amp;\\N\\', "<!--]]>", "\x1b[31m\x00\ud800"]
+
+
+class Shouting(clew.Problem):
+    """<b>Every text of this problem is markup.</b>"""
+
+    def root(self):
+        return HOSTILE[0], 0
+
+    def children(self, state):
+        return [(text, (text, 1)) for text in HOSTILE if not state[1]]
+
+    def is_solution(self, state):
+        return state[0] == HOSTILE[-1]
+
+    def label(self, state):
+        return state[0]
+
+    def __repr__(self):
+        return "</title><script>boom()</script>"
