@@ -75,7 +75,7 @@ def chromatic():
     from benchmarks.peers.coloring import PEERS
 
     solvers = {"Clew": with_clew, **PEERS}
-    with_clew(64, list(nx.convert_node_labels_to_integers(queen_graph(8)).edges))
+    clew.best(Coloring(queen_graph(8)), **QUIETLY)
 
     def row(name, size, edges, published):
         times, answers = zip(*(within_limit(solve, size, edges) for solve in solvers.values()), strict=True)

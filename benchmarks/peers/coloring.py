@@ -26,14 +26,21 @@ def dsatur(graph):
 
 
 def greedy_clique(graph, enough):
-    best, degree = [], {vertex: len(others) for vertex, others in graph.items()}
-    for start in sorted(graph, key=degree.get, reverse=True)[:100]:
+    """Grow cliques by degree. If a large formula is at stake, try harder, by degree among the candidates."""
+    degree = {vertex: len(others) for vertex, others in graph.items()}
+    starts, best, work = sorted(graph, key=degree.get, reverse=True), [], 0
+    attempts = [(start, False) for start in starts[:100]]
+    if enough * sum(degree.values()) > 40_000:
+        attempts += [(start, True) for start in starts]
+    for start, harder in attempts:
         clique, candidates = [start], graph[start]
-        while candidates:
-            clique.append(max(candidates, key=degree.get))
+        while len(clique) + len(candidates) > len(best) and candidates:
+            links = {vertex: len(graph[vertex] & candidates) for vertex in candidates} if harder else degree
+            clique.append(max(candidates, key=links.get))
             candidates = candidates & graph[clique[-1]]
+            work += len(candidates) ** 2 * harder
         best = max(best, clique, key=len)
-        if len(best) == enough:
+        if len(best) == enough or work > 30_000_000:
             break
     return best
 

@@ -2,7 +2,9 @@ import random
 import warnings
 
 import networkx as nx
+import openpyxl
 import pytest
+from support.coloring import THOROUGH
 
 from clew import ClewWarning, InputError
 from clew.formats.graph import Timetable
@@ -36,6 +38,7 @@ PAWS = [
     (",0,1,2,3\n0,0,1,1,0\n1,1,0,1,0\n2,1,1,0,1\n3,0,0,1,0\n", "01 02 12 23"),
     ("a,b,c,d\n0,1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0\n", NAMED_PAW),
     ("a,0,1,1,0\nb,1,0,1,0\nc,1,1,0,1\nd,0,0,1,0\n", NAMED_PAW),
+    ("```\n,A,B,C,D\na,0,1,1,0\nb,1,0,1,0\nc,1,1,0,1\nd,0,0,1,0\n```", NAMED_PAW),
     ("aab.\nccc.\n dd\n", NAMED_PAW),
     ("a,a,b,\nc,c,c,c\n,,,d\n", NAMED_PAW),
     ("a a b .\nc c c c\n. . . d\n", NAMED_PAW),
@@ -85,6 +88,7 @@ def test_enrolments(read, content):
         ("c d\ne f\n", {}, "cd ef"),
         ("1 2\n2 3\n", {}, "12 23"),
         ("1 2 5\n2 3 4\n1 3 7\n", {}, "12 13 23"),
+        ("a,é\nb,e\u0301\n", {}, "aé bé"),
         ("007,7\n", {}, "0077"),
         ("0 1 0\n0 0 1\n1 0 0\n", {}, "01 12 20"),
         ("b a\n", {"directed": True}, "ba"),
@@ -172,6 +176,9 @@ def test_nothing_is_left_out_or_guessed_without_a_word(read, content, message):
         ("0 1 1 0\n1 0 1\n1 1 0 1\n0 0 1 0\n", "line 2: a matrix of 4 rows"),
         ("0 1 1 0\n1 0 1 ?\n1 1 0 1\n0 0 1 0\n", "line 2: '?' is not a number"),
         ("30 2 0\n2 25 1\n0 1 40\n", "--format matrix or edges"),
+        (",a,b,c\na,0,1,1\nb,1,0,1\nk,1,1,0\n", "line 4: the matrix has no column for the row 'k'"),
+        (",a,b,c\na,0,5,2\nb,5,0,n/a\nc,2,7,0\n", "line 3: 'n/a' is not a number"),
+        ("from,to\n", "no edge"),
         ("a,b,red\nb,c,blue\n", "--format edges"),
         ("student,exam\nAnn,a\n,b\n", "line 3: the student is missing"),
     ],
@@ -185,7 +192,7 @@ def test_bad_files_are_refused(read, content, message):
 def test_damage_gives_a_graph_or_a_message(read):
     draw = random.Random(0)
     samples = [content for content, _ in PAWS] + TIMETABLES
-    for _ in range(1500):
+    for _ in range(20_000 if THOROUGH else 500):
         sample = draw.choice(samples)
         content = bytearray(sample if isinstance(sample, bytes) else sample.encode())
         for _ in range(draw.randint(1, 4)):
@@ -199,3 +206,14 @@ def test_damage_gives_a_graph_or_a_message(read):
                 assert "graph.txt" in str(refusal)
             else:
                 assert len(set(graph.labels)) == len(graph.neighbours)
+
+
+def test_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [[], [None, "Exams in June"], [None, "Student", "Exam"], [None, 1, 101], [None, 1, 102]]:
+        book.active.append(row)
+    for row in [[None, "a", "b"], ["a", 30, 2], ["b", 2, 9]]:
+        (book["Clashes"] if "Clashes" in book else book.create_sheet("Clashes")).append(row)
+    book.save(tmp_path / "exams.xlsx")
+    assert read_graph(tmp_path / "exams.xlsx", sheet=1) == Timetable((101, 102), ((0, 1),))
+    assert spelt(read_graph(tmp_path / "exams.xlsx", sheet="clashes")) == "ab"

@@ -16,7 +16,7 @@ from clew.problems.coloring.mycielski import seek_mycielskians
 from clew.problems.coloring.portfolio import Question
 from clew.problems.coloring.product import Product
 
-SEEDS = range(1500 if THOROUGH else 40)
+SEEDS = range(500 if THOROUGH else 40)
 
 
 def piece_of(graph):

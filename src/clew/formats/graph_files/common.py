@@ -1,6 +1,7 @@
 """What the graph readers share: the limits, the user's word on a table, and numbering by name."""
 
 import re
+import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
@@ -72,11 +73,16 @@ def as_labels(names: Iterable[str], file: str) -> tuple[Hashable, ...]:
     return tuple(texts)
 
 
+def loosely(name: str) -> str:
+    """Return a name without the differences that typing it twice may bring."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".,;")
+
+
 def warn_of_lookalikes(names: Iterable[str], file: str) -> None:
     """Point out distinct names that are probably one, typed twice."""
     spellings: dict[str, str] = {}
     for name in names:
-        if len(name) > 2 and (other := spellings.setdefault(" ".join(name.casefold().split()), name)) != name:
+        if len(name) > 1 and (other := spellings.setdefault(loosely(name), name)) != name:
             warn(f"{file}: {quoted(other)} and {quoted(name)} are taken as different names")
             return
 

@@ -52,6 +52,8 @@ def read(table: Table, layout: Layout) -> Graph:
         if not names[0] or (not names[1] and sum(map(bool, row.cells)) > 1):
             raise InputError(f"{table.where(row)}: an end of the edge is missing")
         rows.append(names if names[1] else names[:1])
+    if not rows:
+        raise InputError(f"{table.name}: there is a header, but no edge")
     if rows[1:] and not any(names[1:] for names in rows) and numbers is None:
         warn(f"{table.name}: no row has two cells, so there are no edges; if that is wrong, give --separator")
     return named_graph(rows, table.name, bool(layout.directed))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from clew.errors import InputError, warn
 from clew.formats.amounts import is_number, quoted
 from clew.formats.graph import Graph
-from clew.formats.graph_files.common import Layout, as_labels, some
+from clew.formats.graph_files.common import Layout, as_labels, loosely, some
 from clew.formats.tables import Row, Table
 
 _YES = frozenset(("x", "y", "yes", "true", "✓", "✔", "×", "*"))
@@ -59,10 +59,13 @@ def is_symmetric(table: Table) -> bool:
 
 
 def damage(table: Table) -> InputError | None:
-    """Say what is wrong with a table that is mostly noughts and ones, and so was meant for a matrix."""
+    """Say what is wrong with a table that is mostly numbers, and so was meant for a matrix."""
     cells = [cell for row in table.rows for cell in row.cells]
     try:
-        if 2 * (cells.count("0") + cells.count("1")) > len(cells):
+        if (
+            2 * sum(mark(cell) is not None for cell in cells) > len(cells)
+            and 2 * len(table.rows) > table.width > len(table.rows) / 2
+        ):
             read(table, Layout(directed=True))
     except InputError as error:
         return error
@@ -98,6 +101,10 @@ def _cut(table: Table) -> _Matrix:
     rows = _below_titles(table.rows)
     for cut in (_named_both_ways, _named_on_top, _named_at_the_side):
         if matrix := cut(table, rows):
+            if "" in matrix.names:
+                raise InputError(
+                    f"{table.where(matrix.rows[matrix.names.index('')])}: this row of the matrix has no name"
+                )
             if len(set(matrix.names)) < len(matrix.names):
                 twice = next(name for name in matrix.names if matrix.names.count(name) > 1)
                 raise InputError(f"{table.where(rows[0])}: the name {quoted(twice)} occurs twice")
@@ -124,19 +131,33 @@ def _below_titles(rows: Sequence[Row]) -> Sequence[Row]:
 def _named_both_ways(table: Table, rows: Sequence[Row]) -> _Matrix | None:
     header, *body = rows
     names = [row.cells[0] for row in body]
+    spell = str if len(set(map(loosely, names))) < len(set(names)) else loosely
     # The corner may hold anything, or be missing, and the columns may come in another order than the rows.
     columns = header.cells[max(0, len(header.cells) - len(body)) :]
-    if len(header.cells) - len(body) not in (0, 1) or len(set(names)) < 2 or sorted(columns) != sorted(names):
-        return None
     if all(mark(cell) is not None and cell for cell in header.cells) and len(header.cells) > len(body):
         return None
-    if all(len(row.cells) <= 2 for row in body) and header.cells[0]:
+    if len(set(names)) < 2 or (all(len(row.cells) <= 2 for row in body) and header.cells[0]):
+        return None
+    if len(header.cells) - len(body) not in (0, 1) or sorted(map(spell, columns)) != sorted(map(spell, names)):
+        if not header.cells[0]:
+            raise _mismatch(table, header, body)
         return None
     for row in body:
         if len(row.cells) > len(body) + 1:
             raise InputError(f"{table.where(row)}: there are more cells than the header has names")
-    column_of = {name: at for at, name in enumerate(columns, 1)}
-    return _Matrix(names, body, [[row.cell(column_of[name]) for name in names] for row in body])
+    column_of = {spell(name): at for at, name in enumerate(columns, 1)}
+    order = [column_of[spell(name)] for name in names]
+    return _Matrix(names, body, [[row.cell(column) for column in order] for row in body])
+
+
+def _mismatch(table: Table, header: Row, body: Sequence[Row]) -> InputError:
+    columns, names = set(map(loosely, header.cells[1:])), {loosely(row.cells[0]) for row in body}
+    for row in body:
+        if loosely(row.cells[0]) not in columns:
+            return InputError(f"{table.where(row)}: the matrix has no column for the row {quoted(row.cells[0])}")
+    spare = next((cell for cell in header.cells[1:] if loosely(cell) not in names), None)
+    cause = "a name of the matrix occurs twice" if spare is None else f"the matrix has no row for {quoted(spare)}"
+    return InputError(f"{table.where(header)}: {cause}")
 
 
 def _named_on_top(table: Table, rows: Sequence[Row]) -> _Matrix | None:

@@ -1,6 +1,7 @@
 """Tell which kind of graph a table holds."""
 
 import re
+import unicodedata
 from dataclasses import replace
 
 from clew.errors import InputError
@@ -12,7 +13,7 @@ from clew.formats.tables import Table, parse_table
 
 FORMATS = ("edges", "neighbors", "matrix", "map", "enrolment")
 
-_COMMENTS = ("# ", "##", "%", "//")
+_COMMENTS = ("# ", "##", "%", "//", "```")
 # networkx writes the attributes of each edge after its ends.
 _ATTRIBUTES = re.compile(r"[ \t,;]\{.*\}[ \t]*$", re.MULTILINE)
 _NEIGHBOURS = re.compile(r"\s*([^:,;\t]+?)\s*:(?![0-9]{2}(?:[,;\t]|$))(.*)")
@@ -22,6 +23,8 @@ def read_text(text: str, name: str, format: str | None, layout: Layout) -> Graph
     """Read a table that is text."""
     if text.startswith("%%MatrixMarket"):
         raise InputError(f"{name}: Matrix Market files are not read; save the graph as an edge list")
+    # An accent may be stored with its letter or after it, and names that differ only so are one.
+    text = unicodedata.normalize("NFC", text)
     lines = ["" if _is_comment(line) else line for line in _ATTRIBUTES.sub("", text).split("\n")]
     if format in (None, "neighbors") and (rows := _neighbour_lines(lines)):
         return named_graph(rows, name, bool(layout.directed))

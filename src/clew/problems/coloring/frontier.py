@@ -116,11 +116,13 @@ def _spreading(rows: Rows, start: int, meter: Meter) -> Job[list[int]]:
 def _cost(rows: Rows, order: Sequence[int], meter: Meter) -> Job[float]:
     """Guess the states of a sweep from the coloured vertices that still matter at each point."""
     place = dict(zip(order, range(len(order)), strict=True))
-    leaving, width, cost = [0] * len(order), 0, 0.0
+    leaving, width, reach, cost = [0] * len(order), 0, 0, 0.0
     for at, vertex in enumerate(order):
-        leaving[max(at, *map(place.__getitem__, rows[vertex]))] += 1
-        width += 1 - leaving[at]
-        cost += 2.0 ** min(width, 900)
+        last = max(at, *map(place.__getitem__, rows[vertex]))
+        leaving[last] += 1
+        width, reach = width + 1 - leaving[at], max(reach, last)
+        # An edge that reaches far ahead makes the integers of every state long.
+        cost += 2.0 ** min(width, 900) * (1 + (reach - at) // 1000)
         if meter.spend(900 + 50 * len(rows[vertex])):
             yield ()
     return cost

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from math import log2
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
@@ -46,9 +46,14 @@ class Coloring(Builtin[Painted, int]):
         self.graph = as_graph(graph, directed=False)
         self.n = self.graph.size
         self.palette = self.n if self.colors is None else self.colors
-        self.earlier = [row[: bisect(row, vertex)] for vertex, row in enumerate(self.graph.neighbours)]
+
+    @cached_property
+    def earlier(self) -> list[list[int]]:
+        """For each vertex, the neighbours that are coloured before it, and itself if it has a loop."""
+        rows = [row[: bisect(row, vertex)] for vertex, row in enumerate(self.graph.neighbours)]
         for vertex in self.graph.loops:
-            self.earlier[vertex].append(vertex)
+            rows[vertex].append(vertex)
+        return rows
 
     def root(self) -> Painted:
         return ()

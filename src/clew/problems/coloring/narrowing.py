@@ -82,7 +82,7 @@ class Narrowing:
         race, delay = Race(meter), HEAD_START_PER_EDGE * len(self.graph.edges)
         race.enter("saturation", by_saturation(cores.rows, meter), share=2)
         race.enter("cliques", seek_cliques(cores, bounds, meter), share=1)
-        race.enter("mycielskians", seek_mycielskians(cores, bounds, meter), share=0.1)
+        race.enter("mycielskians", seek_mycielskians(cores, bounds, meter), share=0.1, delay=delay)
         asked: dict[int, float] = {}
         while not self.is_settled:
             if (questions := self._questions()) != asked:

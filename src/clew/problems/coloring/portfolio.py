@@ -17,7 +17,9 @@ Answer = list[int] | Literal[False]
 
 # Up to this many clauses, clause learning has a while to itself, which spares a small search the import of Numba.
 FEW_CLAUSES, WHILE = 4000, 20 * MILLISECOND
-MOST_CLAUSES = 1_500_000
+MOST_CLAUSES = 1_000_000
+# With more colours than this beyond the clique's, methods that branch on single vertices hardly ever finish.
+WIDE_GAP = 6
 
 
 class Question(NamedTuple):
@@ -60,12 +62,13 @@ def _clique_in(piece: Piece, bounds: Bounds, meter: Meter) -> Job[list[int]]:
 def _race(question: Question, meter: Meter) -> Job[Answer]:
     race, clauses = Race(meter), question.piece.edges * question.k
     delay = WHILE if clauses <= FEW_CLAUSES else 0
+    exact = 0.1 if question.k - len(question.clique) > WIDE_GAP else 1
     race.enter("conflicts", _method("tabu", "fewer_conflicts", question, meter), 1, delay)
     race.enter("gaps", _method("tabu", "fewer_gaps", question, meter), 1, delay)
-    race.enter("backtracking", _method("dsatur", "decide", question, meter), 0.5, delay)
+    race.enter("backtracking", _method("dsatur", "decide", question, meter), exact / 2, delay)
     race.enter("covering", _method("classes", "decide", question, meter), 1, delay)
     if clauses <= MOST_CLAUSES:
-        race.enter("clauses", _method("clauses", "decide", question, meter), 1)
+        race.enter("clauses", _method("clauses", "decide", question, meter), exact)
     answer: Answer = yield from race.winner()
     return answer
 
