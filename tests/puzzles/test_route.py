@@ -74,7 +74,7 @@ def test_london_by_name(data):
     files = {"path": data / "routes/london.connections.csv", "names": data / "routes/london.stations.csv"}
     problem = Route.from_file(**files, source="Baker Street", target="Oxford Circus", weight=None)
     assert clew.shortest(problem).value == 2
-    with pytest.raises(clew.InputError, match='did you mean "King\'s Cross St. Pancras"'):
+    with pytest.raises(clew.InputError, match="did you mean \"King's Cross St"):
         Route.from_file(**files, source="king's cross")
 
 
@@ -146,6 +146,19 @@ def cost_in(tmp_path, text, source="a", target="c", name="roads.csv", **keywords
 )
 def test_ways_to_write_a_table(tmp_path, text):
     assert cost_in(tmp_path, text) == Decimal("3.5")
+
+
+def test_a_name_encoded_in_two_ways_is_one_stop(tmp_path):
+    assert cost_in(tmp_path, "a,caf\u00e9,1\ncafe\u0301,ｃ,2\n") == 3
+
+
+def test_floats_that_tie_but_for_rounding_give_dijkstras_least_sum():
+    random, graph = Random(1), nx.grid_2d_graph(14, 14)
+    nx.set_edge_attributes(graph, {edge: random.choice([0.1, 0.2, 0.3, 0.7, 1e-18]) for edge in graph.edges}, "weight")
+    network = Route(graph, (0, 0), None).graph
+    for source in random.sample(list(graph), 10):
+        for target, length in nx.single_source_dijkstra_path_length(graph, source).items():
+            assert clew.shortest(Route(network, source, target), engine="specialist").value == length
 
 
 def test_choosing_columns(tmp_path):

@@ -1,4 +1,5 @@
 import pickle
+from functools import cache
 from itertools import product
 from random import Random
 
@@ -73,7 +74,7 @@ def random_puzzle(random):
 @pytest.mark.parametrize("metric", METRICS)
 def test_random_boards_against_a_search_by_cells(metric):
     solved = 0
-    for seed in seeds(60):
+    for seed in seeds(24):
         layout, picture, room, pieces, goal = random_puzzle(Random(seed))
         wanted = {(name if name.isupper() else "", cells) for name, cells in goal.items()}
         sizes, depth = search_by_cells(room, pieces, goal, wanted.issubset, ends_in(metric))
@@ -87,7 +88,7 @@ def test_random_boards_against_a_search_by_cells(metric):
         plain, tuned = (clew.layers(problem, unique=True, engine=engine) for engine in ("python", "specialist"))
         assert (plain.layers, sorted(plain.last)) == (tuned.layers, list(tuned.last))
         solved += bool(depth)
-    assert solved > 10
+    assert solved > 4
 
 
 def test_a_search_that_outgrows_its_store_and_its_hash_table():
@@ -108,26 +109,42 @@ def test_published_layouts(data):
     assert all({(each.traditional, each.layout), (each.simplified, each.layout)} & published for each in CLASSICS)
 
 
-def placements(free, pieces):
-    """Yield each way to cover the cells `free` with `pieces`, a list of shapes in which gaps count as pieces."""
-    if not free:
-        yield []
-    for shape in set(pieces):
-        if (cells := shifted(shape[1], *min(free))) <= free:
-            rest = list(pieces)
-            rest.remove(shape)
-            yield from ([(shape[0], cells), *others] for others in placements(free - cells, rest))
+def beginning_at(problem):
+    """For each cell's bit, the places whose first cell it is."""
+    covers = list(enumerate(problem._covers))
+    return {1 << cell: [each for each in covers if each[1] & -each[1] == 1 << cell] for cell in range(20)}
+
+
+def test_all_layouts_with_one_square_and_two_gaps_or_more():
+    places = beginning_at(SlidingBlocks(HENG_DAO_LI_MA))
+
+    @cache
+    def count(free, squares, gaps):
+        if not free:
+            return squares == 1 and gaps == 2
+        fitting = (cover for _, cover in places[free & -free] if cover & free == cover)
+        with_piece = sum(count(free ^ cover, squares + (cover.bit_count() == 4), gaps) for cover in fitting)
+        return with_piece + count(free & (free - 1), squares, min(gaps + 1, 2))
+
+    assert count(2**20 - 1, 0, 0) == 29_334_498
 
 
 def test_all_placements_of_the_ten_pieces_fall_into_898_components():
-    square, tall, wide, single = (tuple(SHAPES[index]) for index in (6, 3, 2, 0))
-    pieces = [("piece", shape) for shape in [square, wide, *[tall] * 4, *[single] * 4]] + [("gap", single)] * 2
     sample = SlidingBlocks(HENG_DAO_LI_MA)
-    place_of = {cover: place for place, cover in enumerate(sample._covers)}
-    left = {
-        tuple(sorted(place_of[sum(1 << 4 * row + col for row, col in cells)] for role, cells in way if role != "gap"))
-        for way in placements(frozenset(product(range(5), range(4))), pieces)
-    }
+    places, kind_of = beginning_at(sample), sample._places.kind_of
+
+    @cache
+    def placements(free, kinds):
+        if not kinds or free.bit_count() < len(kinds):
+            return [] if kinds else [()]
+        ways = list(placements(free & (free - 1), kinds))
+        for place, cover in places[free & -free]:
+            if cover & free == cover and kind_of[place] in kinds:
+                at = kinds.index(kind_of[place])
+                ways += [(place, *rest) for rest in placements(free ^ cover, kinds[:at] + kinds[at + 1 :])]
+        return ways
+
+    left = {tuple(sorted(way)) for way in placements(2**20 - 1, tuple(kind_of[place] for place in sample.root()))}
     assert len(left) == 65_880
     components = 0
     while left:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Unpack
+from unicodedata import normalize
 
 from clew.errors import InputError, warn
 from clew.formats.amounts import Amount, is_number, quoted, read_column, written
@@ -99,8 +100,9 @@ def _from_table(table: Table, layout: Layout, weight: str | int | None, decimal:
     rows = [row for row in table.rows if _is_edge(table, row, ends)]
     if not rows:
         raise InputError(f"{table.name}: there is no edge in it: each row should name two stops, and perhaps a cost")
+    # An accent or a letter that is only encoded in two ways does not make two stops.
     index: dict[str, int] = {}
-    edges = [tuple(index.setdefault(row.cell(end), len(index)) for end in ends) for row in rows]
+    edges = [tuple(index.setdefault(normalize("NFKC", row.cell(end)), len(index)) for end in ends) for row in rows]
     graph = Graph(as_labels(index, table.name), tuple((u, v) for u, v in edges), bool(layout.directed))
     one_way = table.column(None, ONE_WAY_NAMES, "--one-way or --two-way") if layout.directed is None else None
     column = None if weight is None else _cost_column(replace(table, rows=rows), weight, {*ends, one_way})

@@ -40,9 +40,13 @@ class Tiered:
         if self.compiled is not None:
             return self.compiled(*arguments, self.budget)
         started = perf_counter()
-        outcome = self.function(*arguments, max(1, self.budget // SPEED_UP))
+        outcome = self.interpret(*arguments)
         self.seconds += perf_counter() - started
         return outcome
+
+    def interpret(self, *arguments: Any) -> int:
+        """Run one step as plain Python, which can also take lists of numbers that fit no machine word."""
+        return self.function(*arguments, max(1, self.budget // SPEED_UP))
 
     def _compile(self, arguments: tuple[Any, ...]) -> Callable[..., int]:
         from numba import typeof, uintp

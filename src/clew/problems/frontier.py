@@ -1,4 +1,4 @@
-"""The notes and the heap of an A* whose estimates are consistent, for tiered kernels. Mazes and routes share them.
+"""The notes and the heap of an A*, for tiered kernels. Mazes and routes share them.
 
 A *node* is a number. It is open if it bears this search's mark, closed if it bears the next number, and otherwise
 unseen. So a frontier serves one search after another, and is never cleared.
@@ -30,11 +30,12 @@ class Frontier(NamedTuple):
     cursor: Integers
 
 
-def borrow(spare: list[Frontier], size: int, heap_size: int) -> Frontier:
-    """Take a frontier that no search is using, or make one."""
+def borrow(spare: list[Frontier], size: int, most_pushes: int) -> Frontier:
+    """Take a frontier that no search is using, or make one. No expansion opens more nodes than `most_pushes`."""
     try:
         return spare.pop()
     except IndexError:
+        heap_size = 2 * most_pushes + 4
         notes = array("q", [0]) * size, array("d", [0]) * size, array("i", [0]) * size
         return Frontier(*notes, array("d", [0]) * heap_size, array("i", [0]) * heap_size, array("q", [0, 0, 0]))
 
@@ -60,6 +61,9 @@ def drive(
         tally.bound = as_cost(frontier.keys[0])
         if cursor[NODES] >= most_nodes:
             raise Stop(Status.NODE_LIMIT)
+        if 2 * cursor[SIZE] >= len(frontier.keys):
+            frontier.keys.extend(frontier.keys)
+            frontier.nodes.extend(frontier.nodes)
         yield ()
 
 
@@ -69,6 +73,11 @@ def way_back(frontier: Frontier, node: int) -> list[int]:
     while node != (node := parents[node]):
         way.append(node)
     return way
+
+
+def must_pause(frontier: Frontier, most_nodes: int) -> bool:
+    """Say whether the node limit is reached, or one more expansion might overflow the heap."""
+    return frontier.cursor[NODES] >= most_nodes or 2 * frontier.cursor[SIZE] >= len(frontier.keys)
 
 
 def improves(frontier: Frontier, node: int, length: float) -> bool:

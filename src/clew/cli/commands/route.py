@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from functools import partial
 from itertools import pairwise
 from typing import Annotated
+from unicodedata import normalize
 
 import typer
 
@@ -60,7 +61,7 @@ def command(
 
 def _label(graph: Graph, text: str) -> Hashable:
     """Return the stop that is written so, in any letter case if that leaves no doubt."""
-    for plain in (str, lambda name: " ".join(str(name).casefold().split())):
+    for plain in (str, lambda name: " ".join(normalize("NFKC", str(name)).casefold().split())):
         if len(found := [label for label in graph.labels if plain(label) == plain(text)]) == 1:
             return found[0]
     return text

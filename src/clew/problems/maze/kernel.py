@@ -13,13 +13,13 @@ from clew.jit.tiers import Integers, Tiered, unsigned
 from clew.problems.frontier import (
     ARRIVED,
     EXHAUSTED,
-    NODES,
     PAUSED,
     SIZE,
     STALE,
     Frontier,
     close_least,
     improves,
+    must_pause,
     open_node,
 )
 from clew.problems.maze.model import DIAGONAL
@@ -62,10 +62,9 @@ def _measure_run(terrain: Terrain, cell: int, heading: int, step: int, side: int
 
 
 def _search(terrain: Terrain, frontier: Frontier, goal: int, diagonal: bool, most_nodes: int, budget: int) -> int:
-    """Expand cells until the budget of steps is spent, or the heap may overflow."""
-    cursor = frontier.cursor
-    while cursor[SIZE]:
-        if budget <= 0 or cursor[NODES] >= most_nodes or cursor[SIZE] + 8 > len(frontier.keys):
+    """Expand cells until the budget of steps is spent."""
+    while frontier.cursor[SIZE]:
+        if budget <= 0 or must_pause(frontier, most_nodes):
             return PAUSED
         cell = close_least(frontier)
         if cell == goal:

@@ -2,12 +2,13 @@
 
 from array import array
 from collections.abc import Generator
+from functools import partial
 from itertools import repeat
 from weakref import WeakKeyDictionary
 
 from clew.engines.search import Control, Found, Steps
 from clew.formats.mazes import Cell, Grid
-from clew.problems.frontier import BYTES_PER_NODE, SIZE, Frontier, begin, borrow, drive, way_back
+from clew.problems.frontier import BYTES_PER_NODE, Frontier, begin, borrow, drive, way_back
 from clew.problems.maze import kernel
 from clew.problems.maze.kernel import Terrain
 from clew.problems.maze.model import Maze
@@ -24,17 +25,11 @@ def jump_to_goal(maze: Maze, control: Control) -> Steps:
     if (prepared := _prepared.get(grid)) is None:
         prepared = _prepared[grid] = (yield from _survey(grid, eager)), []
     terrain, spare = prepared
-    frontier, stride = borrow(spare, len(terrain.free), 32), terrain.stride
+    frontier, stride = borrow(spare, len(terrain.free), 8), terrain.stride
     (row, col), (goal_row, goal_col) = maze.root(), maze._end
     goal = (goal_row + 1) * stride + goal_col + 1
     begin(frontier, (row + 1) * stride + col + 1)
-
-    def step(most_nodes: int) -> int:
-        if 2 * frontier.cursor[SIZE] >= len(frontier.keys):
-            frontier.keys.extend(frontier.keys)
-            frontier.nodes.extend(frontier.nodes)
-        return kernel.search(eager, terrain, frontier, goal, maze.diagonal, most_nodes)
-
+    step = partial(kernel.search, eager, terrain, frontier, goal, maze.diagonal)
     number = float if maze.diagonal else int
     if (yield from drive(frontier, control, step, number)):
         control.tally.found = Found(_path(way_back(frontier, goal), stride), number(frontier.lengths[goal]))

@@ -10,13 +10,13 @@ from clew.jit.tiers import Floats, Integers, Tiered, unsigned
 from clew.problems.frontier import (
     ARRIVED,
     EXHAUSTED,
-    NODES,
     PAUSED,
     SIZE,
     STALE,
     Frontier,
     close_least,
     improves,
+    must_pause,
     open_node,
 )
 
@@ -35,9 +35,8 @@ class Arcs(NamedTuple):
 
 def _search(arcs: Arcs, heights: Integers, frontier: Frontier, target: int, most_nodes: int, budget: int) -> int:
     """Expand stops until the budget of arcs is spent."""
-    cursor = frontier.cursor
-    while cursor[SIZE]:
-        if budget <= 0 or cursor[NODES] >= most_nodes:
+    while frontier.cursor[SIZE]:
+        if budget <= 0 or must_pause(frontier, most_nodes):
             return PAUSED
         stop = close_least(frontier)
         if stop == target:

@@ -1,5 +1,6 @@
 """`shortest` and `layers` on a network. What is prepared for it lasts as long as it does, for all its queries."""
 
+import math
 from array import array
 from collections.abc import Generator
 from dataclasses import dataclass, field
@@ -8,7 +9,6 @@ from itertools import pairwise
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from clew.engines.graph import graph_search
 from clew.engines.search import UNLIMITED, Control, Found, Steps, Stop
 from clew.formats.amounts import Scale
 from clew.jit.tiers import Integers
@@ -32,41 +32,45 @@ NO_HEIGHTS = array("q")
 
 @dataclass
 class _Prepared:
-    """`units` has each cost as a whole number of `scale`'s unit or, with no scale, as the float that it is."""
+    """A network's costs as the kernel adds them.
+
+    Attributes:
+        units: Each exact cost as a whole number of `scale`'s unit, or each float times 2 ** `shift`.
+        fits: Whether floats can hold the sums. If not, lists take their place, and nothing is compiled.
+    """
 
     scale: Scale | None
+    shift: int
     units: dict[Any, Any]
+    fits: bool
     arcs: Arcs
     heights: Integers = field(default_factory=partial(array, "q"))
     spare: list[Frontier] = field(default_factory=list)
 
     def as_cost(self, length: float) -> Any:
-        return int(length) * self.scale if self.scale else length
+        return int(length) * self.scale if self.scale else math.ldexp(length, -self.shift)
 
 
-# `None` stands for a network whose sums a float would round.
-_prepared: WeakKeyDictionary[Network, _Prepared | None] = WeakKeyDictionary()
+_prepared: WeakKeyDictionary[Network, _Prepared] = WeakKeyDictionary()
 
 
 def cheapest_route(route: Route, control: Control) -> Steps:
-    network, eager = route.graph, control.request.engine == "specialist"
-    try:
-        prepared = _prepared[network]
-    except KeyError:
+    network = route.graph
+    if (prepared := _prepared.get(network)) is None:
         prepared = _prepared[network] = yield from _prepare(network, control)
-    if prepared is None:
-        control.engine = "python"
-        yield from graph_search(route, control.request).steps(control)
-        return
-    frontier = borrow(prepared.spare, len(network.labels), len(prepared.arcs.heads) + 1)
-    heights = NO_HEIGHTS
-    # Landmarks take 32 searches to place. With floats, rounding could make their bounds too high.
-    if route._shares_graph and prepared.scale and len(network.labels) >= FEWEST_STOPS_FOR_LANDMARKS:
+    frontier = borrow(prepared.spare, len(network.labels), len(prepared.arcs.heads))
+    search, heights = partial(kernel.search, control.request.engine == "specialist"), NO_HEIGHTS
+    if not prepared.fits:
+        lists: dict[str, Any] = {"lengths": list(frontier.lengths), "keys": list(frontier.keys)}
+        search, frontier = partial(kernel.search.interpret), frontier._replace(**lists)
+    # Landmarks take 33 searches to place, which pays only for whoever asks one network many questions.
+    elif route._shares_graph and len(network.labels) >= FEWEST_STOPS_FOR_LANDMARKS:
         heights = prepared.heights = prepared.heights or (yield from _survey(network, prepared, frontier, control))
     target = network.index[route.target]
     begin(frontier, network.index[route.source])
-    step = partial(kernel.search, eager, prepared.arcs, heights, frontier, target)
-    if (yield from drive(frontier, control, step, prepared.as_cost)):
+    if (
+        yield from drive(frontier, control, partial(search, prepared.arcs, heights, frontier, target), prepared.as_cost)
+    ):
         control.tally.found = _found(network, way_back(frontier, target)[::-1])
     else:
         control.tally.reason = f"no way leads from {route.source} to {route.target}"
@@ -105,18 +109,24 @@ def _found(network: Network, stops: list[int]) -> Found:
     return Found(tuple([labels[stop] for stop in stops]), value)
 
 
-def _prepare(network: Network, control: Control) -> Work[_Prepared | None]:
+def _prepare(network: Network, control: Control) -> Work[_Prepared]:
     control.require(24 * (len(network.arcs) + sum(map(len, network.arcs))))
     given = list({cost for costs in network.arcs for cost in costs.values()})
-    scale = None if any(isinstance(cost, float) for cost in given) else Scale.of(given)
-    units = dict(zip(given, scale.wholes(given) if scale else given, strict=True))
-    if scale and max(units.values(), default=0) * len(network.arcs) >= EXACT:
-        return None
-    return _Prepared(scale, units, (yield from _packed(network.arcs, units)))
+    longest = max(given, default=0) * len(network.arcs)
+    if isinstance(longest, float):
+        # A power of two changes no rounding. After this one, no addition is rounded by as much as a unit.
+        scale, shift = None, EXACT.bit_length() - 2 - math.frexp(longest)[1] if longest < math.inf else 0
+        units = {cost: math.ldexp(cost, shift) for cost in given}
+    else:
+        scale, shift = Scale.of(given), 0
+        units = dict(zip(given, scale.wholes(given), strict=True))
+    fits = max(units.values(), default=0) * len(network.arcs) < EXACT
+    return _Prepared(scale, shift, units, fits, (yield from _packed(network.arcs, units, fits)))
 
 
-def _packed(by_stop: tuple[dict[int, Any], ...], units: dict[Any, Any]) -> Work[Arcs]:
-    arcs, pause = Arcs(array("q", [0]), array("i"), array("d")), ARCS_PER_STEP
+def _packed(by_stop: tuple[dict[int, Any], ...], units: dict[Any, Any], fits: bool = True) -> Work[Arcs]:
+    amounts: Any = array("d") if fits else []
+    arcs, pause = Arcs(array("q", [0]), array("i"), amounts), ARCS_PER_STEP
     for costs in by_stop:
         arcs.heads.extend(costs)
         arcs.costs.extend([units[cost] for cost in costs.values()])
@@ -131,7 +141,11 @@ def _survey(network: Network, prepared: _Prepared, frontier: Frontier, control: 
     """Place each landmark at the stop farthest from those before it, and return the heights."""
     size, eager = len(network.labels), control.request.engine == "specialist"
     control.require(8 * HEIGHTS * size)
-    inward = (yield from _packed(network.arcs_in, prepared.units)) if network.directed else prepared.arcs
+    units, outward = prepared.units, prepared.arcs
+    if not prepared.scale:  # Heights come from whole costs that are lower by more than rounding can ever take off.
+        units = {cost: max(0, int(amount) - 1) for cost, amount in units.items()}
+        outward = yield from _packed(network.arcs, units)
+    inward = (yield from _packed(network.arcs_in, units)) if network.directed else outward
 
     def distances(arcs: Arcs, stop: int) -> Work[list[int]]:
         """The distance of each stop, and -1 for one out of reach."""
@@ -143,10 +157,10 @@ def _survey(network: Network, prepared: _Prepared, frontier: Frontier, control: 
 
     heights = array("q", [0]) * (HEIGHTS * size)
     # The busiest stop is likely to lie in the network's main part.
-    nearest = yield from distances(prepared.arcs, max(range(size), key=lambda stop: len(network.arcs[stop])))
+    nearest = yield from distances(outward, max(range(size), key=lambda stop: len(network.arcs[stop])))
     for index in range(0, HEIGHTS, 2):
         landmark = nearest.index(max(nearest))
-        away = yield from distances(prepared.arcs, landmark)
+        away = yield from distances(outward, landmark)
         back = (yield from distances(inward, landmark)) if network.directed else away
         heights[index::HEIGHTS], heights[index + 1 :: HEIGHTS] = _as_heights(away, -1), _as_heights(back, 1)
         nearest = [new if 0 <= new < old else old for new, old in zip(away, nearest, strict=True)]
