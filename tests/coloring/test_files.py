@@ -165,6 +165,7 @@ def test_nothing_is_left_out_or_guessed_without_a_word(read, content, message):
         ("p edge 2 1\ne 1 3\n", "line 2: '3' is no vertex"),
         ("p edge 2 1\ne 0 1\n", "line 2: '0' is no vertex"),
         ("p edge 2 1\ne 1\n", "line 2: expected an edge"),
+        ("e 1 2\ne 2 3\n", "line 1: expected the header"),
         ("p cnf 2 1\n1 -2 0\n", "a formula"),
         ("TYPE : TSP\nDIMENSION : 2\n", "must be HCP"),
         ("DIMENSION : 3\nEDGE_DATA_SECTION\n1 2\n3\n2 3\n-1\n", "line 4: an edge lacks"),

@@ -9,7 +9,12 @@ from clew.formats.graph_files.common import MOST_EDGES, numbered_vertex, some, v
 
 # Only comments may precede the header, or else the row `p 1 2` of an edge list would pass for one.
 SIGN = re.compile(
-    r"\A(?:[ \t]*+(?:[c#%].*+)?\n)*+[ \t]*p[ \t]+(?:[a-z]+[ \t]+[0-9]+[ \t]+[0-9]|[0-9]+[ \t]+[0-9]+\s+[ce]\s)", re.I
+    r"""\A (?:[ \t]*+ (?:[c\#%].*+)? \n)*+ [ \t]*
+    (?: p [ \t]+ [a-z]+ [ \t]+ [0-9]+ [ \t]+ [0-9]
+      | p [ \t]+ [0-9]+ [ \t]+ [0-9]+ \s+ [ce] \s    # A header with no word for the format
+      | (?:e [ \t]+ [0-9]+ [ \t]+ [0-9]+ \s+){2}     # A file that has lost its header
+    )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _BINARY_START = re.compile(rb"([0-9]{1,9})\n(?=c\s|p )")
 _BINARY_HEADER = re.compile(rb"^p +[a-z]+ +[0-9]+ +[0-9]+", re.MULTILINE)

@@ -108,11 +108,10 @@ class _Count:
             race, piece = Race(self.meter), self.pieces[self.done]
             race.enter("sweep", self._sweep(piece))
             race.enter("backtracking", self._backtrack(piece), share=0.5, delay=HEAD_START)
-            if product := (yield from race.winner()):
-                self.product = product
-            else:
-                self.hard.append(self.done)
-            self.done, self.sweep = self.done + 1, None
+            product = yield from race.winner()
+            hard = self.hard if product else [*self.hard, self.done]
+            # One assignment, so that Ctrl-C cannot leave a checkpoint with the piece both counted and still to do.
+            self.product, self.hard, self.done, self.sweep = product or self.product, hard, self.done + 1, None
         return None if self.hard and self.product.values[-1] else self.product.total()
 
     def _sweep(self, piece: Piece) -> Job[Product | bool]:

@@ -45,8 +45,7 @@ class Sweep:
             for vertex in range(self.colored, len(rows)):
                 later = sum(1 << (other - vertex - 1) for other in rows[vertex] if other > vertex)
                 self.ways, self.colored = (yield from self._next_layer(later, k, meter)), vertex + 1
-            self.counts.append(sum(self.ways.values()))
-            self.ways, self.colored = {(): 1}, 0
+            self.counts, self.ways, self.colored = [*self.counts, sum(self.ways.values())], {(): 1}, 0
 
     def _next_layer(self, later: int, k: int, meter: Meter) -> Job[dict[State, int]]:
         following: dict[State, int] = {}

@@ -43,6 +43,8 @@ class Narrowing:
         return in_order_of_use(colors)
 
     def reason(self) -> str | None:
+        if self.goal is not None and self.bounds.lower > len(self.bounds.clique):
+            return self.bounds.argument
         return self.bounds.reason(self.graph, self.cores.original)
 
     def state(self) -> tuple[Any, ...]:
