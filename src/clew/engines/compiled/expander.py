@@ -1,4 +1,4 @@
-"""A problem's moves as a C function, for the kernels of graph search. `clew.jit.translate.expansion` has its contract."""
+"""A problem's moves as a C function, for graph search's kernels. `clew.jit.translate.expansion` has its contract."""
 
 from typing import Any
 

@@ -98,6 +98,4 @@ class CompiledSearch(TreeSearch):
     def _report(self) -> None:
         if self._unreported and self._may_warn:
             self._may_warn = False
-            warn(
-                f"{self._unreported[0]}. Until then, {type(self.problem).__name__} is searched by the slower interpreter."
-            )
+            warn(f"{type(self.problem).__name__} goes on in the slower interpreter: {self._unreported[0]}")

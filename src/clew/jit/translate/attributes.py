@@ -58,7 +58,7 @@ def _attribute(flow: Flow, scope: Scope | None, owner: Value, name: str) -> Valu
             raise cannot(f"`.{name}` of", owner)
         return _of_object(flow, scope, owner, name)
     if type is FORMATTED and name == "count":
-        return static(Method(natives.count_ones, owner))
+        return static(Method("bin.count", owner))
     full_name = subset.require_method(natives.owner_of(owner), name)
     return (
         calls.call_library(flow, scope, full_name, [owner], {})
@@ -73,7 +73,7 @@ def _of_object(flow: Flow, scope: Scope | None, owner: Value, name: str) -> Valu
     is_class, is_module = isinstance(known, type), isinstance(known, types.ModuleType)
     if (is_class or is_module) and hasattr(known, name):
         return constant(flow, getattr(known, name))
-    if type(known).__getattribute__ is not object.__getattribute__ and inspect.isfunction(type(known).__getattribute__):
+    if inspect.isfunction(type(known).__getattribute__):
         raise cannot(f"`.{name}` of", owner)
     is_own = member is not _ABSENT and getattr(known, "__dict__", {}).get(name, _ABSENT) is member
     if is_own or (isinstance(member, _STORED) and hasattr(known, name)):

@@ -20,14 +20,14 @@ from clew.jit.translate import attributes, expressions, statements, subset
 from clew.jit.translate.flow import UNKNOWN, Flow, Label, Unreachable, Value
 from clew.jit.translate.image import is_record_class
 from clew.jit.translate.ir import BIT, POINTER
-from clew.jit.translate.library.natives import NATIVES, call_native, count_ones
+from clew.jit.translate.library.natives import NATIVES, call_native
 from clew.jit.translate.library.prelude import PRELUDE
 from clew.jit.translate.operations.iteration import Body, Stream, iterate, stream
 from clew.jit.translate.operations.values import NOTHING, cannot, constant, convert, parts_of, record, static
 from clew.jit.translate.refusal import Refusal
 from clew.jit.translate.scope import Scope, is_generator, is_prelude
 from clew.jit.translate.source import Definition, definition_of
-from clew.jit.translate.types import NEVER, OBJECT, Float, Record, Type, field_names, members
+from clew.jit.translate.types import NEVER, NONE, OBJECT, Float, Record, Type, field_names, members
 
 DEEPEST_RECURSION = 200
 DEEPEST_PRELUDE = 12
@@ -95,13 +95,11 @@ def invoke(
         function = attributes.Method(function.__func__, constant(flow, function.__self__))
     if isinstance(function, attributes.Method):
         function, arguments = function.function, [function.receiver, *arguments]
-    if isinstance(function, types.FunctionType) and function is not count_ones and not _is_foreign(function):
+    if isinstance(function, types.FunctionType) and not _is_foreign(function):
         function = Closure(definition_of(function), function, _signature(function))
     if isinstance(function, Closure):
         return _call_closure(flow, caller, function, _bind(flow, function.signature, arguments, keywords), then)
-    if function is count_ones and len(arguments) == 2:
-        result = count_ones(flow, *arguments)
-    elif isinstance(function, type) and is_record_class(function):
+    if isinstance(function, type) and is_record_class(function):
         result = _construct(flow, function, arguments, keywords)
     else:
         result = call_library(
@@ -278,11 +276,11 @@ def outlined(
             "internal i1",
             [POINTER, *Record(tuple(parameters)).layout],
         )
-        inner.attributes += "" if may_recurse else " alwaysinline"
-        inner.place, inner.may_change_state = flow.place, may_change_state
+        inner.place, inner.may_change_state, inner.may_recurse = flow.place, may_change_state, may_recurse
         _write_function(inner, key, parameters, arguments, body)
     words = [each for pair in zip(arguments, parameters, strict=True) for each in convert(flow, *pair).words]
     type = flow.inference.type_at(key)
+    flow.unit.functions[key].callers += 1
     output, onward = flow.reserve(type.size), flow.new_block()
     flow.branch(
         flow.call(BIT, flow.unit.functions[key].name, flow.context, output, *words), onward, flow.leaving, likely=True
@@ -315,4 +313,10 @@ def _write_function(
 
 def for_each_result(flow: Flow, callee: Value, arguments: Sequence[Value], body: Body) -> None:
     """Run `body` on each item that a call yields or returns."""
-    invoke(flow, None, callee, arguments, then=lambda items: iterate(flow, items, body))
+
+    def go_through(items: Value) -> None:
+        if items.type is NONE:  # The end of an `if` and `elif` that together cover every case.
+            flow.bail()
+        iterate(flow, items, body)
+
+    invoke(flow, None, callee, arguments, then=go_through)

@@ -50,7 +50,7 @@ def operation(node: ast.AST) -> Operator:
 
 def evaluate(scope: Scope, node: ast.expr, *, may_be_wide: bool = False) -> Value:
     """`may_be_wide` lets a constant such as `2**63` through, so that `2**63 - 1` can be worked out."""
-    with scope.flow.at(node, scope.place(node)):
+    with scope.flow.translating(node, scope.place(node)):
         if type(node) not in subset.EXPRESSIONS:
             raise subset.unlisted_syntax(node)
         value = _evaluate(scope, node)
@@ -121,7 +121,7 @@ def test(scope: Scope, node: ast.expr) -> Word:
             sides = [lambda: boolean(flow, test(scope, remainder)), lambda: boolean(flow, FALSE if is_and else TRUE)]
             return truth(flow, flow.choose(test(scope, first), *(sides if is_and else reversed(sides))))
     value = evaluate(scope, node)
-    with flow.at(node, scope.place(node)):
+    with flow.translating(node, scope.place(node)):
         return truth(flow, value)
 
 
@@ -198,6 +198,9 @@ def _table(scope: Scope, node: ast.Set | ast.Dict) -> Value:
 
 def _comprehend(scope: Scope, node: ast.ListComp | ast.GeneratorExp, first: Value, body: iteration.Body) -> None:
     flow = scope.flow
+    clauses: list[ast.comprehension | ast.expr] = []
+    for loop in node.generators:
+        clauses += [loop, *loop.ifs]
 
     def nest(clauses: Sequence[ast.comprehension | ast.expr]) -> None:
         if not clauses:
@@ -215,7 +218,7 @@ def _comprehend(scope: Scope, node: ast.ListComp | ast.GeneratorExp, first: Valu
 
     with flow.at(node, scope.place(node)):
         inner = scope.within(node)
-        nest([each for loop in node.generators for each in (loop, *loop.ifs)])
+        nest(clauses)
 
 
 def _f_string(scope: Scope, node: ast.JoinedStr) -> Value:

@@ -66,6 +66,7 @@ class Unit:
     declarations: dict[str, str] = field(default_factory=dict)
     functions: dict[Hashable, "Flow"] = field(default_factory=dict)
     faults: dict[tuple[str, str], int] = field(default_factory=dict)
+    refusals: list[Refusal] = field(default_factory=list)
     directory: list[tuple[Any, Type]] = field(default_factory=list)
     _offsets: dict[Hashable, int] = field(default_factory=dict)
 
@@ -116,6 +117,16 @@ class Flow(Function):
             raise
         finally:
             self.site, self.place = outer
+
+    @contextmanager
+    def translating(self, node: Hashable, place: str | None) -> Iterator[None]:
+        """As `at`, but a refusal only ends this path. It counts if it is still there once all types are known."""
+        try:
+            with self.at(node, place):
+                yield
+        except Refusal as refusal:
+            self.unit.refusals.append(refusal)
+            self.bail()
 
     def get(self, name: str) -> Word:
         return self.load(self._field(name), CONTEXT[name])
@@ -317,7 +328,7 @@ class _Merge:
             flow.inference.widen((label.site, self.name), given.type)
             return
         variables, flow.variables = flow.variables, {}
-        with flow.inside(edge.block), flow.at(self.__class__):
+        with flow.inside(edge.block), flow.at("merge"):
             for each, slot in zip(flow.unit.convert(flow, given, self.value.type).words, self._slots, strict=True):
                 flow.store(each, slot)
             edge.block = flow.block

@@ -16,6 +16,7 @@ from clew.jit.translate.inference import Inference
 from clew.jit.translate.ir import WORD_BYTES
 from clew.jit.translate.refusal import TOO_LARGE, Ground, Refusal
 from clew.jit.translate.types import (
+    INT,
     LARGEST,
     NONE,
     OBJECT,
@@ -102,6 +103,8 @@ class Catalogue:
         return id(data) in self._scratch
 
     def type_of(self, data: Any) -> Type:
+        if type(data) is int and SMALLEST <= data <= LARGEST:  # Nearly all of a large field.
+            return INT
         if number := number_type(type(data)):
             if isinstance(number, Int) and not SMALLEST <= int(data) <= LARGEST:
                 raise Refusal(TOO_LARGE, ground=Ground.LIMIT)

@@ -99,9 +99,9 @@ class Inference:
     def _grow(self, known: Type, found: Type) -> Type:
         joined = self.join(known, found)
         if joined != known:
-            self.has_grown = True
             if _nesting(joined) > DEEPEST_NESTING:
                 raise Refusal("tuples nest ever deeper here; grow a flat tuple instead, as in `path + (step,)`")
+            self.has_grown = True
         return joined
 
 

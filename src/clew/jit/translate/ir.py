@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 BIT, INTEGER, DOUBLE, POINTER = "i1", "i64", "double", "ptr"
 WORD_BYTES = 8
+# A function is copied into its callers if that adds at most this many instructions. Otherwise LLVM decides.
+MOST_INLINED = 2000
 STORE = "store {0}, {1}"
 _ODDS = {True: "i32 2000, i32 1", False: "i32 1, i32 2000"}
 
@@ -83,7 +85,7 @@ class Function:
     def __init__(self, head: str, parameters: Iterable[str], declarations: dict[str, str]) -> None:
         self._head, self._declarations, self._numbers = head, declarations, count()
         self.parameters = [self.register(type) for type in parameters]
-        self.attributes = "nounwind"
+        self.callers, self.may_recurse = 0, False
         self.blocks: list[Block] = []
         self.slots: dict[Word, str] = {}
         self.entry = self.block = self.new_block()
@@ -92,7 +94,10 @@ class Function:
         self.block = start
 
     def __str__(self) -> str:
-        lines = [f"define {self._head}({', '.join(map(format, self.parameters))}) {self.attributes} {{"]
+        size = sum(len(block.body) + 1 for block in self.blocks)
+        inlines = not self.may_recurse and 0 < size * self.callers <= MOST_INLINED
+        parameters = ", ".join(map(format, self.parameters))
+        lines = [f"define {self._head}({parameters}) nounwind {'alwaysinline' * inlines} {{"]
         for block in self.blocks:
             lines += [f"{block.name}:", *map(str, block.body), str(block.exit)]
         return "\n".join([*lines, "}"])

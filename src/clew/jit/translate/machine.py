@@ -93,7 +93,7 @@ def _read(file: Path) -> bytes | None:
 
 
 def _write(file: Path, code: bytes) -> None:
-    """Save an entry whole or not at all, and drop the oldest of too many. Without a cache, searches only start slower."""
+    """Save an entry whole or not at all, and drop the oldest of too many. A failure only slows the next start."""
     with contextlib.suppress(OSError):
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=file.parent, suffix=file.suffix, delete=False) as draft:

@@ -124,6 +124,8 @@ def place_of(problem: Problem[Any, Any], method: str) -> str:
 
 
 def _assemble(unit: Unit) -> Program:
+    if unit.refusals:
+        raise unit.refusals[0]
     assembly = "\n".join([*filter(None, unit.declarations.values()), *map(str, unit.functions.values())])
     faults = {status: fault for fault, status in unit.faults.items()}
     is_portable = not unit.inference.facts(iteration.SET_ORDER)

@@ -1,9 +1,11 @@
 """Names: which belong to a function, and what the others refer to."""
 
 import ast
+import builtins
 import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from types import FunctionType
 from typing import NoReturn
 
@@ -68,7 +70,7 @@ class Scope:
             if name in function.__code__.co_freevars and function.__closure__:
                 data = function.__closure__[function.__code__.co_freevars.index(name)].cell_contents
             else:
-                data = function.__globals__[name] if name in function.__globals__ else function.__builtins__[name]
+                data = function.__globals__[name] if name in function.__globals__ else vars(builtins)[name]
         except (KeyError, ValueError):
             self.flow.bail()
         return constant(self.flow, data)
@@ -82,9 +84,7 @@ class Scope:
     def mangled(self, name: str) -> str:
         """Return a name as Python reads it here: within a class, `__name` is private."""
         outer = self.function.__code__.co_qualname.split(".")
-        classes = [
-            each for each, following in zip(outer, outer[1:], strict=False) if "<locals>" not in (each, following)
-        ]
+        classes = [each for each, following in pairwise(outer) if "<locals>" not in (each, following)]
         is_private = name.startswith("__") and not name.endswith("__")
         return f"_{classes[-1].lstrip('_')}{name}" if is_private and classes else name
 

@@ -80,4 +80,4 @@ def _defines(node: Definition, code: CodeType) -> bool:
         return True
     first, last = (node.body.lineno, node.body.col_offset), (node.body.end_lineno, node.body.end_col_offset)
     starts = [(line, column) for line, _, column, end in code.co_positions() if end and column != node.col_offset]
-    return bool(starts) and all(first <= start <= last for start in starts)  # type: ignore[operator]
+    return bool(starts) and all(first <= start <= last for start in starts)

@@ -16,7 +16,7 @@ from clew.jit.translate.types import List
 
 def execute(scope: Scope, body: Iterable[ast.stmt]) -> None:
     for node in body:
-        with scope.flow.at(node, scope.place(node)):
+        with scope.flow.translating(node, scope.place(node)):
             if type(node) not in subset.STATEMENTS:
                 raise subset.unlisted_syntax(node)
             _execute(scope, node)

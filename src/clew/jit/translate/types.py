@@ -50,7 +50,7 @@ class Blank(Type):
         return self.name
 
 
-NEVER = Blank("nothing")  # The items of an empty tuple.
+NEVER: Type = Blank("nothing")  # The items of an empty tuple.
 UNBOUND = Blank("an unset variable")
 NONE = Blank("None")
 # These two can be passed around, as moves are, but not looked into.
@@ -90,8 +90,7 @@ class Single(Float):
 INT, BOOL, FLOAT = Int(frozenset({int})), Int(frozenset({bool})), Float(frozenset({float}))
 
 
-@functools.lru_cache
-def number_type(kind: type) -> Number | None:
+def number_type(kind: Any) -> Number | None:
     """Return the type of a Python or NumPy scalar class, if it has one."""
     if kind.__module__ not in ("builtins", "numpy"):
         return None

@@ -90,8 +90,9 @@ class _Writer:
         self._fill(self.solution, lambda: flow.bail(Status.SOLUTION))
         self._fill(self.arrive, self._write_arrival)
         self._fill(self.backtrack, self._write_backtrack)
-        with flow.inside(flow.leaving):
-            flow.copy_words(self.current, self.type.size, kept)
+        for status in (Status.PAUSED, Status.SOLUTION):
+            with flow.inside(flow.exit_with(status)):
+                flow.copy_words(self.current, self.type.size, kept)
         self.methods.leave()
         if not flow.inference.has_grown:
             self.frame_words = write_frames(flow, self.suspensions, self.pop, lambda: memory.release(flow, self._base))

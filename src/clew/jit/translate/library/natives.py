@@ -168,7 +168,8 @@ def _bin(flow: Flow, number: Value, /) -> Value:
     return Value(FORMATTED, parts=[integer(as_index(flow, number))])
 
 
-def count_ones(flow: Flow, digits: Value, wanted: Value, /) -> Value:
+@_native("bin.count")
+def _count_ones(flow: Flow, digits: Value, wanted: Value, /) -> Value:
     """Serve `bin(x).count("1")`, the one look into a formatted string that compiles."""
     if not digits.parts or wanted.constant != "1":
         raise cannot("counting in", digits)

@@ -72,7 +72,9 @@ def _extreme(items: Any, key: Any, default: Any, beats: Any) -> Any:
         rank = item if key is None else key(item)
         if not is_found or beats(rank, best_rank):  # noqa: F821
             best, best_rank, is_found = item, rank, True
-    return best if is_found or default is _MISSING else default
+    if default is not _MISSING and not is_found:
+        return default
+    return best
 
 
 @_stands_for("next")

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial, reduce
 
 from clew.jit.translate.flow import UNKNOWN, Flow, Label, Unreachable, Value
 from clew.jit.translate.ir import BIT, FALSE, TRUE, Word, word
@@ -26,11 +27,13 @@ from clew.jit.translate.types import (
     TEXT,
     Array,
     Float,
+    Int,
     List,
     Number,
     Range,
     Record,
     Table,
+    Type,
     Union,
     members,
 )
@@ -68,6 +71,12 @@ def _compare(flow: Flow, operation: Operator, left: Value, right: Value) -> Valu
         return boolean(flow, word(operation(left.constant, right.constant), BIT))
     if all(isinstance(type, Number) for type in types):
         return numbers.compare(flow, operation, left, right)
+    if is_equality and _is_flat(left.type, right.type):
+        # One branch for the whole tuple is foreseen far more often than one for each item.
+        differences = [flow.op("xor", *pair) for pair in zip(left.words, right.words, strict=True)]
+        return numbers.compare(
+            flow, operation, integer(reduce(partial(flow.op, "or"), differences, word(0))), integer(0)
+        )
     if left.type.family == right.type.family and sequences.is_sequence(left.type):
         return _compare_sequences(flow, operation, left, right)
     # NumPy compares its numbers with each item of a sequence, so only Python's own are simply unequal to one.
@@ -84,6 +93,13 @@ def _compare(flow: Flow, operation: Operator, left: Value, right: Value) -> Valu
         if number.is_python
         else Value(flow.inference.join(BOOL, numbers.result_type(operation, number, INT)), answer.words)
     )
+
+
+def _is_flat(left: Type, right: Type) -> bool:
+    """Say whether two values are equal just if their words are."""
+    if isinstance(left, Record) and isinstance(right, Record) and left.is_tuple and right.is_tuple:
+        return len(left.items) == len(right.items) and all(map(_is_flat, left.items, right.items))
+    return isinstance(left, Int) and isinstance(right, Int)
 
 
 def same(flow: Flow, left: Value, right: Value) -> Word:

@@ -119,7 +119,7 @@ def _integer_arithmetic(flow: Flow, operation: Operator, left: Word, right: Word
 
 
 def _divide(flow: Flow, left: Word, right: Word, *, wants_quotient: bool) -> Word:
-    """The machine rounds toward zero and Python rounds down, so they differ if the remainder's sign is not the divisor's."""
+    """The machine rounds toward zero and Python rounds down. They differ if the remainder has the wrong sign."""
     if right.literal and right.literal > 0 and right.literal.bit_count() == 1:
         return (
             flow.op("ashr", left, right.literal.bit_length() - 1)

@@ -25,7 +25,7 @@ from clew.jit.translate.types import NEVER, NONE, RECORD_WORDS, TEXT, Int, List,
 
 
 class View(NamedTuple):
-    """Something with numbered items. `item` checks nothing, and `length` looks again each time, as a list may change."""
+    """Something with numbered items. `item` checks nothing. `length` looks again each time, as a list may change."""
 
     length: Callable[[], Word]
     item: Callable[[Word], Value]

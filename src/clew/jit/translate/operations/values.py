@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from clew.jit.translate import memory
-from clew.jit.translate.flow import UNKNOWN, Flow, Label, Unreachable, Value
+from clew.jit.translate.flow import UNKNOWN, Flow, Label, Status, Unreachable, Value
 from clew.jit.translate.image import dense_strides, items_of
 from clew.jit.translate.ir import INTEGER, POINTER, Operand, Word, double, word, zero
 from clew.jit.translate.refusal import Refusal
@@ -151,7 +151,10 @@ def convert(flow: Flow, value: Value, target: Type) -> Value:
         pairs = zip(parts_of(value), target.items, strict=True)
         return Value(target, [each for pair in pairs for each in convert(flow, *pair).words])
     if not isinstance(target, Run):
-        raise Refusal(f"{source} meets another whose items are of a different kind; give them like items")
+        # Conversions must not fail halfway, so this is noted and the pass goes on.
+        cause = f"{source} meets another whose items are of a different kind; give them like items"
+        flow.unit.refusals.append(Refusal(cause, flow.place))
+        return Value(target, value.words)
     if isinstance(source, Run):
         address = allocate_items(flow, value.words[1], target.item)
         copy_items(flow, value, address, target.item)
@@ -210,11 +213,11 @@ def bound(flow: Flow, value: Value) -> Value:
 def cases(flow: Flow, value: Value, action: Callable[[Value], Value | None]) -> Value:
     """Apply `action` to the value as whichever member of its union it is.
 
-    What cannot be done to `None` is not refused, since programs guard against it. It bails if it ever happens.
+    What cannot be done to some members is not refused, since programs guard against it. It bails if it happens.
     """
     if not isinstance(value.type, Union):
         return action(value) or NOTHING
-    end, options = Label(flow), _members(value)
+    end, options, refusals = Label(flow), _members(value), []
     for member in options:
         other = Label(flow)
         with suppress(Unreachable):
@@ -222,36 +225,23 @@ def cases(flow: Flow, value: Value, action: Callable[[Value], Value | None]) -> 
                 other.jump_unless(has_type(flow, value, member.type))
             try:
                 end.jump(action(member) or NOTHING)
-            except Refusal:
-                if member.type is not NONE:
-                    raise
-                flow.bail()
+            except Refusal as refusal:
+                refusals.append(refusal)
+                flow.bail(Status.PYTHON_RAISES if member.type is NONE else refusal.cause)
         if member is not options[-1]:
             other.arrive()
+    if len(refusals) == len(options):
+        raise refusals[-1]
     return end.arrive()
 
 
 def both_cases(flow: Flow, left: Value, right: Value, action: Callable[[Value, Value], Value]) -> Value:
-    if NONE in members(left.type) or NONE in members(right.type):
-        action = _bailing_on_none(flow, action)
     return cases(flow, left, lambda first: cases(flow, right, lambda second: action(first, second)))
-
-
-def _bailing_on_none(flow: Flow, action: Callable[[Value, Value], Value]) -> Callable[[Value, Value], Value]:
-    def guarded(left: Value, right: Value) -> Value:
-        try:
-            return action(left, right)
-        except Refusal:
-            if NONE not in (left.type, right.type):
-                raise
-            flow.bail()
-
-    return guarded
 
 
 def describe(value: Value) -> str:
     if value.type is OBJECT and value.constant is not UNKNOWN:
-        return getattr(value.constant, "description", None) or f"a {type(value.constant).__name__}"
+        return getattr(value.constant, "description", None) or f"an object of class {type(value.constant).__name__}"
     return str(value.type)
 
 
