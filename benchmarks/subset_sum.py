@@ -12,6 +12,7 @@ import statistics
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import clew
@@ -89,8 +90,8 @@ def solving_rows():
     # Warm, as after any long search. Until Numba is loaded, short searches run in the interpreter.
     importlib.import_module("clew.problems.subset_sum.kernels")
     for name, amounts, target in instances():
-        with_clew(amounts, target, 10 * SECONDS)
-        runs = [measure(solver, amounts, target) for solver in (with_clew, peers.cp_sat, peers.dpss, peers.flsss)]
+        dpss = partial(peers.dpss, length=clew.best(SubsetSum(amounts, target)).value or len(amounts))
+        runs = [measure(solver, amounts, target) for solver in (with_clew, peers.cp_sat, dpss, peers.flsss)]
         matches = [run[1] for run in runs if run]
         assert len({match is None for match in matches}) == 1, f"the solvers disagree on {name}"
         assert all(sum(match) == target and Counter(match) <= Counter(amounts) for match in filter(None, matches))

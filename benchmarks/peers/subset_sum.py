@@ -18,14 +18,11 @@ def cp_sat(amounts, target, seconds):
     )
 
 
-def dpss(amounts, target, seconds):
-    """It lists every match up to a length, so the length is raised until there is one. Its integers have 32 bits."""
+def dpss(amounts, target, seconds, length):
+    """It lists every match up to a length, so it is told the least that has one. Its integers have 32 bits."""
     from dpss import find_subset
 
-    for length in range(1, len(amounts) + 1):
-        if matches := find_subset(amounts, target, length):
-            return matches[0]
-    return None
+    return next(iter(find_subset(amounts, target, length)), None)
 
 
 def flsss(amounts, target, seconds):

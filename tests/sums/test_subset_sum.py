@@ -12,7 +12,7 @@ from math import comb
 import pytest
 
 import clew
-from clew.problems.subset_sum import backtrack, costs, halves, hunt, reach, ways
+from clew.problems.subset_sum import backtrack, costs, halves, hunt, instance, reach, ways
 from clew.problems.subset_sum.model import SubsetSum
 from clew.problems.subset_sum.verify import verify
 
@@ -98,6 +98,7 @@ def random_case(seed, largest):
     least = rng.choice([0, 1, -top // 3, -top])
     sign = rng.choice([1, 1, 1, -1])
     amounts = [sign * (factor * rng.randint(least, top) + offset) for _ in range(rng.randint(0, 10))]
+    amounts[:1] = [amount + rng.choice([0, 1]) for amount in amounts[:1]]
     target = sum(amount for amount in amounts if rng.random() < 0.5) + rng.choice([0, 0, 0, 1, -2, top // 7])
     tolerance = rng.choice([0, 0, 0, 1, top // 9, top])
     return amounts, target, rng.choice([None, None, rng.randint(0, 6)]), tolerance
@@ -203,7 +204,8 @@ def test_large_numbers_with_a_planted_match(n, bits, workers):
     assert list(clew.solutions(SubsetSum(amounts, target), workers=workers)) == [planted]
 
 
-def test_none_is_proved_where_backtracking_would_never_end():
+def test_none_is_proved_where_backtracking_would_never_end(monkeypatch):
+    monkeypatch.setattr(instance, "MOST_REMAINDERS", 0)
     rng = random.Random(4)
     amounts = [100 * rng.randrange(10, 900) for _ in range(200)] + [1, 2]
     assert clew.first(SubsetSum(amounts, 1_000_050)).solution is None
@@ -227,6 +229,7 @@ def test_a_match_that_needs_the_few_odd_amounts():
         (SubsetSum([1, 2], -1), "below every possible sum"),
         (SubsetSum([1, 2, 50], 10), "overshoot"),
         (SubsetSum([2, 4, 6], 7), "multiples"),
+        (SubsetSum([*range(10**9, 10**9 + 50_000, 100), 1, 2], 10**11 + 50), "most amounts are round"),
         (SubsetSum([1, 2, 3], 6, max_items=2), "at least 3 items"),
     ],
 )

@@ -31,7 +31,7 @@ _CURRENCY = rf"(?:[A-Z]{{0,3}}[$¢£¥฿₠-₿]|(?:{'|'.join(f'{_CODES} {_WORD
 _WRITTEN = re.compile(
     rf"""(?P<a>[-+(]?)\ ?(?P<before>{_CURRENCY})?\ ?(?P<b>[-+(]?)\ ?
     (?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:(?P<bare>[.,])-{{0,2}}|e(?P<exponent>[-+]?\d{{1,9}}))?
-    \ ?(?P<c>[-)]?)\ ?(?P<after>{_CURRENCY}|{"|".join(_MEASURES.split())})?\ ?(?P<d>[-)]|CR|DR)?""",
+    \ ?(?P<c>[-)]?)\ ?(?P<after>{_CURRENCY}|{"|".join(_MEASURES.split())})?\ ?(?P<d>[-)]|CR|DR|)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _SIGNS = {"": False, "+": False, "DR": False, "-": True, "()": True, "CR": True}
@@ -44,8 +44,7 @@ _UNDER_MARK = {
 }
 _PLAIN = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,2})?")
 _TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("\xa0\u2007\u2009\u202f\u3000\t", " ")
-    | dict.fromkeys("−–—‐‑", "-")
+    dict.fromkeys("−–—‐‑", "-")
     | dict.fromkeys("’ʼ", "'")
     | dict.fromkeys("\u200b\u200e\u200f", "")
     | dict(zip("．，－＋（）＄￥￡", ".,-+()$¥£", strict=True))
@@ -85,11 +84,13 @@ def scan(text: str) -> Written | None:
         return Written(number, None if plain[1] and not isinstance(text, Numeric) else number)
     if len(text) > 2 * MOST_DIGITS:
         return None
-    match = _WRITTEN.fullmatch(re.sub(" +", " ", text.translate(_TYPOGRAPHY)).strip().removeprefix("'"))
+    match = _WRITTEN.fullmatch(
+        " ".join((text if text.isascii() else text.translate(_TYPOGRAPHY)).split()).removeprefix("'")
+    )
     if not match or abs(int(match["exponent"] or 0)) > MOST_DIGITS:
         return None
-    negative = _SIGNS.get("".join(match[sign] or "" for sign in "abcd").upper())
-    point, comma = (_under(mark, match, bool(negative)) for mark in ".,")
+    negative = _SIGNS.get("".join(match.group("a", "b", "c", "d")).upper())
+    point, comma = _under(".", match, bool(negative)), _under(",", match, bool(negative))
     if negative is None or (point is None and comma is None):
         return None
     unit = (match["after"] or match["before"] or "").casefold().removesuffix(".")
@@ -162,17 +163,20 @@ def exact(value: object, name: str, like: Column | None = None) -> Amount:
         if like and like.unit and own.unit not in ("", like.unit):
             raise InputError(f"{name}: {quoted(value)} is in another currency or unit than the items")
         return own.amounts[0]
-    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+    if isinstance(value, Decimal):
+        amount = value
+    elif isinstance(value, bool) or not isinstance(value, Real):
         raise InputError(f"{name} must be a number, not {value!r}")
-    if isinstance(value, Rational):
+    elif isinstance(value, Rational):
         whole = hasattr(value, "__index__")
         return int(value.numerator) if whole else Fraction(int(value.numerator), int(value.denominator))
-    amount = value if isinstance(value, Decimal) else Decimal(str(value))
+    else:
+        amount = Decimal(str(value))
     if not amount.is_finite():
         raise InputError(f"{name} must be a finite number, not {value}")
     if abs(int(amount.as_tuple().exponent)) > MOST_DIGITS:
         raise InputError(f"{name} has more digits than the limit of {MOST_DIGITS:,}")
-    return int(amount) if amount == int(amount) and not isinstance(value, Decimal) else amount
+    return int(amount) if amount is not value and amount == int(amount) else amount
 
 
 def exact_all(values: Any, name: str) -> tuple[tuple[Any, ...] | None, Column]:
@@ -257,7 +261,7 @@ def _under(mark: str, match: re.Match[str], negative: bool) -> int | Decimal | N
     parts = _UNDER_MARK[mark].fullmatch(match["digits"] + (match["bare"] or ""))
     if not parts:
         return None
-    digits = "-" * negative + re.sub(r"\D", "", parts[1])
+    digits = "-" * negative + parts[1].replace(parts["gap"] or " ", "")
     if not parts[3] and not match["exponent"]:
         return int(digits)
     return Decimal(f"{digits}.{parts[3] or ''}e{match['exponent'] or 0}")

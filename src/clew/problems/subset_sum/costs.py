@@ -37,6 +37,14 @@ def of_halves(instance: Instance, request: Request) -> int:
     return sum(min(2 ** sum(half), 2 ** (n // 4 + 5) + 16 * math.prod(each + 1 for each in half)) for half in repeats)
 
 
+def of_counting_halves(instance: Instance, request: Request) -> int:
+    # Where most pairs have a partner, sifting discards few, and all must be sorted.
+    windows = sum(map(abs, instance.amounts)) // (instance.high - instance.low + 1)
+    crowded = windows.bit_length() < len(instance.amounts) // 2 + 6
+    passes = 1 + len(instance.sizes) // 2 if instance.capped else 1
+    return of_halves(instance, request) * passes * (16 if crowded else 1)
+
+
 def of_reach(lattice: Lattice, instance: Instance, request: Request) -> int:
     n, cells = len(lattice.amounts), lattice.cells()
     if not instance.fits_words() or cells * (17 if n < 0xFFFF else 33) // 8 > _room(request):

@@ -13,6 +13,7 @@ Matches = Iterator[Match | None]
 
 # Sums below this, and their differences, fit a machine word.
 WORD_LIMIT = 1 << 61
+MOST_REMAINDERS, MOST_ODD = 100_000, 40
 
 
 class Instance(NamedTuple):
@@ -61,6 +62,8 @@ def reduce(amounts: Sequence[int], low: int, high: int, most: int) -> Instance:
     if low > high:
         return _hopeless("the amounts that fit are all multiples of one number, and the target is not")
     amounts = [amount // factor for amount in amounts] if factor > 1 else amounts
+    if _wrong_remainder(amounts, low, high):
+        return _hopeless("most amounts are round, and the others cannot make the target's odd part")
     instance = Instance(amounts, [*accumulate(amounts, initial=0)], low, high, (), skipped=skipped)
     sizes = _possible_sizes(instance)
     allowed = sizes[: bisect_right(sizes, most)]
@@ -75,6 +78,20 @@ def _range(amounts: Sequence[int]) -> tuple[int, int]:
 
 def _hopeless(reason: str) -> Instance:
     return Instance((), (0,), 0, 0, (), reason=reason)
+
+
+def _wrong_remainder(amounts: Sequence[int], low: int, high: int) -> bool:
+    """Say whether most amounts share a factor, and no sum of the rest leaves a remainder that the window has."""
+    for modulus in {math.gcd(*amounts[start :: 1 + len(amounts) // 5]) for start in range(4)}:
+        if high - low + 1 < modulus <= MOST_REMAINDERS:
+            odd = [amount for amount in amounts if amount % modulus]
+            # Bit r is set if a sum exceeds `low` by r, modulo the modulus. Many odd amounts would set them all.
+            reached, every = 1 << -low % modulus, (1 << modulus) - 1
+            for shift in (amount % modulus for amount in odd[:MOST_ODD]):
+                reached |= (reached << shift | reached >> modulus - shift) & every
+            if len(odd) <= MOST_ODD and reached % (2 << high - low) == 0:
+                return True
+    return False
 
 
 def _possible_sizes(instance: Instance) -> list[int]:

@@ -124,7 +124,6 @@ def _other_count(instance: Instance, control: Control) -> tuple[int, Iterator[in
         parts = [of_one_size(instance, size) for size in instance.sizes] if instance.capped else whole
         yield from accumulate(count for part in parts for count in Halves(*part, control).counts())
 
-    # Counting finds partners for most pairs, so it gains little from sifting.
-    halves = costs.of_halves(instance, control.request) * (4 * len(instance.sizes) if instance.capped else 16)
+    halves = costs.of_counting_halves(instance, control.request)
     ways = costs.of_ways(lattice, instance, control.request)
     return (ways, by_ways()) if ways < halves else (halves, by_halves())
