@@ -17,7 +17,8 @@ from clew.problems import Hamilton
 from clew.problems.hamilton import frontier, learner, specialist
 from clew.problems.hamilton.branches import Branches
 from clew.problems.hamilton.counting import counter
-from clew.problems.hamilton.sweep import Planner
+from clew.problems.hamilton.pieces import take_apart
+from clew.problems.hamilton.planner import Planner
 from clew.problems.hamilton.verify import verify
 
 KITE = [("a", "b"), ("b", "c"), ("c", "a"), ("c", "d")]
@@ -114,6 +115,25 @@ def test_the_learner_agrees_with_the_frontier_near_the_threshold():
         graph, random = nx.random_regular_graph(3, 60, seed), Random(seed)
         graph.remove_edges_from(random.sample(sorted(nx.maximal_matching(graph)), random.randint(4, 12)))
         check_methods(Hamilton(graph), by_frontier(Hamilton(graph)).count, seed)
+
+
+def test_graphs_glued_at_two_edges_are_solved_piece_by_piece():
+    divided = 0
+    for seed in range(3000 if THOROUGH else 100):
+        random, graph = Random(seed), nx.complete_graph(4)
+        for _ in range(random.randint(1, 5)):
+            size, (a, b) = len(graph), random.choice(list(graph.edges))
+            graph = nx.disjoint_union(graph, nx.gnp_random_graph(random.randint(1, 6), 0.9, seed))
+            graph.remove_edge(a, b)
+            graph.add_edges_from([(a, size), (b, len(graph) - 1)])
+        if seed % 3 == 0:
+            graph = graph.to_directed()
+            graph.remove_edges_from(random.sample(list(graph.edges), 4))
+        fixed = tuple(random.sample(list(graph.edges), seed % 2))
+        problem = Hamilton(replace(as_graph(graph), fixed=fixed))
+        divided += take_apart(circuit_of(problem)) is not None
+        assert clew.first(problem).count == min(1, by_branches(problem, workers=1).count), seed
+    assert divided > 30
 
 
 def test_small_cases():

@@ -10,6 +10,7 @@ import numpy as np
 
 from clew.formats.graph import Edge
 from clew.jit.kernel import inline, kernel
+from clew.jit.pointers import bare
 from clew.problems.hamilton.circuit import Circuit
 from clew.problems.hamilton.forcing import (
     DEPTH,
@@ -17,6 +18,7 @@ from clew.problems.hamilton.forcing import (
     LENGTH,
     OPEN,
     TAKEN,
+    VERTICES,
     WORK,
     Array,
     Web,
@@ -85,6 +87,7 @@ class Walk:
 def _explore(
     web: Web, scratch: Scratch, choices: Array, cursors: Array, guide: Array, standing: Array, nodes: int, out: Array
 ) -> int:
+    web, scratch = bare(web), bare(scratch)
     depth, floor, met = standing[CHOSEN], standing[FLOOR], 0
     # Looking for a cut costs as much as many nodes, and more the larger the graph.
     stride = 4 + len(guide) // 32
@@ -96,7 +99,7 @@ def _explore(
             alive = enforce(web, choices[web.counts[DEPTH] - 1])
         depth = web.counts[DEPTH]
         standing[NODES] += 1
-        if alive and web.counts[LENGTH] == len(web.mate):
+        if alive and web.counts[LENGTH] == web.counts[VERTICES]:
             if len(out):
                 _write_down(web, standing[ANCHOR], standing[HEADING], out[met])
             met += 1
@@ -125,7 +128,7 @@ def _choose(web: Web, guide: Array, cursors: Array, depth: int) -> int:
     while web.degree[cursor] == 2:
         cursor += 1
     cursors[depth + 1] = best = cursor
-    for vertex in range(cursor + 1, min(cursor + WINDOW, len(web.mate))):
+    for vertex in range(cursor + 1, min(cursor + WINDOW, web.counts[VERTICES])):
         if web.degree[vertex] < 2 and _freedom(web, vertex) < _freedom(web, best):
             best = vertex
     edge, least = -1, 1 << 40

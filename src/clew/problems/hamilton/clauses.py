@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clew.jit.kernel import helper, inline
+from clew.jit.kernel import helper, inline, kernel
 from clew.problems.hamilton.forcing import ASSIGNED, CLAUSE, CULPRIT, OPEN, WORK, Array, Web, assign, propagate
 
 SIZE, GLUE, NEXT, LITERALS = 0, 1, 2, 4
@@ -59,7 +59,7 @@ def settle(clauses: Clauses, web: Web) -> bool:
     return False
 
 
-@helper
+@kernel
 def forget(clauses: Clauses) -> None:
     """Delete about half of the clauses: those of most glue, unless they are new. No choice may be in force."""
     arena, end, held = clauses.arena, clauses.counts[END], clauses.counts[HELD]

@@ -7,7 +7,8 @@ from functools import partial
 from clew.engines.search import Control, Search, Steps, StepSearch
 from clew.problems.hamilton.branches import Branches
 from clew.problems.hamilton.circuit import Circuit
-from clew.problems.hamilton.sweep import Planner, peak_states
+from clew.problems.hamilton.planner import Planner
+from clew.problems.hamilton.sweep import peak_states
 
 # The choice of method rests on a few orders. A long sweep then looks for a better one, for a share of its own work.
 FIRST_TRIES, FIRST_WORK = 12, 30_000

@@ -15,12 +15,13 @@ from clew.formats.graph import Edge
 from clew.jit.patience import patiently
 from clew.problems.hamilton.circuit import Circuit
 from clew.problems.hamilton.effort import Effort, Method, Working
-from clew.problems.hamilton.sweep import Planner
+from clew.problems.hamilton.pieces import take_apart
+from clew.problems.hamilton.planner import Planner
 
 # CaDiCaL settles most graphs of this size in less time than Numba takes to load, so it goes first.
 MOST_EDGES_FOR_A_HEAD_START, HEAD_START = 3000, 100_000
 MOST_EDGES_FOR_CLAUSES = 500_000
-EFFORT_A_PLANNED_EDGE, PLANNING_SHARE = 2.5, 0.15
+EFFORT_A_PLANNED_EDGE, PLANNING_SHARE = 1.5, 0.15
 MOST_FRUITLESS_TRIES = 100
 # A sweep begins again with an order that is this many times lighter.
 MUCH_LIGHTER = 2.5
@@ -41,6 +42,18 @@ class _Player:
 
 def find_cycle(circuit: Circuit, control: Control) -> Working[list[Edge]]:
     """Return the edges of a cycle, or no edges if there is none."""
+    parts = patiently(lambda: take_apart(circuit))
+    if parts is None:
+        return (yield from _find_in_piece(circuit, control))
+    edges, pieces = parts
+    for piece in pieces:
+        if not (cycle := (yield from _find_in_piece(piece.circuit, control))):
+            return []
+        edges += piece.real_edges(cycle)
+    return edges
+
+
+def _find_in_piece(circuit: Circuit, control: Control) -> Working[list[Edge]]:
     covers = _Player(partial(_by_covers, circuit, control), 0.2)
     if len(circuit.edges) <= MOST_EDGES_FOR_A_HEAD_START:
         verdict = yield from _take_turns([covers], until=HEAD_START)
@@ -111,18 +124,22 @@ def _by_sweeping(circuit: Circuit, control: Control, effort: Effort) -> Method:
     from clew.problems.hamilton import frontier
 
     planner, sweeping, weight = patiently(lambda: Planner(circuit)), None, float("inf")
-    while sweeping or planner.order or planner.tries < MOST_FRUITLESS_TRIES:
+    fruitless = 0
+    while fruitless < MOST_FRUITLESS_TRIES:
         if not sweeping or EFFORT_A_PLANNED_EDGE * planner.work < PLANNING_SHARE * effort.spent:
             before = planner.work
             yield from planner.attempt()
             effort.spent += EFFORT_A_PLANNED_EDGE * (planner.work - before)
             if planner.weight * MUCH_LIGHTER < weight:
                 sweeping, weight = frontier.find_cycle(circuit, planner.order, control, effort), planner.weight
+            fruitless = 0 if sweeping else fruitless + 1
         else:
             try:
                 next(sweeping)
             except StopIteration as end:
                 verdict: list[Edge] | None = end.value
-                return verdict
+                if verdict is not None:
+                    return verdict
+                sweeping = None
         yield ()
     return None

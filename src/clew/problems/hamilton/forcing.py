@@ -14,13 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clew.jit.kernel import helper, inline, kernel
+from clew.jit.pointers import bare
 from clew.problems.hamilton.circuit import Circuit
 
 Array = NDArray[Any]
 
 TAKEN, DROPPED, OPEN = 0, 1, 2
 # The places in `Web.counts`.
-ASSIGNED, APPLIED, LENGTH, DEPTH, CULPRIT, WORK = range(6)
+VERTICES, EDGES, ASSIGNED, APPLIED, LENGTH, DEPTH, CULPRIT, WORK = range(8)
 # A cause is `4 * subject + kind`. The subject is a vertex, or for `CLOSING` an edge, or for `CLAUSE` a clause.
 FULL, STARVED, CLOSING, CLAUSE = range(4)
 CHOSEN = -1
@@ -39,7 +40,7 @@ class Web(NamedTuple):
         links: The taken edges at v, oldest first, from `links[2 * v]`.
         place, level, cause: Where each assigned edge stands in the trail, after how many choices, and why.
         marks: Where in the trail each choice stands.
-        counts: Also the number of choices, the cause of the last conflict, and the work done.
+        counts: Also the graph's size, the number of choices, the cause of the last conflict, and the work done.
     """
 
     first: Array
@@ -80,7 +81,7 @@ def spin(circuit: Circuit) -> Web | None:
         level=np.zeros(edges, np.uint32),
         cause=np.zeros(edges, np.int64),
         marks=np.zeros(edges + 1, np.int64),
-        counts=np.zeros(6, np.int64),
+        counts=np.array([size, edges, 0, 0, 0, 0, 0, 0], np.int64),
     )
     forced = np.flatnonzero((left[ends] == 2).reshape(-1, 2).any(axis=1)).tolist()
     literals = [2 * edge + TAKEN for edge in (*forced, *(circuit.number[edge] for edge in circuit.required))]
@@ -95,7 +96,7 @@ def copy_of(web: Web) -> Web:
 def impose(web: Web, literals: Array) -> bool:
     """Make the literals true, with all that follows. Say whether that is free of conflict."""
     for literal in literals:  # noqa: SIM110  (Numba compiles no generator expression.)
-        if not enforce(web, literal):
+        if not enforce(bare(web), literal):
             return False
     return True
 
@@ -226,7 +227,7 @@ def _seal(web: Web, vertex: int) -> bool:
 
 @inline
 def _keep_open(web: Web, a: int, b: int, newest: int) -> bool:
-    if web.counts[LENGTH] >= len(web.mate) - 1:
+    if web.counts[LENGTH] >= web.counts[VERTICES] - 1:
         return True
     if web.first[a + 1] - web.first[a] > web.first[b + 1] - web.first[b]:
         a, b = b, a

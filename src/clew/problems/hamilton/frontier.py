@@ -31,8 +31,10 @@ WORDS_A_SHARD = 50_000
 MOST_WORDS_A_CALL = 600_000
 CALLS_A_STEP = 8
 # The search for one cycle has other methods to turn to, so it leaves a sweep that would hold more than this.
-MOST_TRACED_BYTES = 400_000_000
-EFFORT_A_STAGE, EFFORT_A_ROW = 60, 0.06
+MOST_TRACED_BYTES, BYTES_A_ROW_IN_PASSING = 600_000_000, 200
+# A trace is kept in 32 bits.
+MOST_TRACED_ROWS = 1 << 32 - 2 * SLOT_BITS
+EFFORT_A_STAGE, EFFORT_A_ROW = 60, 0.12
 
 
 def count_cycles(circuit: Circuit, order: Sequence[int], factor: int, control: Control) -> Steps:
@@ -61,12 +63,12 @@ def find_cycle(circuit: Circuit, order: Sequence[int], control: Control, effort:
     layer, history, held = _first_layer(), [], 0
     for stage in stages(circuit, order):
         size = sum(map(len, layer))
-        if held + 3 * sum(rows.nbytes for rows in layer) * (1 + len(stage.later)) > _room(control):
+        if size >= MOST_TRACED_ROWS or held + BYTES_A_ROW_IN_PASSING * size > _room(control):
             return None
         effort.spent += EFFORT_A_STAGE + EFFORT_A_ROW * size
         control.tally.nodes += size
         layer = yield from _advance(layer, stage, control, counting=False)
-        history.append((stage, np.concatenate([rows[:, STATE_WORDS] for rows in layer])))
+        history.append((stage, np.concatenate([rows[:, STATE_WORDS].astype(np.uint32) for rows in layer])))
         held += history[-1][1].nbytes
         if not len(history[-1][1]):
             return []

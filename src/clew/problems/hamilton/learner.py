@@ -7,6 +7,7 @@ import numpy as np
 
 from clew.engines.search import Control
 from clew.jit.kernel import helper, inline, kernel
+from clew.jit.pointers import bare
 from clew.problems.hamilton.circuit import Circuit
 from clew.problems.hamilton.clauses import END, HELD, LITERALS, SEEN, Clauses, add, forget, no_clauses, settle
 from clew.problems.hamilton.effort import Effort, Method
@@ -16,9 +17,11 @@ from clew.problems.hamilton.forcing import (
     CLAUSE,
     CULPRIT,
     DEPTH,
+    EDGES,
     LENGTH,
     OPEN,
     TAKEN,
+    VERTICES,
     WORK,
     Array,
     Web,
@@ -28,12 +31,12 @@ from clew.problems.hamilton.forcing import (
 )
 from clew.problems.hamilton.lessons import Lesson, blank_lesson, shorten, trace_back
 from clew.problems.hamilton.ranking import Ranking, age, pop, ranked, restore
-from clew.problems.hamilton.reasons import EVER, Scratch, explain, find_cut, scratch_for
+from clew.problems.hamilton.reasons import Scratch, explain, find_cut, scratch_for
 
-# How a run of the kernel ends.
-FOUND, REFUTED, PAUSED = range(3)
-# The places in its `progress`.
-NODES, CONFLICTS, RESTARTS, NEXT_RESTART, MOST_CLAUSES = range(5)
+# How a call of the kernel ends.
+FOUND, REFUTED, RESTARTED, PAUSED = range(4)
+# The places in its `allowance`.
+NODES, CONFLICTS = range(2)
 
 WORK_A_STEP, EFFORT_A_WORK = 400_000, 0.022
 CONFLICTS_A_RESTART = 100
@@ -43,54 +46,64 @@ FIRST_CLAUSES, MORE_CLAUSES = 3000, 300
 def find_cycle(circuit: Circuit, web: Web, control: Control, effort: Effort) -> Method:
     """Search from the state of `web`, which this changes."""
     edges = len(web.status)
-    # Before any conflict, the edges at the vertices with the least choice come first.
-    noise = np.random.default_rng(control.request.seed).random(edges)
-    ranking = ranked(((1 / web.left[web.ends]).reshape(-1, 2).sum(axis=1) + noise / 1000) / 1000)
-    clauses, scratch, lesson, phase = (
-        no_clauses(edges),
-        scratch_for(web),
-        blank_lesson(edges),
-        np.zeros(edges, np.uint8),
-    )
-    progress = np.array([0, 0, 0, CONFLICTS_A_RESTART, FIRST_CLAUSES], np.int64)
+    ranking, phase = _first_ranking(web, control.request.seed), np.full(edges, TAKEN, np.uint8)
+    clauses, scratch, lesson = no_clauses(edges), scratch_for(web), blank_lesson(edges)
+    allowance, restarts, most_clauses = np.array([0, CONFLICTS_A_RESTART], np.int64), 1, FIRST_CLAUSES
     while True:
-        if (needed := int(clauses.counts[END]) + 4 * len(web.status)) > len(clauses.arena) // 2:
-            control.require(4 * needed * clauses.arena.itemsize)
-            clauses = clauses._replace(arena=np.resize(clauses.arena, 3 * needed))
-        web.counts[WORK] = progress[NODES] = 0
-        verdict = _search(web, clauses, ranking, scratch, lesson, phase, progress, control.nodes_left)
+        clauses = _with_room(clauses, edges, control)
+        nodes = allowance[NODES] = control.nodes_left
+        web.counts[WORK] = 0
+        verdict = _search(web, clauses, ranking, scratch, lesson, phase, allowance)
         effort.spent += EFFORT_A_WORK * int(web.counts[WORK])
-        control.tally.nodes += int(progress[NODES])
-        if verdict != PAUSED:
+        control.tally.nodes += nodes - int(allowance[NODES])
+        if verdict in (FOUND, REFUTED):
             return [circuit.edges[edge] for edge in np.flatnonzero(web.status == TAKEN)] if verdict == FOUND else []
+        if verdict == RESTARTED:
+            # Runs are 1, 2, 1, 4, 1, 2, 1, 8 units long: as in Luby's sequence, each length gets equal work.
+            restarts += 1
+            allowance[CONFLICTS] = CONFLICTS_A_RESTART * (restarts & -restarts)
+            if clauses.counts[HELD] > most_clauses:
+                forget(clauses)
+                most_clauses = max(most_clauses, int(clauses.counts[HELD])) + MORE_CLAUSES
         yield ()
+
+
+def _first_ranking(web: Web, seed: int) -> Ranking:
+    """Before any conflict, the edges at the vertices with the least choice come first."""
+    urgency = (1 / web.left[web.ends]).reshape(-1, 2).sum(axis=1)
+    return ranked((urgency + np.random.default_rng(seed).random(len(urgency)) / 1000) / 1000)
+
+
+def _with_room(clauses: Clauses, edges: int, control: Control) -> Clauses:
+    needed = int(clauses.counts[END]) + LITERALS + edges
+    if 2 * needed <= len(clauses.arena):
+        return clauses
+    control.require(4 * needed * clauses.arena.itemsize)
+    return clauses._replace(arena=np.resize(clauses.arena, 3 * needed))
 
 
 @kernel
 def _search(
-    web: Web,
-    clauses: Clauses,
-    ranking: Ranking,
-    scratch: Scratch,
-    lesson: Lesson,
-    phase: Array,
-    progress: Array,
-    nodes: int,
+    web: Web, clauses: Clauses, ranking: Ranking, scratch: Scratch, lesson: Lesson, phase: Array, allowance: Array
 ) -> int:
-    """Go on for one step or `nodes` choices, while the arena has room for any clause."""
-    while web.counts[WORK] < WORK_A_STEP and clauses.counts[END] + LITERALS + len(phase) < len(clauses.arena):
+    """Go on for one step, while the allowance lasts and the arena has room for any clause."""
+    room = len(clauses.arena) - LITERALS - len(phase)
+    web, clauses, ranking, scratch, lesson = bare(web), bare(clauses), bare(ranking), bare(scratch), bare(lesson)
+    while web.counts[WORK] < WORK_A_STEP and clauses.counts[END] < room:
         if not settle(clauses, web):
-            progress[CONFLICTS] += 1
+            allowance[CONFLICTS] -= 1
             if not _learn(web, clauses, ranking, scratch, lesson, phase):
                 return REFUTED
-        elif web.counts[LENGTH] == len(web.mate):
+        elif web.counts[LENGTH] == web.counts[VERTICES]:
             return FOUND
-        elif progress[CONFLICTS] >= progress[NEXT_RESTART]:
-            _restart(web, clauses, ranking, phase, progress)
-        elif progress[NODES] >= nodes:
+        elif allowance[CONFLICTS] <= 0:
+            if web.counts[DEPTH]:
+                _retreat(web, clauses, ranking, phase, int(np.int64(0)))
+            return RESTARTED
+        elif allowance[NODES] <= 0:
             break
         else:
-            progress[NODES] += 1
+            allowance[NODES] -= 1
             edge = pop(ranking)
             while web.status[edge] != OPEN:
                 web.counts[WORK] += 1
@@ -105,7 +118,7 @@ def _learn(web: Web, clauses: Clauses, ranking: Ranking, scratch: Scratch, lesso
     """Learn from a conflict, and go back to where the clause forces an edge. Say whether any choice was to blame."""
     reasons = find_cut(web, scratch)
     if reasons < 0:
-        reasons = explain(web, clauses.arena, web.counts[CULPRIT], EVER, scratch)
+        reasons = explain(web, clauses.arena, web.counts[CULPRIT], web.counts[ASSIGNED], scratch)
     size = trace_back(web, clauses.arena, scratch, reasons, ranking, lesson)
     if size == 0:
         return False
@@ -114,20 +127,8 @@ def _learn(web: Web, clauses: Clauses, ranking: Ranking, scratch: Scratch, lesso
     _retreat(web, clauses, ranking, phase, int(web.level[lesson.edges[1]]) if size > 1 else 0)
     literal = clauses.arena[clause + LITERALS]
     assign(web, literal >> 1, literal & 1, 4 * clause + CLAUSE)
-    age(ranking)
+    age(ranking, web.counts[EDGES])
     return True
-
-
-@inline
-def _restart(web: Web, clauses: Clauses, ranking: Ranking, phase: Array, progress: Array) -> None:
-    if web.counts[DEPTH]:
-        _retreat(web, clauses, ranking, phase, int(np.int64(0)))
-    progress[RESTARTS] += 1
-    # Runs of each length get equal work in all, as in Luby's sequence: 1, 2, 1, 4, 1, 2, 1, 8.
-    progress[NEXT_RESTART] = progress[CONFLICTS] + CONFLICTS_A_RESTART * (progress[RESTARTS] & -progress[RESTARTS])
-    if clauses.counts[HELD] > progress[MOST_CLAUSES]:
-        forget(clauses)
-        progress[MOST_CLAUSES] = max(progress[MOST_CLAUSES], clauses.counts[HELD]) + MORE_CLAUSES
 
 
 @helper

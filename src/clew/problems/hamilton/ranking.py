@@ -48,12 +48,12 @@ def restore(ranking: Ranking, edge: int) -> None:
 
 
 @inline
-def age(ranking: Ranking) -> None:
+def age(ranking: Ranking, edges: int) -> None:
     """Make all conflicts so far count for less than those to come."""
     ranking.reward[0] /= DECAY
     if ranking.reward[0] > TOO_LARGE:
         ranking.reward[0] /= TOO_LARGE
-        for edge in range(len(ranking.activity)):
+        for edge in range(edges):
             ranking.activity[edge] /= TOO_LARGE
 
 

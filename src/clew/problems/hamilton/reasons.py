@@ -11,9 +11,7 @@ import numpy as np
 
 from clew.jit.kernel import helper, inline
 from clew.problems.hamilton.clauses import LITERALS, SIZE
-from clew.problems.hamilton.forcing import CLAUSE, CLOSING, DROPPED, WORK, Array, Web, across, onward
-
-EVER = 1 << 40
+from clew.problems.hamilton.forcing import CLAUSE, CLOSING, DROPPED, EDGES, VERTICES, WORK, Array, Web, across, onward
 
 
 class Scratch(NamedTuple):
@@ -92,11 +90,11 @@ def _explain_closing(web: Web, closing: int, scratch: Scratch) -> int:
 def find_cut(web: Web, scratch: Scratch) -> int:
     """If fewer than two edges are left around some set of vertices, write its cut. Return the size, or -1."""
     low, high = _weak_part(web, scratch)
-    web.counts[WORK] += len(web.status) // 2
-    if high - low == len(web.mate):
+    web.counts[WORK] += web.counts[EDGES] // 2
+    if high - low == web.counts[VERTICES]:
         return -1
     size = 0
-    for edge in range(len(web.status)):
+    for edge in range(web.counts[EDGES]):
         u, v = scratch.number[web.ends[2 * edge]], scratch.number[web.ends[2 * edge + 1]]
         scratch.reason[size] = edge
         size += (web.status[edge] == DROPPED) & ((low <= u < high) != (low <= v < high))
@@ -107,10 +105,10 @@ def find_cut(web: Web, scratch: Scratch) -> int:
 def _weak_part(web: Web, scratch: Scratch) -> tuple[int, int]:
     """Number vertices depth first until a bridge is met. Return the range of numbers beyond it, or of all reached."""
     number, low, next_arc, entry = scratch.number, scratch.low, scratch.next_arc, scratch.entry
-    for vertex in range(len(number)):
+    for vertex in range(web.counts[VERTICES]):
         number[vertex], next_arc[vertex] = 0, web.first[vertex]
     vertex, fresh = 0, 2
-    number[0], low[0], entry[0] = 1, 1, len(web.status)
+    number[0], low[0], entry[0] = 1, 1, web.counts[EDGES]
     while True:
         arc = next_arc[vertex]
         if arc < web.first[vertex + 1]:

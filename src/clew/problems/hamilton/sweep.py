@@ -1,4 +1,4 @@
-"""An order in which to sweep a graph so that little must be remembered.
+"""Sweeping a graph, vertex by vertex, so that little must be remembered.
 
 Sweeping a vertex decides all its edges to later vertices. A vertex *enters* when it or a neighbour is first swept,
 and the *frontier* holds those that have entered and are not yet swept. Each has a *slot* while it is there. The
@@ -8,15 +8,11 @@ states of a frontier grow exponentially with its width, so the order is everythi
 import heapq
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain
-from random import Random
 from typing import NamedTuple
 
 from clew.problems.hamilton.circuit import Circuit
-from clew.problems.hamilton.effort import Working
 
 SLOTS = 24
-VERTICES_A_STEP = 1000
 
 
 class Stage(NamedTuple):
@@ -68,75 +64,6 @@ def stages(circuit: Circuit, order: Sequence[int]) -> Iterator[Stage]:
         )
         swept.add(vertex)
         heapq.heappush(free, slot[vertex])
-
-
-class Planner:
-    """Tries orders, and keeps the best that fits the slots.
-
-    The first is the vertices' own order, which often follows the shape of the graph. The rest are greedy.
-
-    Attributes:
-        order: The best so far, or empty.
-        weight: A rough measure of its states, good only for comparing orders of one graph.
-        tries, work: The orders tried, and the edges looked at.
-    """
-
-    def __init__(self, circuit: Circuit) -> None:
-        self.order: list[int] = []
-        self.weight, self.tries, self.work = math.inf, 0, 0
-        self._rows, self._random = circuit.neighbours, Random(0)
-        # The hub touches everything, so it would lead a greedy order astray. It is best kept for last.
-        hubs = self._hubs = [circuit.anchor, circuit.anchor + 1][: 1 + circuit.split] if circuit.hub else []
-        self._others = [vertex for vertex in range(circuit.size) if vertex not in hubs]
-        self._body = [[other for other in row if other not in hubs] for row in self._rows] if hubs else self._rows
-
-    def attempt(self) -> Working[None]:
-        """Try one more order."""
-        entered, swept, weight = set(self._hubs), list[int](), 0.0
-        self.tries += 1
-        for vertex in (
-            _greedy(self._body, self._others, self._start(), self._random) if self.tries > 1 else self._others
-        ):
-            entered.add(vertex)
-            entered.update(self._rows[vertex])
-            width = len(entered) - len(swept)
-            weight += 3.0 ** min(width, SLOTS)
-            self.work += len(self._rows[vertex])
-            if width > SLOTS or weight >= self.weight:
-                return
-            swept.append(vertex)
-            if len(swept) % VERTICES_A_STEP == 0:
-                yield ()
-        self.order, self.weight = swept + self._hubs, weight
-
-    def _start(self) -> int:
-        if self.tries == 2:
-            return min(self._others, key=lambda vertex: len(self._body[vertex]))
-        # The end of a good order is usually a fine place to begin one.
-        if self.order and self._random.random() < 0.25:
-            return self.order[len(self._others) - 1]
-        return self._random.choice(self._others)
-
-
-def _greedy(rows: list[list[int]], vertices: list[int], start: int, random: Random) -> Iterator[int]:
-    """Sweep next the vertex that makes the fewest enter. Ties go to the oldest or to the newest, as chance has it."""
-    fresh: dict[int, int] = {}
-    entered, swept = set[int](), set[int]()
-    tick, clock, blur = random.choice((1, -1)), 0, random.choice((0, 4, 16))
-    for seed in chain([start], vertices):
-        queue = [(0, 0.0, seed)]
-        while queue:
-            vertex = heapq.heappop(queue)[2]
-            if vertex in swept:
-                continue
-            swept.add(vertex)
-            yield vertex
-            for newcomer in [each for each in (vertex, *rows[vertex]) if each not in entered]:
-                entered.add(newcomer)
-                clock += tick
-                for each in (newcomer, *rows[newcomer]):
-                    fresh[each] = fresh.get(each, len(rows[each]) + 1) - 1
-                    heapq.heappush(queue, (fresh[each], clock + blur * random.random(), each))
 
 
 def peak_states(circuit: Circuit, order: Sequence[int]) -> float:

@@ -1,0 +1,44 @@
+"""Other ways to decide whether a graph has a Hamiltonian cycle, and to count the cycles."""
+
+import warnings
+
+import clew
+from clew.engines.request import Request
+from clew.engines.search import Found, StepSearch
+from clew.problems.hamilton import subtours
+from clew.problems.hamilton.circuit import as_circuit
+from clew.problems.hamilton.effort import Effort
+from clew.run.runner import Run
+
+
+def cp_sat(graph, seconds):
+    """OR-Tools' own constraint for the job. Each peer returns whether there is a cycle, or None if time runs out."""
+    from ortools.sat.python import cp_model
+
+    model, solver = cp_model.CpModel(), cp_model.CpSolver()
+    arcs = {(u, v): model.new_bool_var("") for u, row in enumerate(graph.neighbours) for v in row}
+    model.add_circuit([(u, v, arc) for (u, v), arc in arcs.items()])
+    for u, v in graph.fixed:
+        model.add_bool_or(arcs[u, v], arcs[v, u])
+    solver.parameters.num_workers, solver.parameters.max_time_in_seconds = 1, seconds
+    return {cp_model.OPTIMAL: True, cp_model.INFEASIBLE: False}.get(solver.solve(model))
+
+
+def cadical(graph, seconds):
+    """Cycle covers refined by cut clauses and joined by 2-opt. It is one of Clew's three methods, run alone."""
+
+    def steps(control):
+        if edges := (yield from subtours.find_cycle(as_circuit(graph, True, 0), control, Effort())):
+            control.tally.found = Found(edges)
+
+    with warnings.catch_warnings(action="ignore", category=clew.ClewWarning):
+        result = Run(StepSearch(steps), Request("first", time_limit=seconds, progress=False)).complete()
+    return bool(result.count) if result.status == "complete" else None
+
+
+def graphillion_count(edges, traversal):
+    """Count the cycles with a decision diagram, taking the edges in the order that `traversal` names."""
+    from graphillion import GraphSet, Universe
+
+    Universe.set_universe(edges, traversal=traversal)
+    return GraphSet.cycles(is_hamilton=True).len()
