@@ -121,6 +121,23 @@ def test_nested_states_come_back_as_they_went_in(tmp_path):
     assert {repr(last) for last in results} == {repr(results[0])}
 
 
+def test_states_of_many_words():
+    class Lamps(clew.Problem):
+        reversible = True
+
+        def root(self):
+            return (0,) * 200
+
+        def children(self, lamps):
+            for lamp in range(200):
+                yield lamp, lamps[:lamp] + (1 - lamps[lamp],) + lamps[lamp + 1 :]
+
+    result = clew.layers(Lamps(), max_depth=2, engine="compiled", memory_limit="4MB")
+    assert result.layers == [1, 200, 200 * 199 // 2]
+    last = list(result.last)
+    assert (last == sorted(set(last)), len(last), set(map(sum, last))) == (True, 19_900, {2})
+
+
 def test_a_deep_graph_with_no_claim():
     result = clew.layers(Grid(150), engine="compiled")
     assert result.layers == [1, *range(4, 601, 4), *range(600, 0, -4)]

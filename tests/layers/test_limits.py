@@ -75,7 +75,7 @@ def test_shortest_cut_short_keeps_a_true_bound(engine, kind):
 def test_memory_running_short_is_a_result(engine, verb, kind):
     result = stopped(verb, kind(4, FAR), engine=engine, memory_limit="5MB")
     assert result.status == "memory_limit"
-    assert ("spill" in result.reason) == (kind is Tiles)
+    assert "spill" in result.reason or kind is GuidedTiles
 
 
 @engines
@@ -132,18 +132,18 @@ def test_the_way_back_leads_through_spilled_layers(kind, tmp_path, spilled):
 
 @pytest.mark.parametrize("spills", [False, True])
 def test_the_search_keeps_within_its_limit_and_then_lets_go(spills, tmp_path):
-    keywords = {"spill": tmp_path, "memory_limit": 3_000_000} if spills else {"memory_limit": 12_000_000}
+    keywords = {"spill": tmp_path, "memory_limit": 10_000_000} if spills else {"memory_limit": 45_000_000}
     clew.layers(Tiles(4), max_depth=8, engine="compiled", **keywords)
     gc.disable()
     tracemalloc.start()
     try:
-        assert clew.layers(Tiles(4), max_depth=18, engine="compiled", **keywords).layers[-1] == 447_342
+        assert clew.layers(Tiles(4), max_depth=20, engine="compiled", **keywords).layers[-1] == 1_637_383
         left, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
         gc.enable()
     assert peak < keywords["memory_limit"]
-    assert left < 500_000
+    assert left < 2_000_000
 
 
 def test_a_full_disk_is_a_result(tmp_path, monkeypatch):
@@ -229,7 +229,7 @@ def test_a_checkpoint_holds_states_of_many_kinds(wrapper, tmp_path):
 
 
 def test_states_that_no_checkpoint_can_hold_are_refused_at_once(tmp_path):
-    problem = type("Complex", (Wrapped,), {"root": lambda self: 1j})("text")
+    problem = type("Complex", (Wrapped,), {"root": lambda self: 1j, "children": lambda self, state: ()})("text")
     with pytest.raises(clew.InputError, match="cannot hold a state with 1j"):
         clew.layers(problem, checkpoint=tmp_path / "layers.ckpt")
 

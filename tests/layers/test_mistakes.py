@@ -64,6 +64,12 @@ def test_a_cycle_is_not_graded(verb, engine, target):
         verb(Line(100, 100, target, two_way=False, graded=True), engine=engine)
 
 
+@engines
+def test_a_false_move_into_the_last_layer_is_shown(engine):
+    with pytest.raises(clew.InputError, match="the move 'jump' from 100 to 0"):
+        clew.layers(Line(100, 100, 0, two_way=True, reversible=True), max_depth=101, engine=engine)
+
+
 def test_a_cycle_beyond_the_states_that_are_kept_is_caught():
     with pytest.raises(clew.InputError, match="claims graded"):
         clew.layers(Line(12_000, 12_000, 11_000, two_way=False, graded=True), engine="python")

@@ -22,7 +22,7 @@ from clew.errors import InputError
 
 Layer = dict[Hashable, Any]
 
-# With `graded`, this many of the first states are kept, to see whether one comes again.
+# Under a claim, this many of the first states are kept, to see whether one comes again.
 LANDMARKS = 10_000
 
 
@@ -84,10 +84,10 @@ class _Search:
         self.sizes.append(len(layer))
         save = partial(plain_snapshot, earlier=self.earlier, last=layer)
         self.progress.add_layer(self.sizes, self.nodes, partial(in_order, layer), save)
-        if self.space.graded:
+        if self.space.graded or self.space.reversible:
             # The layers of a finite graph with a cycle repeat, so a state kept from ever rarer depths comes again.
             room = max(LANDMARKS - len(self.landmarks), int(depth & (depth - 1) == 0))
-            self.landmarks.update(dict.fromkeys(islice(layer, room), depth))
+            self.landmarks.update(dict.fromkeys(layer if self.space.doubted else islice(layer, room), depth))
         if self.space.reversible and claims.is_sampled(depth, len(layer)):
             claims.spot_check(self.space, islice(layer.values(), claims.STATES_SAMPLED))
 
@@ -117,9 +117,8 @@ class _Search:
                     leads_back = True
                 elif key in new:
                     continue
-                elif space.graded and (key in current or key in landmarks):
-                    depths = landmarks.get(key, len(self.sizes) - 1), len(self.sizes)
-                    raise InputError(claims.ungraded(space, state, Edge(place, step[0], child, key), depths))
+                elif space.graded if key in current else key in landmarks:
+                    raise self._repeated(state, Edge(place, step[0], child, key))
                 elif key not in current:
                     new[key] = child
                     if len(new) > room:
@@ -146,6 +145,12 @@ class _Search:
             return False
         self.progress.solve(path_to(len(self.parents) - 1, self.parents, self.places), self.nodes + 1)
         return True
+
+    def _repeated(self, state: Any, edge: Edge) -> InputError:
+        if self.space.reversible:
+            return InputError(claims.one_way(self.space, state, edge))
+        depths = self.landmarks.get(edge.key, len(self.sizes) - 1), len(self.sizes)
+        return InputError(claims.ungraded(self.space, state, edge, depths))
 
     def _one_way(self, key: Hashable) -> InputError:
         for state in self.earlier.values():

@@ -28,7 +28,7 @@ SECONDS_BEFORE_COMPILING = 0.5
 SECONDS_PER_LAYER = 0.0005
 # What the interpreter holds for a typical state.
 BYTES_PER_STATE = 300
-# A checkpoint of this many states is not worth unpacking for the interpreter.
+# The interpreter takes a noticeable time over this many.
 MANY_STATES = 100_000
 
 Attempt = Generator[Any, None, bool]
@@ -131,7 +131,10 @@ class _Relay:
         try:
             yield from steps
         except Doubt:
-            self.spills = False
+            if not self.space.weighted and self.progress.tally.nodes > MANY_STATES:
+                warn(f"{self.space.name} is not as it claims; the slower interpreter now looks for the move at fault")
+            self.spills, self.space.doubted = False, True
+            self.progress.retract()
             self._restart(None)
             return False
         return True
@@ -155,7 +158,8 @@ class _Relay:
         return compile_expander(space.problem, canonical=symmetric, goals=space.seeks, weighted=space.weighted)
 
     def _explain(self, refusal: Exception) -> None:
-        if not getattr(refusal, "python_raises", False):
+        # If the states cannot be packed, the attempt to spill them is about to say so.
+        if not (refusal.python_raises if isinstance(refusal, Refusal) else self.spills):
             warn(f"{refusal}. Until then, {self.space.name} is searched by the slower interpreter.")
 
 

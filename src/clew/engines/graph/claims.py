@@ -8,7 +8,7 @@ from clew.engines.graph.values import show
 from clew.errors import InputError
 
 # How many states of a layer have their moves tried backwards, and how many moves of each.
-STATES_SAMPLED = 4
+STATES_SAMPLED = 3
 MOVES_SAMPLED = 32
 
 

@@ -19,6 +19,8 @@ Span = tuple[int, int]
 
 # Items wider than this are counters or bit masks rather than tiles, and say nothing about their neighbours.
 MOST_SHARED_BITS = 8
+# The items of a longer tuple share their span whatever it costs, or the packing would widen thousands of times.
+MOST_WIDENED_SINGLY = 100
 # The lines of a layout, and the spare columns that end each, since kernels read several at a time.
 LOW, MASK, SHIFT, END = range(4)
 SLACK = 3
@@ -114,8 +116,10 @@ def widened(packing: Packing | None, rows: Sequence[Row], shape: Shape) -> Packi
         shared, trial = _hull(spans[position] for position in group), list(spans)
         for position in group:
             trial[position] = shared
-        if _field_for(shared)[1] <= MOST_SHARED_BITS and (wider := Packing.covering(trial)).width <= best.width:
-            spans, best = trial, wider
+        if _field_for(shared)[1] <= MOST_SHARED_BITS:
+            wider = Packing.covering(trial)
+            if wider.width <= best.width or len(group) > MOST_WIDENED_SINGLY:
+                spans, best = trial, wider
     return best
 
 

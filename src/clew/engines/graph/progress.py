@@ -72,6 +72,11 @@ class Progress:
         if not self._keeps_saved:
             self.control.snapshot = self._snapshot
 
+    def retract(self) -> None:
+        """Withdraw the layers, which were counted under a false claim."""
+        self.tally.layers, self.tally.last, self.tally.count = [], (), 0
+        self.depth, self.saved, self._snapshot = 0, None, None
+
     def latest(self) -> Saved | None:
         """Return the furthest place that another engine can go on from."""
         return Saved(self._snapshot(), self.space) if self._snapshot else self.saved

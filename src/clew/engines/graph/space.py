@@ -36,6 +36,7 @@ class Space:
         canonical: The problem's method if symmetric states count once, and otherwise `None`.
         weighted: Whether the search is by cost rather than by layers.
         reversible, graded: The claim that the search relies on. At most one is true.
+        doubted: Whether the claim is known to be false, so that the search should forget nothing until it shows where.
     """
 
     def __init__(self, problem: Problem[Any, Any], *, seeks: bool, unique: bool) -> None:
@@ -45,6 +46,7 @@ class Space:
         self.weighted = seeks and (overrides(problem, "cost") or overrides(problem, "heuristic"))
         self.reversible = bool(problem.reversible)
         self.graded = bool(problem.graded) and not self.reversible
+        self.doubted = False
 
     def start(self) -> dict[Hashable, Any]:
         """Return the first layer, from key to state. It is empty unless the root is promising."""
