@@ -70,7 +70,7 @@ def search(problem: Problem[Any, Any], options: Options) -> Result:
         result: Result = getattr(clew, options.verb)(problem, **extras, **options.keywords)
     except clew.Interrupted as interruption:
         result = interruption.result
-        note(f"warning: {cut_short(options.verb, result.status, result.reason)}")
+        note(f"warning: {cut_short(options.verb, result.status, None)}")
     return result
 
 
