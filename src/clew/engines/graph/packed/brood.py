@@ -71,7 +71,7 @@ class Brood:
         parents = run.read(self.packing, start, stop).ravel()
         children = worker.buffer("children", self._buffer_words[worker])
         status, done, self._filled[worker], at = expand(
-            caller.link(self.packing), parents, children, self._filled[worker]
+            caller.link(self.packing), caller.batch, parents, children, self._filled[worker]
         )
         self._settle(job, done, perf_counter() - started)
         if status == FULL and not self._filled[worker]:

@@ -12,8 +12,8 @@ from clew.engines.graph.packing import SLACK, Packing
 from clew.engines.graph.records import Row, Shape
 from clew.jit.kernel import inline, kernel
 
-# So many parents and their children stay in the first-level cache.
-BATCH = 16
+# The parents of one call, or fewer if their entries would not stay in the first-level cache.
+BATCH, CACHED_WORDS = 16, 2048
 # Why a kernel returned. The expander's own codes are negative.
 DONE, FULL, MISFIT, SOLVED, NO_ROOM = 0, 1, 2, 3, -1
 
@@ -37,10 +37,11 @@ class Expander(Protocol):
 
 
 class Caller:
-    """One worker's means of calling the expander."""
+    """One worker's means of calling the expander, on `batch` parents at a time."""
 
     def __init__(self, expander: Expander, worker: Worker) -> None:
         self._expander, self._worker, self._workspace, self._room = expander, worker, expander.workspace(), 1024
+        self.batch = BATCH
 
     def link(self, packing: Packing) -> tuple[Any, ...]:
         """Return what a kernel needs for `expand_batch`."""
@@ -52,7 +53,9 @@ class Caller:
 
     def recover(self, code: int) -> None:
         """Make ready to repeat a call that the expander could not finish, or raise why not."""
-        if code == NO_ROOM:
+        if code == NO_ROOM and self._room >= CACHED_WORDS and self.batch > 1:
+            self.batch //= 2
+        elif code == NO_ROOM:
             self._room *= 2
         else:
             self._expander.recover(self._workspace, code)
@@ -79,15 +82,15 @@ def expand_batch(link: Any, parents: Any, first: int, count: int) -> int:
 
 
 @kernel
-def expand(link: Any, parents: Any, children: Any, filled: int) -> tuple[int, int, int, int]:
+def expand(link: Any, batch: int, parents: Any, children: Any, filled: int) -> tuple[int, int, int, int]:
     """Add the keys of the children of `parents` to the `filled` words of `children`.
 
     Return why it stopped, the parents done, the words now filled, and where a row that does not fit starts.
     """
     _, _, layout, width, _, entries = link
     count = len(parents) // width
-    for first in range(0, count, BATCH):
-        words = expand_batch(link, parents, first, min(BATCH, count - first))
+    for first in range(0, count, batch):
+        words = expand_batch(link, parents, first, min(batch, count - first))
         if words < 0:
             return words, first, filled, 0
         entry, end = 0, filled
@@ -104,11 +107,11 @@ def expand(link: Any, parents: Any, children: Any, filled: int) -> tuple[int, in
 
 
 @kernel
-def mark(link: Any, parents: Any, table: Any, size: int, key: Any, marks: Any) -> tuple[int, int]:
+def mark(link: Any, batch: int, parents: Any, table: Any, size: int, key: Any, marks: Any) -> tuple[int, int]:
     """Mark the parents that have a child which is a solution or is in `table`. Return a code and the parents done."""
     _, _, layout, width, _, entries = link
-    for first in range(0, len(marks), BATCH):
-        words, entry = expand_batch(link, parents, first, min(BATCH, len(marks) - first)), 0
+    for first in range(0, len(marks), batch):
+        words, entry = expand_batch(link, parents, first, min(batch, len(marks) - first)), 0
         if words < 0:
             return words, first
         while entry < words:

@@ -16,11 +16,10 @@ from numpy.typing import NDArray
 
 from clew.engines.graph.packed.words import repack
 from clew.engines.graph.packing import Keys, Packing
-from clew.engines.search import Control, Stop
+from clew.engines.search import SPILL_ADVICE, Control, Stop
 from clew.errors import InputError
 from clew.result import Status
 
-SPILL_ADVICE = "give it a folder with `spill` (--spill DIR), and it keeps on disk what does not fit"
 LEAST_BLOCK_BYTES, MOST_BLOCK_BYTES = 1 << 12, 1 << 22
 # With `spill`, whole layers and unsifted children may each take a quarter of the limit, and the workers' buffers a
 # tenth. The rest is slack, which at the usual limits also covers the interpreter and the compiler.

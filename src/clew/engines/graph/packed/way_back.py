@@ -77,7 +77,9 @@ def _redo_moves(after: Layer, layer: Layer, way: Layer, brood: Brood, sieve: Sie
         marks, key, done = np.zeros(len(parents), np.bool_), np.empty(packing.width, np.uint64), 0
         while done < len(parents):
             link = caller.link(packing)
-            status, more = mark(link, parents[done:].ravel(), wanted.table, wanted.size, key, marks[done:])
+            status, more = mark(
+                link, caller.batch, parents[done:].ravel(), wanted.table, wanted.size, key, marks[done:]
+            )
             done += more
             if status < 0:
                 caller.recover(status)
