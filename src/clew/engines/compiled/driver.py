@@ -11,7 +11,7 @@ from clew.engines.compiled.workspace import GROWTH, TOO_MUCH_MEMORY, Buffer, Wor
 from clew.engines.replay import OrderChanged
 from clew.engines.search import Budget, Found, Incumbent, Outcome, Stop
 from clew.jit.translate import machine
-from clew.jit.translate.flow import Status
+from clew.jit.translate.context import Status
 from clew.jit.translate.image import plain_words
 from clew.jit.translate.program import ENTRY_POINT, place_of
 from clew.jit.translate.refusal import TOO_LARGE, Ground, Refusal

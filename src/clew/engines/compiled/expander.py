@@ -4,8 +4,8 @@ from typing import Any
 
 from clew.engines.compiled.workspace import GROWTH, TOO_MUCH_MEMORY, Workspace, is_affordable
 from clew.jit.translate import machine
+from clew.jit.translate.context import Status
 from clew.jit.translate.expansion import Expansion, translate_expansion
-from clew.jit.translate.flow import Status
 from clew.jit.translate.program import ENTRY_POINT, place_of
 from clew.jit.translate.refusal import Ground, Refusal
 from clew.problem import Problem

@@ -4,7 +4,7 @@ import ctypes
 import mmap
 from array import array
 
-from clew.jit.translate.flow import CONTEXT
+from clew.jit.translate.context import CONTEXT
 from clew.jit.translate.image import Image
 from clew.jit.translate.ir import WORD_BYTES
 

@@ -1,7 +1,7 @@
 """Calls.
 
 A call is inlined, so each one sees its own argument types, and functions and generators pass around for free.
-Recursion cannot be, so there a function is *outlined*: written once as a function of the machine.
+Recursion cannot be inlined, and goes to `outlining`.
 """
 
 import ast
@@ -10,7 +10,7 @@ import inspect
 import os
 import sys
 import types
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from inspect import Parameter, Signature
@@ -19,15 +19,15 @@ from typing import Any
 from clew.jit.translate import attributes, expressions, statements, subset
 from clew.jit.translate.flow import UNKNOWN, Flow, Label, Unreachable, Value
 from clew.jit.translate.image import is_record_class
-from clew.jit.translate.ir import BIT, POINTER
 from clew.jit.translate.library.natives import NATIVES, call_native
 from clew.jit.translate.library.prelude import PRELUDE
 from clew.jit.translate.operations.iteration import Body, Stream, iterate, stream
-from clew.jit.translate.operations.values import NOTHING, cannot, constant, convert, parts_of, record, static
+from clew.jit.translate.operations.values import NOTHING, cannot, constant, parts_of, record, static
+from clew.jit.translate.outlining import outlined
 from clew.jit.translate.refusal import Refusal
 from clew.jit.translate.scope import Scope, is_generator, is_prelude
 from clew.jit.translate.source import Definition, definition_of
-from clew.jit.translate.types import NEVER, NONE, OBJECT, Float, Record, Type, field_names, members
+from clew.jit.translate.types import NONE, OBJECT, Float, Record, field_names, members
 
 DEEPEST_RECURSION = 200
 DEEPEST_PRELUDE = 12
@@ -102,9 +102,8 @@ def invoke(
     if isinstance(function, type) and is_record_class(function):
         result = _construct(flow, function, arguments, keywords)
     else:
-        result = call_library(
-            flow, caller, function if isinstance(function, str) else _library_name(function), arguments, keywords
-        )
+        name = function if isinstance(function, str) else _library_name(function)
+        result = call_library(flow, caller, name, arguments, keywords)
     if then:
         then(result)
     return result
@@ -143,11 +142,8 @@ def call_library(
         if name == "next" and not (arguments and isinstance(arguments[0].constant, Stream)):
             raise cannot("next() of", *arguments[:1])
         result = invoke(flow, caller, static(PRELUDE[name]), arguments, keywords)
-        if (
-            name == "sum"
-            and sys.version_info >= (3, 12)
-            and any(isinstance(each, Float) for each in members(result.type))
-        ):
+        has_floats = any(isinstance(each, Float) for each in members(result.type))
+        if name == "sum" and has_floats and sys.version_info >= (3, 12):
             raise Refusal("since Python 3.12, sum() corrects the rounding of floats; add them in a loop")
         return result
     try:
@@ -166,11 +162,8 @@ def _bind(flow: Flow, signature: Signature, arguments: Sequence[Value], keywords
     for name, parameter in signature.parameters.items():
         if parameter.kind is Parameter.VAR_KEYWORD:
             raise Refusal(f"the `**{name}` of this function or its decorator does not compile; name the parameters")
-        value = (
-            record(given.get(name, ()))
-            if parameter.kind is Parameter.VAR_POSITIONAL
-            else given.get(name, parameter.default)
-        )
+        is_starred = parameter.kind is Parameter.VAR_POSITIONAL
+        value = record(given.get(name, ())) if is_starred else given.get(name, parameter.default)
         bound[name] = value if isinstance(value, Value) else expressions.narrow(flow, constant(flow, value))
     return bound
 
@@ -244,6 +237,9 @@ def _inline(
 
 
 def _recurse(flow: Flow, callee: Closure, arguments: dict[str, Value]) -> Value:
+    if any(isinstance(each.constant, Stream | Closure | attributes.Method) for each in arguments.values()):
+        raise Refusal("passing a function or an iterator to a recursive function does not compile; pass plain data")
+
     def body(inner: Flow, values: Sequence[Value]) -> Value:
         return _inline(inner, None, callee, dict(zip(arguments, values, strict=True)))
 
@@ -252,63 +248,6 @@ def _recurse(flow: Flow, callee: Closure, arguments: dict[str, Value]) -> Value:
     result = outlined(flow, callee.function, list(arguments.values()), body, may_recurse=True)
     flow.increase("calls", -1)
     return result
-
-
-def outlined(
-    flow: Flow,
-    name: Hashable,
-    arguments: Sequence[Value],
-    body: Callable[[Flow, Sequence[Value]], Value],
-    *,
-    may_recurse: bool = False,
-) -> Value:
-    """Call a function of the machine, which `body` writes the first time. It returns false if it bailed."""
-    if any(isinstance(each.constant, Stream | Closure | attributes.Method) for each in arguments):
-        raise Refusal("passing a function or an iterator to a recursive function does not compile; pass plain data")
-    may_change_state = may_recurse and flow.may_change_state
-    key = (name, may_change_state, *(id(each.constant) for each in arguments if each.type is OBJECT))
-    parameters = [flow.inference.widen((key, place), each.type) for place, each in enumerate(arguments)]
-    if key not in flow.unit.functions:
-        inner = Flow(
-            flow.unit,
-            key,
-            f"function{len(flow.unit.functions)}",
-            "internal i1",
-            [POINTER, *Record(tuple(parameters)).layout],
-        )
-        inner.place, inner.may_change_state, inner.may_recurse = flow.place, may_change_state, may_recurse
-        _write_function(inner, key, parameters, arguments, body)
-    words = [each for pair in zip(arguments, parameters, strict=True) for each in convert(flow, *pair).words]
-    type = flow.inference.type_at(key)
-    flow.unit.functions[key].callers += 1
-    output, onward = flow.reserve(type.size), flow.new_block()
-    flow.branch(
-        flow.call(BIT, flow.unit.functions[key].name, flow.context, output, *words), onward, flow.leaving, likely=True
-    )
-    flow.block = onward
-    if type is NEVER:
-        flow.bail()
-    result = Value(type, flow.load_words(output, type.layout))
-    flow.allocations += [each for each in result.words if each.type == POINTER]
-    return result
-
-
-def _write_function(
-    flow: Flow,
-    key: Hashable,
-    parameters: Sequence[Type],
-    arguments: Sequence[Value],
-    body: Callable[[Flow, Sequence[Value]], Value],
-) -> None:
-    _, output, *words = flow.parameters
-    pairs = zip(parts_of(Value(Record(tuple(parameters)), words)), arguments, strict=True)
-    with suppress(Unreachable):
-        result = body(flow, [given if value.type is OBJECT else value for value, given in pairs])
-        flow.store_words(convert(flow, result, flow.inference.widen(key, result.type)).words, output)
-        flow.close("ret i1 1")
-    flow.block = flow.leaving
-    flow.close("ret i1 0")
-    flow.finish()
 
 
 def for_each_result(flow: Flow, callee: Value, arguments: Sequence[Value], body: Body) -> None:

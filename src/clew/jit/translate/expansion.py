@@ -15,7 +15,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from clew.jit.translate import memory
-from clew.jit.translate.flow import Flow, Status, Unreachable, Value
+from clew.jit.translate.context import Status
+from clew.jit.translate.flow import Flow, Unreachable, Value
 from clew.jit.translate.ir import INTEGER, POINTER, Operand, Word
 from clew.jit.translate.operations import numbers
 from clew.jit.translate.operations.values import (

@@ -7,9 +7,9 @@ with different values it becomes a `_Merge`, which costs nothing unless the vari
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from enum import IntEnum
 from typing import Any, NoReturn
 
+from clew.jit.translate.context import CONTEXT, Status
 from clew.jit.translate.image import Catalogue
 from clew.jit.translate.inference import Inference
 from clew.jit.translate.ir import INTEGER, POINTER, Block, Function, Operand, Word, word
@@ -17,25 +17,6 @@ from clew.jit.translate.refusal import Refusal
 from clew.jit.translate.types import UNBOUND, Type
 
 UNKNOWN: Any = object()
-
-# The words through which compiled code and its caller talk. `memory` and `walker` say what they mean.
-CONTEXT = {
-    **dict.fromkeys(["image", "top", "end", "guard", "pinned", "path", "route", "frame"], POINTER),
-    **dict.fromkeys(["status", "calls", "depth", "deepest", "floor", "goal", "reached"], INTEGER),
-    **dict.fromkeys(["fuel", "promising", "count", "contest"], INTEGER),
-}
-
-
-class Status(IntEnum):
-    """Why compiled code returned. Numbers below these stand for the program's `faults`, in order."""
-
-    SOLUTION = 2
-    PAUSED = 1
-    DONE = 0
-    OUTPUT_FULL = -1
-    ARENA_FULL = -2
-    STACK_FULL = -3
-    PYTHON_RAISES = -4
 
 
 class Unreachable(Exception):

@@ -5,7 +5,8 @@ exception is new data that is put into an older list. `guard` is the latest mark
 such a store raises `pinned`, below which nothing is given back until the task ends.
 """
 
-from clew.jit.translate.flow import Flow, Status
+from clew.jit.translate.context import Status
+from clew.jit.translate.flow import Flow
 from clew.jit.translate.ir import Operand, Word, word
 
 MOST_ITEMS = 1 << 40

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from clew.jit.translate import attributes, calls
-from clew.jit.translate.flow import CONTEXT, Flow, Unit, Value
+from clew.jit.translate.context import CONTEXT
+from clew.jit.translate.flow import Flow, Unit, Value
 from clew.jit.translate.image import Catalogue, Encoder, Image
 from clew.jit.translate.inference import Inference
 from clew.jit.translate.ir import Word
 from clew.jit.translate.operations import iteration
 from clew.jit.translate.operations.comparisons import truth
 from clew.jit.translate.operations.values import boolean, convert, static
+from clew.jit.translate.outlining import outlined
 from clew.jit.translate.refusal import Ground, Refusal
 from clew.jit.translate.types import Type
 from clew.problem import Problem
@@ -69,7 +71,7 @@ class Pass:
             return finish(flow, result) if finish else result
 
         with self.flow.at(name, place_of(self.problem, name)):
-            return calls.outlined(self.flow, name, states, body)
+            return outlined(self.flow, name, states, body)
 
     def holds(self, name: str, state: Value) -> Word:
         """Return the truth of `promising` or `is_solution`."""

@@ -19,7 +19,8 @@ from enum import IntEnum
 from typing import Any
 
 from clew.jit.translate import memory
-from clew.jit.translate.flow import Status, Unreachable, Value
+from clew.jit.translate.context import Status
+from clew.jit.translate.flow import Unreachable, Value
 from clew.jit.translate.frames import Suspension, write_frames
 from clew.jit.translate.ir import INTEGER, POINTER, Block, Word
 from clew.jit.translate.operations.comparisons import compare, truth

@@ -5,14 +5,15 @@ import operator
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial, reduce
+from functools import partial
 from typing import Any, TypeVar
 
-from clew.jit.translate.flow import UNKNOWN, Flow, Label, Unreachable, Value
+from clew.jit.translate.flow import UNKNOWN, Flow, Label, Value
 from clew.jit.translate.ir import FALSE, INTEGER, TRUE, Word, double
+from clew.jit.translate.library import iterators
 from clew.jit.translate.operations import arrays, iteration, lists, numbers, operators, sequences, tables, text
 from clew.jit.translate.operations.comparisons import length_of, truth
-from clew.jit.translate.operations.iteration import Body, Stream, iterate, stream
+from clew.jit.translate.operations.iteration import stream
 from clew.jit.translate.operations.sequences import View, as_index
 from clew.jit.translate.operations.values import (
     NOTHING,
@@ -34,7 +35,6 @@ from clew.jit.translate.types import (
     Int,
     Number,
     Record,
-    Table,
     field_names,
     is_tuple,
     number_type,
@@ -49,6 +49,9 @@ NATIVES: dict[str, Native] = {
     "abs": lambda flow, number, /: operators.unary(flow, operator.abs, number),
     "bool": lambda flow, value=_ZERO, /: boolean(flow, truth(flow, value)),
     "chr": lambda flow, code, /: sequences.character(flow, as_index(flow, code)),
+    "enumerate": iterators.numbered,
+    "reversed": iterators.backwards,
+    "zip": iterators.zipped,
     "len": lambda flow, value, /: integer(length_of(flow, value)),
     "list": lambda flow, items=_EMPTY, /: iteration.to_list(flow, items),
     "tuple": lambda flow, items=_EMPTY, /: iteration.to_tuple(flow, items),
@@ -197,77 +200,6 @@ def _range(flow: Flow, first: Value, stop: Value | None = None, step: Value = _O
     return sequences.make_range(flow, *(as_index(flow, bound) for bound in bounds))
 
 
-@_native("reversed")
-def _reversed(flow: Flow, sequence: Value, /) -> Value:
-    if isinstance(sequence.constant, Stream) or isinstance(sequence.type, Table):
-        raise cannot("reversing", sequence)
-    items = iteration.view(flow, sequence)
-    length = items.length()
-
-    def item(index: Word) -> Value:
-        place = flow.op("sub", flow.op("sub", length, 1), index)
-        flow.require(flow.compare("slt", place, items.length()), "a list shrinks while it is gone through in reverse")
-        return items.item(place)
-
-    return stream(flow, View(lambda: length, item))
-
-
-def _counted(flow: Flow, items: Value, body: Callable[[Word, Value], object]) -> None:
-    counter = flow.slot(INTEGER, 0)
-
-    def step(item: Value) -> None:
-        index = flow.load(counter)
-        flow.store(flow.op("add", index, 1), counter)
-        body(index, item)
-
-    iterate(flow, items, step)
-
-
-@_native("enumerate")
-def _enumerate(flow: Flow, iterable: Value, start: Value = _ZERO) -> Value:
-    first = as_index(flow, start)
-
-    def pair(index: Word, item: Value) -> Value:
-        return record([integer(index if first.literal == 0 else numbers.checked(flow, "sadd", first, index)), item])
-
-    if not iteration.has_view(iterable):
-        return stream(flow, lambda body: _counted(flow, iterable, lambda index, item: body(pair(index, item))))
-    items = iteration.view(flow, iterable)
-    return stream(flow, View(items.length, lambda index: pair(index, items.item(index))))
-
-
-@_native("zip")
-def _zip(flow: Flow, first: Value, /, *others: Value, strict: Value = _ZERO) -> Value:
-    views = [iteration.view(flow, each) for each in ((first, *others) if iteration.has_view(first) else others)]
-    is_strict = truth(flow, strict)
-    if iteration.has_view(first):
-        for other in views[1:]:
-            is_even = flow.compare("eq", other.length(), views[0].length())
-            flow.require(flow.select(is_strict, is_even, TRUE), "zip is strict, and its arguments differ in length")
-        shortest = View(
-            lambda: reduce(flow.least, [each.length() for each in views]),
-            lambda at: record([each.item(at) for each in views]),
-        )
-        return stream(flow, shortest)
-    if is_strict.literal != 0:
-        raise Refusal("a strict zip of a generator does not compile; make it a list or a tuple")
-
-    def run(body: Body) -> None:
-        end = Label(flow)
-
-        def step(index: Word, item: Value) -> None:
-            for each in views:
-                end.jump_unless(flow.compare("slt", index, each.length()))
-            body(record([item, *(each.item(index) for each in views)]))
-
-        with suppress(Unreachable):
-            _counted(flow, first, step)
-            end.jump()
-        end.arrive()
-
-    return stream(flow, run)
-
-
 @_native("tuple._replace")
 def _replace(flow: Flow, value: Value, /, **changes: Value) -> Value:
     cls = value.type.cls if isinstance(value.type, Record) else tuple
@@ -297,7 +229,7 @@ def _values(flow: Flow, table: Value, /) -> Value:
 
 @_native("dict.items")
 def _items(flow: Flow, table: Value, /) -> Value:
-    return _zip(flow, table, _values(flow, table))
+    return iterators.zipped(flow, table, _values(flow, table))
 
 
 @_native("ndarray.sum")

@@ -11,7 +11,8 @@ from functools import cache
 from itertools import product
 from typing import Any
 
-from clew.jit.translate.flow import Flow, Status, Value
+from clew.jit.translate.context import Status
+from clew.jit.translate.flow import Flow, Value
 from clew.jit.translate.ir import BIT, DOUBLE, INTEGER, Operand, Word, double, word
 from clew.jit.translate.operations.values import boolean, cannot, integer
 from clew.jit.translate.refusal import TOO_LARGE, Refusal

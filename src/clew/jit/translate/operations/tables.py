@@ -1,6 +1,7 @@
 """Looking things up in a dict or set that the search only reads."""
 
-from clew.jit.translate.flow import Flow, Label, Status, Value
+from clew.jit.translate.context import Status
+from clew.jit.translate.flow import Flow, Label, Value
 from clew.jit.translate.image import HASH_FACTOR, HASH_SHIFT
 from clew.jit.translate.ir import INTEGER, Word
 from clew.jit.translate.operations import sequences

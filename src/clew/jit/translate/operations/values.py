@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from clew.jit.translate import memory
-from clew.jit.translate.flow import UNKNOWN, Flow, Label, Status, Unreachable, Value
+from clew.jit.translate.context import Status
+from clew.jit.translate.flow import UNKNOWN, Flow, Label, Unreachable, Value
 from clew.jit.translate.image import dense_strides, items_of
 from clew.jit.translate.ir import INTEGER, POINTER, Operand, Word, double, word, zero
 from clew.jit.translate.refusal import Refusal
