@@ -22,7 +22,7 @@ TREES = {
 }
 # Each screenshot's address and theme.
 VIEWS = {
-    "playground.png": ("queens/watch?verb=solutions&step=49", "light"),
+    "playground.png": ("queens/watch?n=8&step=980", "light"),
     "maze.png": ("maze?step=198", "dark"),
     "queens-by-hand.png": ("queens?n=8&moves=a8.e7.h6", "light"),
 }
@@ -37,14 +37,12 @@ def take_screenshots():
     launch = runpy.run_path(str(ROOT / "tests" / "support" / "play.py"))["launch"]
     with serving(EXHIBITS) as address, sync_playwright() as playwright, launch(playwright) as browser:
         for name, (view, theme) in VIEWS.items():
-            size = {"width": 1200, "height": 760}
-            page = browser.new_page(viewport=size, device_scale_factor=1.5, color_scheme=theme, reduced_motion="reduce")
+            size = {"width": 1280, "height": 840}
+            page = browser.new_page(viewport=size, device_scale_factor=1.4, color_scheme=theme, reduced_motion="reduce")
             page.goto(f"{address}#{view}")
             page.wait_for_selector(".view[aria-busy=false]")
             picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-            picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-                IMAGES / name, optimize=True
-            )
+            picture.quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE).save(IMAGES / name, optimize=True)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,20 @@
 import pytest
 from support.play import launch
 
+from clew.web import exhibit, guard
 from clew.web.catalog import EXHIBITS
+from clew.web.games import game
 from clew.web.server import serving
 
 # Generous, since it only bounds a failure.
 PATIENCE_MILLISECONDS = 90_000
+
+
+@pytest.fixture(autouse=True)
+def no_hurry(monkeypatch):
+    """The playground's time limits suit a person. A busy machine must not fail a test by them."""
+    for module, limit in ((game, "THINKING"), (exhibit, "TRACING"), (guard, "WORKING"), (guard, "READING")):
+        monkeypatch.setattr(module, f"{limit}_SECONDS", 600)
 
 
 @pytest.fixture(scope="package")

@@ -93,6 +93,7 @@ def test_a_knights_tour(page, visit):
 
 
 def test_klotski_is_finished_by_dragging_as_the_hints_say(page, visit):
+    page.set_viewport_size({"width": 730, "height": 720})  # Fewer pixels to paint, 81 times.
     visit("klotski")
     left, top = on_screen(page, 0.5, 0.5)
     side, hint = on_screen(page, 1.5, 0)[0] - left, page.get_by_role("button", name="Hint").bounding_box()
@@ -135,3 +136,17 @@ def test_drawing_a_maze_changes_its_search(page, visit):
     page.keyboard.press("ArrowLeft")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile(re.escape("grid=S.%23../..%23../%23G%23..")))
+
+
+def test_a_maze_flows_as_it_opens_and_again_after_each_stroke(page, visit):
+    page.emulate_media(reduced_motion="no-preference")
+    visit("maze?grid=S.../...G")
+    page.get_by_role("slider", name="Speed").fill("4")
+    expect(page.locator(".narration")).to_have_text("Reached 8 states in 5 layers.")
+    page.evaluate(
+        "new MutationObserver(() => (window.flowed ||= !!document.querySelector('.icon.pause')))"
+        ".observe(document.body, { childList: true, subtree: true })"
+    )
+    drag(page, on_screen(page, 1.5, 0.5))
+    expect(page.locator(".narration")).to_have_text("Reached 7 states in 6 layers.")
+    assert page.evaluate("window.flowed")

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -178,17 +179,18 @@ def test_labels_stay_text_in_a_file_and_in_the_playground(page, visit, tmp_path)
 
 def test_a_notebook_shows_traces_and_solutions(page):
     square = [("a", "b"), ("b", "c"), ("c", "d"), ("d", "a")]
+    first, best, shortest = (partial(verb, engine="python") for verb in (clew.first, clew.best, clew.shortest))
     shown = [
         (clew.trace(problems.Queens(4)), ".tree .node", 27),
-        (clew.first(problems.Queens(8)), ".queen", 8),
-        (clew.first(problems.KnightsTour(3, 4)), ".stop", 11),
-        (clew.best(problems.Knapsack({"x": 4, "y": 3}, {"x": 2, "y": 2}, 3)), ".item.taken", 1),
-        (clew.first(problems.SubsetSum([3, 4, 5, 6], 13)), ".item.taken", 3),
-        (clew.best(problems.Coloring(square)), ".vertex.paint-1", 2),
-        (clew.first(problems.Hamilton(square)), ".vertex.solved", 4),
-        (clew.shortest(problems.Route(square, "a", "c")), ".vertex.solved", 3),
-        (clew.shortest(problems.Maze("S#/.G")), ".trail.solved[d='M0.5 0.5L0.5 1.5L1.5 1.5']", 1),
-        (clew.shortest(problems.RushHour("AAB./..B./..../....")), ".hero[style*='translate(2px, 0px)']", 1),
+        (first(problems.Queens(8)), ".queen", 8),
+        (first(problems.KnightsTour(3, 4)), ".stop", 11),
+        (best(problems.Knapsack({"x": 4, "y": 3}, {"x": 2, "y": 2}, 3)), ".item.taken", 1),
+        (first(problems.SubsetSum([3, 4, 5, 6], 13)), ".item.taken", 3),
+        (best(problems.Coloring(square)), ".vertex.paint-1", 2),
+        (first(problems.Hamilton(square)), ".vertex.solved", 4),
+        (shortest(problems.Route(square, "a", "c")), ".vertex.solved", 3),
+        (shortest(problems.Maze("S#/.G")), ".trail.solved[d='M0.5 0.5L0.5 1.5L1.5 1.5']", 1),
+        (shortest(problems.RushHour("AAB./..B./..../....")), ".hero[style*='translate(2px, 0px)']", 1),
     ]
     for value, selector, count in shown:
         page.set_content(value._repr_html_())

@@ -215,7 +215,7 @@ def test_the_way_to_the_goal_is_the_one_that_shortest_returns(kind, arcs):
         assert (trace.nodes[number].value or str(trace.nodes[number].depth)) == str(result.value)
         way = []
         while number >= 0:
-            way.insert(0, trace.nodes[number].label.split()[0])
+            way.insert(0, trace.nodes[number].label)
             number = trace.nodes[number].parent
         assert way == result.solution
 

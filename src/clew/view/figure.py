@@ -66,7 +66,8 @@ def shown_nodes(trace: Trace, *, fold: bool = False) -> list[Shown]:
             places[number] = len(shown)
             hidden = below[number] if fold and number not in unfolded else 0
             kind = BEATEN if number in beaten else trace.kinds[number]
-            facts = (kind, node.label, node.edge, hidden, number in bounded, number in thread)
+            label = f"{node.label}\n{node.bound or node.value}" if trace.order == "cost" else node.label
+            facts = (kind, label, node.edge, hidden, number in bounded, number in thread)
             shown.append(Shown(places[node.parent], node.depth, *facts))
     return shown
 

@@ -94,6 +94,5 @@ class GraphSpy(Problem[Any, Any]):
         if self.by_cost:
             node.value = figure(cost)
             node.bound = figure(cost + estimate(self._space, state)) if overrides(self.model, "heuristic") else ""
-            node.label += f"\n{node.bound or node.value}"
         self.nodes.append(node)
         self._costs.append(cost)

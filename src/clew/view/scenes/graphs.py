@@ -83,7 +83,7 @@ class RouteScene(Scene):
         costs = [figure(network.arcs[u][v]) for u, v in edges]
         ends = {"source": network.index[route.source], "target": network.index.get(route.target)}
         drawn = drawing(network.labels, edges, network.directed)
-        return {**drawn, **ends, "shows": "route", "noun": "stop", "costs": [] if set(costs) == {"1"} else costs}
+        return {**drawn, **ends, "shows": "route", "noun": "place", "costs": [] if set(costs) == {"1"} else costs}
 
     def edge(self, move: Any, depth: int) -> str:
         return ""

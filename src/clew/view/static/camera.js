@@ -20,7 +20,7 @@ export class Camera {
     [this.room, this.layout] = [room, layout];
     const [columns, rows] = [layout.most - layout.least + 1.2, layout.deepest + (height + 16) / down];
     this.fitAcross = Math.min(room.width / columns, 2.2 * across);
-    this.fitDown = Math.min(room.height / rows, 1.5 * down);
+    this.fitDown = Math.min(room.height / rows, 1.5 * (height + 42));
     this.fitZoom = Math.min(this.fitAcross / across, this.fitDown / down, LARGEST_FIT);
     this.aim(this.zoom, this.column, this.depth);
   }

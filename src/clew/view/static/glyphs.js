@@ -13,11 +13,11 @@ export function linesOf(label) {
 
 const widthOf = (label) => Math.max(...linesOf(label).map(ems)) * FONT + 10;
 
-/** The one size of all nodes in a tree, and the distances between columns and between rows. */
-export function measure({ nodes }) {
-  let [rows, widest, edge] = [linesOf(nodes[0].label).length, 0, 0];
+/** The one size of all nodes in a tree, and the least distances between columns and between rows. */
+export function measure({ nodes, texts }, folding) {
+  let [rows, widest, edge] = [linesOf(texts[0]).length, 0, 0];
   // The root has no neighbour, so it may be wider than the rest.
-  for (const label of new Set(nodes.slice(1).map((node) => node.label))) {
+  for (const label of new Set(texts.slice(1))) {
     [rows, widest] = [Math.max(rows, linesOf(label).length), Math.max(widest, widthOf(label))];
   }
   for (const text of new Set(nodes.map((node) => node.edge ?? "")))
@@ -26,9 +26,15 @@ export function measure({ nodes }) {
   const width = Math.max(height, widest);
   if (width < 1.25 * height) height = width;
   // Labels such as a puzzle's rows of tiles keep their columns.
-  const first = nodes[0].label.split("\n");
+  const first = texts[0].split("\n");
   const aligned = first.length > 1 && first.every((line) => line.length === first[0].length);
-  return { width, height, aligned, across: Math.max(width + 9, edge && 1.7 * edge * FONT + 14), down: height + 42 };
+  return {
+    width,
+    height,
+    aligned,
+    across: Math.max(width + 9, edge && 1.7 * edge * FONT + 14),
+    down: height + (edge || folding ? 42 : 26),
+  };
 }
 
 export function shape(kind, w, h) {
@@ -48,7 +54,7 @@ export const textLines = (lines, x, y) =>
   lines.map((line, row) => svg("text", { x, y: y + (row - (lines.length - 1) / 2) * LINE_HEIGHT + 0.35 * FONT }, line));
 
 /** `hidden` nodes are folded away below this one. If `bounded`, the bound ended its branch. */
-export function glyph({ label }, { kind, hidden, bounded }, size) {
+export function glyph(label, { kind, hidden, bounded }, size) {
   const [w, h] = [Math.max(size.width, widthOf(label)) / 2, size.height / 2];
   const haloRadius = kind === "pruned" ? 8 : Math.min(w, h, 30) + 7;
   const fold = () =>

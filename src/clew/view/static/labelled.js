@@ -44,7 +44,7 @@ export function labelledTree(recording, size) {
     if (drawn.get(node)?.key !== key) {
       forget(node);
       const data = recording.nodes[node];
-      const parts = { key, glyph: glyph(data, look, size), move: data.edge && edgeLabel(data.edge) };
+      const parts = { key, glyph: glyph(recording.texts[node], look, size), move: data.edge && edgeLabel(data.edge) };
       parts.glyph.dataset.node = node;
       glyphs.append(parts.glyph);
       if (parts.move) moves.append(parts.move);

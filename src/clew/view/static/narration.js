@@ -4,11 +4,8 @@ import { shortened } from "./dom.js";
 
 const newNodes = (number) => ["nothing new", "1 new node"][number] ?? `${number.toLocaleString("en")} new nodes`;
 
-function nameOf({ scene, order }, label) {
-  // In a search by cost, the last line is the cost.
-  const lines = label.split("\n").slice(0, order === "cost" ? -1 : undefined);
-  return lines.length === 1 && lines[0] ? `${scene.noun ?? "node"} ${shortened(lines[0], 40)}` : "this node";
-}
+const nameOf = ({ scene }, label) =>
+  /^.+$/.test(label) ? `${scene.noun ?? "node"} ${shortened(label, 40)}` : "this node";
 
 /** What `event` does at `node`, as a sentence. */
 export function narrate(recording, event, node, step) {
@@ -16,7 +13,7 @@ export function narrate(recording, event, node, step) {
   const name = parent < 0 ? "the root" : nameOf(recording, label);
   const Name = name[0].toUpperCase() + name.slice(1);
   const best = recording.nodes[recording.solutionAt(step)]?.value;
-  const priced = value && `, at a cost of ${value}${bound ? ` and ${bound} with the heuristic` : ""}`;
+  const priced = value && `, at a cost of ${value}${bound ? ` (${bound} with the heuristic)` : ""}`;
   const sentences = {
     start: () => `${Name} waits for its turn.`,
     prune: () => `${Name} is not promising, so nothing below it is tried.`,
@@ -26,8 +23,7 @@ export function narrate(recording, event, node, step) {
     solution: () =>
       recording.verb === "best" ? `The best solution so far: its value is ${value}.` : `A solution${priced ?? ""}.`,
     enter() {
-      if (recording.hasFrontier)
-        return `Expand ${name}${priced ?? ""}: ${newNodes(recording.children[node].length)}.`;
+      if (recording.hasFrontier) return `Expand ${name}${priced ?? ""}: ${newNodes(recording.children[node].length)}.`;
       if (recording.order === "depth") return `${Name} is new: go in.`;
       return bound && best ? `The bound ${bound} may beat ${best}: go in.` : `${Name} is promising: go in.`;
     },

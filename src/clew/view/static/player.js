@@ -24,7 +24,7 @@ export class Player {
     this.narration = html("p", { class: "narration" });
     this.element = html(
       "div",
-      { class: `player for-${recording.scene.shows === "route" ? "route" : recording.scene.kind}` },
+      { class: `player for-${recording.scene.kind}` },
       html("section", { class: "stage card", "aria-label": "Board" }, this.board.element),
       this.code.element,
       html(

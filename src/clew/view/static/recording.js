@@ -12,6 +12,10 @@ export class Recording {
     this.last = this.steps.length - 1;
     /** Whether the search holds a frontier of nodes, as opposed to one path. */
     this.hasFrontier = this.order === "breadth" || this.order === "cost";
+    /** The text in each node. A search by cost adds what it orders nodes by. */
+    this.texts = this.nodes.map(({ label, value, bound }) =>
+      this.order === "cost" ? `${label}\n${bound ?? value}` : label,
+    );
     this.children = this.nodes.map(() => []);
     this.depth = new Int32Array(size);
     this.below = new Int32Array(size);

@@ -28,10 +28,10 @@ export class TreePane {
 
   constructor(recording, onPick) {
     this.recording = recording;
-    this.size = measure(recording);
-    this.camera = new Camera(this.size);
     this.canFold = recording.order === "tree";
     this.folding = this.canFold && recording.nodes.length > MOST_UNFOLDED;
+    this.size = measure(recording, this.folding);
+    this.camera = new Camera(this.size);
     this.near = labelledTree(recording, this.size);
     this.far = dottedTree(recording);
     this.backdrop = svg("g", { class: "backdrop" });
