@@ -103,6 +103,11 @@ def test_costs_of_mixed_types_add_exactly():
     assert clew.shortest(Route([(1, 2, 0.1), (2, 3, "0.2"), (3, 4, 1)], 1, 4)).value == Decimal("1.3")
 
 
+def test_exact_fractions_are_not_compiled():
+    with pytest.raises(clew.InputError, match="use engine auto"):
+        clew.shortest(Route([(1, 2, "0.5")], 1, 2), engine="compiled")
+
+
 def test_limits():
     graph = nx.grid_2d_graph(15, 15)
     for problem in (first := Route(graph, (0, 0), (14, 14)), Route(first.graph, (0, 0), (14, 14))):

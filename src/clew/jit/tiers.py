@@ -7,7 +7,7 @@ Its arguments must have the same types in every call.
 
 from array import array
 from collections.abc import Callable
-from time import perf_counter
+from time import thread_time
 from types import FunctionType
 from typing import Any, TypeAlias
 
@@ -16,8 +16,8 @@ from clew.jit.patience import patiently
 Integers: TypeAlias = "array[int]"
 Floats: TypeAlias = "array[float]"
 
-# About what importing Numba and loading a kernel take. Interpreting for this long at most doubles the wait.
-PATIENCE_SECONDS = 0.5
+# Between what it takes to import Numba and load a kernel from the cache, and what it takes to compile one.
+PATIENCE_SECONDS = 1.0
 SPEED_UP = 100
 
 
@@ -39,9 +39,9 @@ class Tiered:
             self.compiled = patiently(lambda: self._compile((*arguments, self.budget)))
         if self.compiled is not None:
             return self.compiled(*arguments, self.budget)
-        started = perf_counter()
+        started = thread_time()
         outcome = self.interpret(*arguments)
-        self.seconds += perf_counter() - started
+        self.seconds += thread_time() - started
         return outcome
 
     def interpret(self, *arguments: Any) -> int:

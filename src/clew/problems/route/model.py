@@ -99,6 +99,8 @@ class _NumberedRoute(Problem[int, int]):
         self.route, self.target = route, route.graph.index[route.target]
         self.nears = [list(costs) for costs in route.graph.arcs]
         self.costs = [list(costs.values()) for costs in route.graph.arcs]
+        if not all(isinstance(cost, int | float) for costs in self.costs for cost in costs):
+            raise InputError("the compiled engine takes no exact fractions as costs: use engine auto")
 
     def root(self) -> int:
         return self.route.graph.index[self.route.source]
