@@ -3,8 +3,10 @@
 import math
 from collections import Counter
 from functools import partial
+from importlib import import_module
 
 from clew.engines.search import Control, Search, Steps, StepSearch
+from clew.jit.patience import patiently
 from clew.problems.hamilton.branches import Branches
 from clew.problems.hamilton.circuit import Circuit
 from clew.problems.hamilton.planner import Planner
@@ -47,6 +49,7 @@ def _worth_sweeping(states: float, cycles: float) -> bool:
 
 
 def _sweep(circuit: Circuit, planner: Planner, factor: int, control: Control) -> Steps:
+    patiently(lambda: import_module("clew.problems.hamilton.frontier"))
     from clew.problems.hamilton.frontier import count_cycles
 
     while not control.saved and planner.work < min(MOST_WORK, planner.weight / WEIGHT_A_WORK):
