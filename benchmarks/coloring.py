@@ -115,17 +115,19 @@ def timetable():
 
 
 def counting():
+    clew.count(Coloring(queen_graph(6), 8), **QUIETLY)
+
     def row(name, graph, k):
-        seconds, result = timed(partial(clew.count, Coloring(graph, k), **QUIETLY), repeat=2)
+        seconds, result = timed(partial(clew.count, Coloring(graph, k), **QUIETLY))
         return name, k, f"{result.count:.4g}", seconds
 
     cases = [("dodecahedron", nx.dodecahedral_graph(), 4), ("10x10 grid", nx.grid_2d_graph(10, 10), 4)]
-    cases += [("queen7_7", queen_graph(7), 8), ("G(50, 0.5)", nx.gnp_random_graph(50, 0.5, seed=1), 10)]
+    cases += [("queen7_7", queen_graph(7), 8), ("G(44, 0.5)", nx.gnp_random_graph(44, 0.5, seed=1), 9)]
     table("Counting, one worker", ["graph", "colours", "colourings", "s"], (row(*case) for case in cases))
 
 
 def workers():
-    problem = Coloring(nx.gnp_random_graph(48, 0.5, seed=1), 10)
+    problem = Coloring(nx.gnp_random_graph(42, 0.5, seed=1), 9)
     clew.count(problem, time_limit=2, progress=False)
     (one, counted), (two, again) = (timed(partial(clew.count, problem, workers=n, progress=False)) for n in (1, 2))
     assert counted.count == again.count
