@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from statistics import geometric_mean
 
 import clew
@@ -94,15 +94,19 @@ def solvers():
         backtracking.with_xcover,
     ]
 
+    @cache
+    def run_peers(cover, n):
+        return [timed(partial(peer, *cover(n))) for peer in peers]
+
     def row(name, problem, cover):
-        (ours, answer), runs = search(problem), [timed(partial(peer, *cover)) for peer in peers]
+        (ours, answer), runs = search(problem), run_peers(cover, problem.n)
         assert all(count in (answer, None) for _, count in runs)
         return name, ours, *(seconds if count else f"over {PEER_SECONDS}" for seconds, count in runs)
 
     cases = [
-        ("Langford 11", Langford(11), backtracking.langford_cover(11)),
-        ("12-Queens, bitmask class", BitmaskQueens(12), backtracking.queens_cover(12)),
-        ("12-Queens, textbook model", clew.problems.Queens(12), backtracking.queens_cover(12)),
+        ("Langford 11", Langford(11), backtracking.langford_cover),
+        ("12-Queens, bitmask class", BitmaskQueens(12), backtracking.queens_cover),
+        ("12-Queens, textbook model", clew.problems.Queens(12), backtracking.queens_cover),
     ]
     header = ["Count", "Clew", "CP-SAT", "python-constraint2", "xcover"]
     table("Other solvers, one worker, seconds", header, (row(*case) for case in cases))

@@ -148,7 +148,12 @@ def digits(line, promising="True", root="1"):
             {"line": "pass", "promising": "state[2].reverse() or state[2].clear() or 1"},
             "line 13: only `children`",
         ),
-        ("auto", {"line": "n += len({v for v in range(digit)})"}, "line 11: a set comprehension does not compile; use"),
+        ("compiled", {"line": "n += len(set(range(300 * (n == 13))))"}, "line 11: a set grows large"),
+        (
+            "auto",
+            {"line": "n += len({v: 1 for v in range(digit)})"},
+            "line 11: a dict comprehension does not compile; use",
+        ),
     ],
 )
 def test_the_interpreter_takes_over_with_one_warning(hasty, engine, changes, message, workers):

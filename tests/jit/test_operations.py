@@ -154,6 +154,14 @@ def test_strings_and_tables():
     assert never_bails(check("word, i", expressions, ["", "ab", "ba", "马"], SMALL, setup=setup))
 
 
+def test_sets_that_the_search_makes():
+    setup = (
+        "def changed(t, i):\n    s = set(t)\n    s.add(True)\n    s.discard(2)\n    s.remove(i)\n    return sorted(s)"
+    )
+    expressions = ["len(set(t))", "i in {v % 3 for v in t}", "not set(t)", "max(set(set(t)))", "changed(t, i)"]
+    assert never_bails(check("t, i", expressions, TUPLES, SMALL, setup=setup))
+
+
 def test_number_theory():
     expressions = [
         "math.gcd(a, b)",

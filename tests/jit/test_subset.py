@@ -98,6 +98,22 @@ NATURAL = {
                         yield v, (depth + 1, (v, 0 if depth == 0 else last[0]), last if depth else None)
             def is_solution(self, state): return state[0] == 4
     """,
+    "sets as scratch": """
+        class P(clew.Problem):
+            def root(self): return (), set(), {(-1, 0)}
+            def children(self, state):
+                placed, cols, lines = state
+                row = len(placed)
+                for col in range(6):
+                    if col in cols or (1, row + col) in lines: continue
+                    cols.add(col)
+                    lines.add((1, row + col))
+                    yield col, (placed + (col,), cols, lines if row % 2 else lines.copy())
+                    cols.remove(col)
+                    lines.discard((1, row + col))
+            def promising(self, state): return len({r - c for r, c in enumerate(state[0])}) == len(set(state[0]))
+            def is_solution(self, state): return sorted(state[1]) == list(range(6))
+    """,
     "one list under two names": """
         class P(clew.Problem):
             def root(self):
@@ -156,7 +172,8 @@ REFUSED = {
     "self.marks[n] = 1": "let `root` make a fresh copy",
     "self.rows[n].append(1)": "let `root` make a fresh copy",
     "self.table[n] = 1": "assigning to an item of a dict",
-    "set(self.marks)": "set() does not compile; use a list of booleans",
+    "dict(a=n)": "dict() does not compile; use a list",
+    "list(set(self.marks))": "go through sorted(...)",
     "print(n)": "print() does not compile",
     "math.hypot(n, n)": "math.hypot() does not compile; use math.sqrt",
     "n + self.half": "an object of class Fraction",

@@ -12,8 +12,8 @@ from clew.jit.translate.library import natives
 from clew.jit.translate.operations.iteration import Stream
 from clew.jit.translate.operations.values import cannot, cases, constant, parts_of, static
 from clew.jit.translate.refusal import Refusal
-from clew.jit.translate.scope import Scope
-from clew.jit.translate.types import FORMATTED, OBJECT, Record, field_names
+from clew.jit.translate.scope import Scope, is_prelude
+from clew.jit.translate.types import FORMATTED, OBJECT, Record, Table, field_names, is_scratch_set
 
 _ABSENT = object()
 _STORED = (functools.cached_property, types.MemberDescriptorType, types.GetSetDescriptorType)
@@ -47,6 +47,10 @@ def _attribute(flow: Flow, scope: Scope | None, owner: Value, name: str) -> Valu
         return _member(
             flow, scope, receiver, name, next((vars(cls)[name] for cls in later if name in vars(cls)), _ABSENT)
         )
+    if is_scratch_set(type) and not (scope and is_prelude(scope.function)):
+        return static(Method(subset.require_method("set", name), owner))
+    if isinstance(type, Table) and type.is_set:
+        raise Refusal(f"`.{name}` of a set that was made beforehand does not compile; let `root` make it with set(...)")
     if isinstance(type, Record) and name in field_names(type.cls):
         return parts_of(owner)[field_names(type.cls).index(name)]
     if isinstance(type, Record) and type.cls is not tuple:

@@ -20,9 +20,9 @@ from clew.jit.translate import attributes, expressions, statements, subset
 from clew.jit.translate.flow import UNKNOWN, Flow, Label, Unreachable, Value
 from clew.jit.translate.image import is_record_class
 from clew.jit.translate.library.natives import NATIVES, call_native
-from clew.jit.translate.library.prelude import PRELUDE
+from clew.jit.translate.library.prelude import PRELUDE, give_up
 from clew.jit.translate.operations.iteration import Body, Stream, iterate, stream
-from clew.jit.translate.operations.values import NOTHING, cannot, constant, parts_of, record, static
+from clew.jit.translate.operations.values import NOTHING, cannot, constant, parts_of, record, static, without_order
 from clew.jit.translate.outlining import outlined
 from clew.jit.translate.refusal import Refusal
 from clew.jit.translate.scope import Scope, is_generator, is_prelude
@@ -91,6 +91,8 @@ def invoke(
     function, keywords = callee.constant, keywords or {}
     if callee.type is not OBJECT or function is UNKNOWN:
         raise Refusal("which function is called here is not known in advance; call each by name, under `if`")
+    if function is give_up:
+        flow.bail(arguments[0].constant)
     if isinstance(function, types.MethodType) and not _is_foreign(function.__func__):
         function = attributes.Method(function.__func__, constant(flow, function.__self__))
     if isinstance(function, attributes.Method):
@@ -138,6 +140,8 @@ def _library_name(function: Any) -> str:
 def call_library(
     flow: Flow, caller: Scope | None, name: str, arguments: Sequence[Value], keywords: dict[str, Value]
 ) -> Value:
+    if name in ("set", "sorted", "min", "max") and len(arguments) == 1 and "key" not in keywords:
+        arguments = [without_order(arguments[0])]
     if name in PRELUDE:
         if name == "next" and not (arguments and isinstance(arguments[0].constant, Stream)):
             raise cannot("next() of", *arguments[:1])

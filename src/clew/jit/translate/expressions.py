@@ -95,13 +95,12 @@ def _evaluate(scope: Scope, node: ast.expr) -> Value:
             return iteration.to_list(flow, display(scope, items)) if items else lists.new_list(flow)
         case ast.Set() | ast.Dict():
             return _table(scope, node)
-        case ast.ListComp() | ast.GeneratorExp():
+        case ast.ListComp() | ast.SetComp() | ast.GeneratorExp():
             produce = partial(_comprehend, scope, node, part(node.generators[0].iter))
-            return (
-                iteration.build_list(flow, produce)
-                if isinstance(node, ast.ListComp)
-                else iteration.stream(flow, produce)
-            )
+            if isinstance(node, ast.ListComp):
+                return iteration.build_list(flow, produce)
+            items = iteration.stream(flow, produce)
+            return calls.call_library(flow, scope, "set", [items], {}) if isinstance(node, ast.SetComp) else items
         case ast.Lambda():
             return calls.closure(scope, node)
         case ast.JoinedStr():
@@ -196,7 +195,9 @@ def _table(scope: Scope, node: ast.Set | ast.Dict) -> Value:
     )
 
 
-def _comprehend(scope: Scope, node: ast.ListComp | ast.GeneratorExp, first: Value, body: iteration.Body) -> None:
+def _comprehend(
+    scope: Scope, node: ast.ListComp | ast.SetComp | ast.GeneratorExp, first: Value, body: iteration.Body
+) -> None:
     flow = scope.flow
     clauses: list[ast.comprehension | ast.expr] = []
     for loop in node.generators:

@@ -18,6 +18,7 @@ from clew.jit.translate.refusal import TOO_LARGE, Ground, Refusal
 from clew.jit.translate.types import (
     INT,
     LARGEST,
+    LARGEST_SCRATCH_SET,
     NONE,
     OBJECT,
     RECORD_WORDS,
@@ -31,6 +32,7 @@ from clew.jit.translate.types import (
     Range,
     Record,
     Run,
+    ScratchSet,
     Table,
     Type,
     Union,
@@ -79,13 +81,18 @@ class Catalogue:
         self._inference = inference
         self._known: dict[int, tuple[Any, Type]] = {}
         self._scratch: dict[int, Any] = {}
+        self._stand_ins: dict[int, ScratchSet] = {}
         self._vetted: dict[int, Any] = {}
 
     def type_of_root(self, root: Any, earlier_root: Any) -> Type:
-        """The lists and arrays that `root()` makes afresh are *scratch*: the search may change them."""
+        """The lists, sets and arrays that `root()` makes afresh are *scratch*: the search may change them."""
         lasting = {id(each): each for each in _containers(earlier_root)}
         for each in {id(each): each for each in _containers(root) if id(each) not in lasting}.values():
-            if type(each) is list or (each.flags.writeable and not _overlaps(each, lasting.values())):
+            if type(each) is set:
+                if len(each) <= LARGEST_SCRATCH_SET and all(map(_is_key, each)):
+                    stand_in = self._stand_ins[id(each)] = ScratchSet(list(each))
+                    self._scratch |= {id(each): each, id(stand_in.items): stand_in.items}
+            elif type(each) is list or (each.flags.writeable and not _overlaps(each, lasting.values())):
                 if _overlaps(each, self._scratch.values()):
                     raise Refusal("two arrays of the root state are views of one another; copy one")
                 self._scratch[id(each)] = each
@@ -99,6 +106,10 @@ class Catalogue:
                     raise Refusal("`root` keeps part of its state outside the state; make it a local variable there")
         return self.type_of(data)
 
+    def as_compiled(self, data: Any) -> Any:
+        """Return the form in which compiled code holds `data`. It differs only for a set that is scratch."""
+        return self._stand_ins.get(id(data), data)
+
     def is_scratch(self, data: Any) -> bool:
         return id(data) in self._scratch
 
@@ -110,7 +121,7 @@ class Catalogue:
                 raise Refusal(TOO_LARGE, ground=Ground.LIMIT)
             return number
         if id(data) not in self._known:
-            self._known[id(data)] = data, self._type_of_container(data)
+            self._known[id(data)] = data, self._type_of_container(self.as_compiled(data))
         return self._known[id(data)][1]
 
     def _type_of_container(self, data: Any) -> Type:
@@ -159,13 +170,13 @@ def _is_record(data: Any) -> bool:
 
 
 def _containers(data: Any) -> Iterator[Any]:
-    """Yield the lists and arrays that `data` is or holds."""
+    """Yield the lists, sets and arrays that `data` is or holds."""
     queue, seen = [data], set()
     for each in queue:
         if type(each) in (int, float, bool, str) or id(each) in seen:
             continue
         seen.add(id(each))
-        if type(each) is list or _is_array(each):
+        if type(each) in (list, set) or _is_array(each):
             yield each
         if isinstance(each, list | tuple | dict):
             queue += each.values() if isinstance(each, dict) else each
@@ -213,6 +224,7 @@ class Encoder:
             case Float():
                 return list(struct.unpack("q", struct.pack("d", data)))
             case Record():
+                data = self._catalogue.as_compiled(data)
                 return [each for pair in zip(items_of(data), type.items, strict=True) for each in self.words(*pair)]
             case Run():
                 return [self._place_items(map(ord, data) if type.is_text else data, type.item), len(data)]

@@ -15,7 +15,7 @@ from clew.jit.translate.operations.values import bound, constant
 from clew.jit.translate.refusal import Refusal
 
 _FUNCTIONS = (ast.FunctionDef, ast.Lambda)
-_COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp)
 
 
 def _stray(_: Value) -> NoReturn:

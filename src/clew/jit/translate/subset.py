@@ -42,6 +42,7 @@ EXPRESSIONS: dict[type[ast.AST], str] = {
     ast.Set: "{1, 2}",
     ast.Dict: "{1: 2}",
     ast.ListComp: "[x for x in xs]",
+    ast.SetComp: "{x for x in xs}",
     ast.GeneratorExp: "(x for x in xs)",
     ast.Lambda: "lambda",
     ast.JoinedStr: 'f"{x}"',
@@ -50,7 +51,7 @@ EXPRESSIONS: dict[type[ast.AST], str] = {
 FUNCTIONS = {
     "builtins": (
         "abs all any bin bool chr divmod enumerate filter float int len list map max min next ord pow range reversed "
-        "round sorted str sum super tuple zip"
+        "round set sorted str sum super tuple zip"
     ),
     "math": (
         "atan2 ceil comb cos exp fabs factorial floor gcd isfinite isinf isnan isqrt lcm log log10 log2 prod sin sqrt "
@@ -65,11 +66,11 @@ METHODS = {
     "tuple": "count index _replace",
     "list": "append clear copy count extend index insert pop remove reverse sort",
     "str": "format",
+    "set": "add copy discard remove",
     "dict": "get items keys values",
     "ndarray": "all any copy ndim shape size sum",
 }
 
-_NO_SETS = "use a list of booleans or an integer mask"
 _ADVICE: dict[type[ast.AST], tuple[str, str]] = {
     ast.Try: ("`try`", "test the condition beforehand"),
     ast.With: ("`with`", "move it out of the search"),
@@ -77,7 +78,6 @@ _ADVICE: dict[type[ast.AST], tuple[str, str]] = {
     ast.Global: ("`global`", "keep what changes in the state"),
     ast.Import: ("`import`", "move it to the top of the file"),
     ast.ImportFrom: ("`import`", "move it to the top of the file"),
-    ast.SetComp: ("a set comprehension", _NO_SETS),
     ast.DictComp: ("a dict comprehension", "use a list indexed by number"),
     ast.Slice: ("a slice in this place", "index with integers"),
     ast.Starred: ("`*` in this place", "name the items one by one"),
@@ -85,7 +85,6 @@ _ADVICE: dict[type[ast.AST], tuple[str, str]] = {
     ast.YieldFrom: ("using the result of `yield from`", "make it a statement of its own"),
 }
 _FUNCTION_ADVICE = {
-    "set": _NO_SETS,
     "frozenset": "use a tuple or an integer mask",
     "dict": "use a list indexed by number",
     "print": "remove it, or watch the search with clew.trace",

@@ -113,11 +113,28 @@ class Record(Type):
 
     @property
     def family(self) -> str:
+        if self.cls is ScratchSet:
+            return "a set that the search made"
         return "a tuple" if self.is_tuple else f"a {self.cls.__name__}"
 
     @functools.cached_property
     def layout(self) -> tuple[str, ...]:
         return tuple(each for item in self.items for each in item.layout)
+
+
+@dataclass
+class ScratchSet:
+    """A set that the search makes is a record of one list. Its order is not Python's, so it cannot be gone through."""
+
+    items: list[Any]
+
+
+# Beyond this many items, looking through a list would lose to the interpreter's hashing.
+LARGEST_SCRATCH_SET = 256
+
+
+def is_scratch_set(type: Type) -> bool:
+    return isinstance(type, Record) and type.cls is ScratchSet
 
 
 def field_names(cls: Any) -> tuple[str, ...]:

@@ -6,10 +6,13 @@ Those that recurse do so on a length or a number that is known in advance, so th
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from clew.jit.translate.types import LARGEST_SCRATCH_SET, ScratchSet
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 PRELUDE: dict[str, Callable[..., Any]] = {}
 _MISSING = object()
+_NO_KEYS: frozenset[Any] = frozenset()
 
 
 def _stands_for(*names: str) -> Callable[[Function], Function]:
@@ -151,6 +154,54 @@ def _reverse(items: Any, /) -> None:
     for front in range(len(items) // 2):
         back = len(items) - 1 - front
         items[front], items[back] = items[back], items[front]
+
+
+@_stands_for("set")
+def _set(items: Any = (), /) -> ScratchSet:
+    result = ScratchSet([])
+    for item in items:
+        _add(result, item)
+    return result
+
+
+@_stands_for("set.add")
+def _add(members: ScratchSet, item: Any, /) -> None:
+    # Looking in a real set refuses what cannot be a key.
+    if item not in _NO_KEYS and item not in members.items:
+        if len(members.items) >= LARGEST_SCRATCH_SET:
+            give_up("a set grows large; use a list of booleans")
+        members.items.append(item)
+
+
+@_stands_for("set.discard")
+def _discard(members: ScratchSet, item: Any, /) -> None:
+    _take_out(members, item)
+
+
+@_stands_for("set.remove")
+def _remove_member(members: ScratchSet, item: Any, /) -> None:
+    if not _take_out(members, item):
+        raise KeyError
+
+
+def _take_out(members: ScratchSet, item: Any) -> bool:
+    items = members.items
+    for position in reversed(range(len(items))):  # What was added last is most often removed first.
+        if item in (items[position],):
+            items[position] = items[-1]
+            items.pop()
+            return True
+    return False
+
+
+@_stands_for("set.copy")
+def _copy_set(members: ScratchSet, /) -> ScratchSet:
+    return ScratchSet(members.items[:])
+
+
+def give_up(advice: str) -> None:
+    """Bail, and tell the user why. `calls` translates this itself."""
+    raise NotImplementedError(advice)
 
 
 @_stands_for("divmod")

@@ -18,6 +18,7 @@ from clew.jit.translate.operations.values import (
     integer,
     load_item,
     parts_of,
+    without_order,
 )
 from clew.jit.translate.types import (
     BOOL,
@@ -40,6 +41,7 @@ from clew.jit.translate.types import (
 
 
 def length_of(flow: Flow, value: Value) -> Word:
+    value = without_order(value)
     type = value.type
     if isinstance(type, Record) and type.is_tuple:
         return word(len(type.items))

@@ -12,7 +12,7 @@ from clew.jit.translate.operations import arrays, lists, sequences
 from clew.jit.translate.operations.sequences import View
 from clew.jit.translate.operations.values import cases, load_item, parts_of, record, static
 from clew.jit.translate.refusal import Refusal
-from clew.jit.translate.types import Array, List, Record, Run, Table, is_tuple
+from clew.jit.translate.types import Array, List, Record, Run, Table, is_scratch_set, is_tuple
 
 Body = Callable[[Value], object]
 
@@ -49,6 +49,8 @@ def view(flow: Flow, value: Value) -> View:
         if isinstance(source := value.constant.take(flow), View):
             return source
         raise Refusal("a generator compiles only as the first argument here; make it a list or a tuple")
+    if is_scratch_set(value.type):
+        raise Refusal("going through a set that the search made does not compile; go through sorted(...) of it")
     if isinstance(type := value.type, Table):
         if not type.is_ordered:
             raise Refusal("going through a set that is written out here does not compile; make it a tuple")

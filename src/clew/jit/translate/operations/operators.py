@@ -10,7 +10,16 @@ from clew.jit.translate.operations import arrays, iteration, lists, numbers, seq
 from clew.jit.translate.operations.comparisons import compare, same, truth
 from clew.jit.translate.operations.numbers import Operator
 from clew.jit.translate.operations.sequences import Slice, is_sequence
-from clew.jit.translate.operations.values import boolean, both_cases, cannot, cases, constant, is_wide, parts_of
+from clew.jit.translate.operations.values import (
+    boolean,
+    both_cases,
+    cannot,
+    cases,
+    constant,
+    is_wide,
+    parts_of,
+    without_order,
+)
 from clew.jit.translate.refusal import TOO_LARGE
 from clew.jit.translate.types import FORMATTED, TEXT, Array, Int, List, Number, Range, Record, Run, Table
 
@@ -120,7 +129,7 @@ def _axes(index: Index) -> Sequence[Value | Slice]:
 
 
 def contains(flow: Flow, container: Value, item: Value) -> Word:
-    return truth(flow, cases(flow, container, lambda member: _contains(flow, member, item)))
+    return truth(flow, cases(flow, container, lambda member: _contains(flow, without_order(member), item)))
 
 
 def _contains(flow: Flow, container: Value, item: Value) -> Value:

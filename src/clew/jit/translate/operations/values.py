@@ -28,6 +28,7 @@ from clew.jit.translate.types import (
     Run,
     Type,
     Union,
+    is_scratch_set,
     members,
 )
 
@@ -98,6 +99,11 @@ def record(parts: Sequence[Value], cls: Any = tuple) -> Value:
 def parts_of(value: Value) -> Sequence[Value]:
     assert isinstance(value.type, Record)
     return list(_split(value.words, value.type.items)) if value.parts is None else value.parts
+
+
+def without_order(value: Value) -> Value:
+    """Return a scratch set's list, for a use in which the order does not matter. Return anything else as it is."""
+    return parts_of(value)[0] if is_scratch_set(value.type) else value
 
 
 def _split(words: Sequence[Word], types: Sequence[Type]) -> Iterator[Value]:
