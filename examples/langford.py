@@ -35,6 +35,9 @@ class Langford(clew.Problem):
             row[left] = row[left + k + 1] = k
         return tuple(row)
 
+    def label(self, state):
+        return "".join("#" if state[1] >> place & 1 else "." for place in range(2 * self.n))
+
 
 if __name__ == "__main__":
     print(clew.first(Langford(7)).solution)

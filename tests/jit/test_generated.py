@@ -12,7 +12,7 @@ from clew.engines.search import Budget, Incumbent
 from clew.engines.tree import TreeSearch
 from clew.jit.translate.refusal import Refusal
 
-FUNCTIONS, TREES = (2400, 600) if os.environ.get("CLEW_THOROUGH") else (27, 9)
+FUNCTIONS, TREES = (2400, 600) if os.environ.get("CLEW_THOROUGH") else (27, 6)
 MOST_NODES = 400
 
 

@@ -119,7 +119,7 @@ TAME = {
         sum(v * w for v, w in zip(<t>, <l>)) ; sum(v ^ w for v, w in enumerate(<t>, <k>)) ; fold(<t>) ; round(<f>)
         TABLE.get(<i>, <k>) ; ROWS[<i> % 3][0] ; Point(<i>, <i>)._replace(x=<i>).norm ; sum(twice(<t>)) ; int(<f>)
         int(grid[<i> % 2, <i> % 3]) ; sum(int(v) for v in grid[:, <i> % 3])
-        pow(<k>, 3, 5) ; math.comb(6, abs(<k>))""",
+        len({v % 3 for v in <t>}) ; pow(<k>, 3, 5) ; math.comb(6, abs(<k>))""",
     "b": """<i> < <i> ; <n> <= <n> ; <i> == <i> ; <n> != <n> ; <i> < <i> <= <i> ; not <i> ; <b> and <b>
         <i> in <t> ; <i> not in <l> ; <t> == <t> ; <t> < <t> ; <l> >= <l> ; bool(<t>) ; <i> in range(<k>, <k>)
         all(v != <i> for v in <t>) ; any(v > <i> for v in <l>) ; (<i>, <i>) > (<i>, <i>) ; <i> in {1, 2, 3}

@@ -99,8 +99,8 @@ def _evaluate(scope: Scope, node: ast.expr) -> Value:
             produce = partial(_comprehend, scope, node, part(node.generators[0].iter))
             if isinstance(node, ast.ListComp):
                 return iteration.build_list(flow, produce)
-            items = iteration.stream(flow, produce)
-            return calls.call_library(flow, scope, "set", [items], {}) if isinstance(node, ast.SetComp) else items
+            lazy = iteration.stream(flow, produce)
+            return calls.call_library(flow, scope, "set", [lazy], {}) if isinstance(node, ast.SetComp) else lazy
         case ast.Lambda():
             return calls.closure(scope, node)
         case ast.JoinedStr():
