@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 import warnings
+from functools import partialmethod
 
 import cloudpickle
 import pytest
@@ -24,12 +25,17 @@ from clew.engines.search import Budget
 WHEEL = [(0, rim) for rim in range(1, 6)] + [(rim, rim % 5 + 1) for rim in range(1, 6)]
 
 
+def run_briefly(self, task, budget, incumbent, run):
+    return run(self, task, budget._replace(nodes=min(budget.nodes, 200)), incumbent)
+
+
 @pytest.fixture
 def hasty(monkeypatch):
-    """Make the automatic engine change over after its first task, and keep tasks short."""
+    """Make the automatic engine change over after its first task, and keep interpreted tasks short."""
     monkeypatch.setattr(search, "SECONDS_BEFORE_COMPILING", 1e-9)
     monkeypatch.setattr(search, "SECONDS_ONCE_LOADED", 1e-9)
-    monkeypatch.setattr("clew.run.crew.Crew.seconds", 0.001)
+    monkeypatch.setattr(search, "REHEARSED_NODES", 100)
+    monkeypatch.setattr(search.TreeSearch, "run", partialmethod(run_briefly, run=search.TreeSearch.run))
 
 
 @pytest.mark.parametrize(
@@ -162,6 +168,13 @@ def test_the_interpreter_takes_over_with_one_warning(hasty, engine, changes, mes
         result = clew.count(problem, engine=engine, workers=workers)
     assert (result.count, result.nodes, result.engine) == (3**7, 3280, "python")
     assert [each.filename for each in caught] == [__file__]
+
+
+def test_a_mark_that_is_never_undone_keeps_the_search_in_the_interpreter(hasty):
+    problem = digits("scratch[0] += 1; n = scratch[0]", promising="state[1] % 11")
+    with pytest.warns(clew.ClewWarning, match="line 8: replaying its moves leads to other nodes"):
+        result = clew.count(problem)
+    assert summary(result) == summary(clew.count(problem, engine="python", workers=1))
 
 
 def test_a_list_that_is_only_sometimes_a_field_is_not_changed():

@@ -1,8 +1,10 @@
 """Running tasks of the tree in compiled code. It deals in paths alone; the interpreter turns those into answers."""
 
 import ctypes
+import math
 from array import array
 from collections import deque
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
@@ -13,8 +15,8 @@ from clew.engines.search import Budget, Found, Incumbent, Outcome, Stop
 from clew.jit.translate import machine
 from clew.jit.translate.context import Status
 from clew.jit.translate.image import plain_words
-from clew.jit.translate.program import ENTRY_POINT, place_of
-from clew.jit.translate.refusal import TOO_LARGE, Ground, Refusal
+from clew.jit.translate.program import ENTRY_POINT
+from clew.jit.translate.refusal import TOO_LARGE, Ground, Refusal, place_of
 from clew.jit.translate.walker import Contest, Entry, Walker, translate_walker
 from clew.problem import Problem
 from clew.result import Status as Ending
@@ -71,6 +73,27 @@ class Driver:
         self, problem: Problem[Any, Any], task: Branch, budget: Budget, incumbent: Incumbent | None
     ) -> Outcome[Branch]:
         """Do as the interpreter would with this task, or raise a `Refusal` if the code bails."""
+        outcome, paths = self._search(problem, task, budget, incumbent)
+        self._answer(problem, paths, outcome)
+        return outcome
+
+    def agrees(
+        self,
+        problem: Problem[Any, Any],
+        task: Branch,
+        budget: Budget,
+        incumbent: Incumbent | None,
+        expected: Outcome[Branch],
+    ) -> bool:
+        """Say whether this task, run for as many nodes, goes as it did in the interpreter."""
+        found, _ = self._search(problem, task, budget._replace(seconds=math.inf, nodes=expected.nodes), incumbent)
+        if found.left and found.nodes < expected.nodes:  # It stopped early to clear its memory, so nothing is known.
+            return True
+        return found == replace(expected, solutions=[], found=None)
+
+    def _search(
+        self, problem: Problem[Any, Any], task: Branch, budget: Budget, incumbent: Incumbent | None
+    ) -> tuple[Outcome[Branch], list[Path]]:
         walk = self._take_walk(task.path)
         while True:
             outcome: Outcome[Branch] = Outcome()
@@ -81,8 +104,7 @@ class Driver:
                 break
             self._make_room(problem, walk, status)
         self._idle.append(walk)
-        self._answer(problem, paths, outcome)
-        return outcome
+        return outcome, paths
 
     def _take_walk(self, path: Path) -> _Walk:
         for walk in sorted(self._idle.copy(), key=lambda walk: walk.parked != path):

@@ -6,8 +6,8 @@ from clew.engines.compiled.workspace import GROWTH, TOO_MUCH_MEMORY, Workspace, 
 from clew.jit.translate import machine
 from clew.jit.translate.context import Status
 from clew.jit.translate.expansion import Expansion, translate_expansion
-from clew.jit.translate.program import ENTRY_POINT, place_of
-from clew.jit.translate.refusal import Ground, Refusal
+from clew.jit.translate.program import ENTRY_POINT
+from clew.jit.translate.refusal import Ground, Refusal, place_of
 from clew.problem import Problem
 
 

@@ -14,7 +14,7 @@ from clew.engines.search import Budget, Incumbent, Outcome
 from clew.engines.tree import TreeSearch
 from clew.errors import InputError, warn
 from clew.jit.patience import patiently
-from clew.jit.translate.refusal import Ground, Refusal
+from clew.jit.translate.refusal import Ground, Refusal, place_of
 from clew.problem import Problem
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 # Interpreting for about as long as compiling takes at most doubles the time of a search that was nearly over.
 SECONDS_BEFORE_COMPILING = 0.3
 SECONDS_ONCE_LOADED = 0.1
+REHEARSED_NODES = 2000
+_NOT_REPLAYABLE = "replaying its moves leads to other nodes; undo each mark after its `yield`, and try clew.check"
 _DRIVER = "clew.engines.compiled.driver"
 
 
@@ -36,9 +38,9 @@ class CompiledSearch(TreeSearch):
         self.engine = "compiled" if self._is_required else "python"
         self._memory_share = request.memory_limit and request.memory_limit // request.workers
         self._driver: Driver | None = None
-        self._seconds_left = (
-            0.0 if self._is_required else SECONDS_ONCE_LOADED if _DRIVER in sys.modules else SECONDS_BEFORE_COMPILING
-        )
+        patience = SECONDS_ONCE_LOADED if _DRIVER in sys.modules else SECONDS_BEFORE_COMPILING
+        self._seconds_left = 0.0 if self._is_required else patience
+        self._is_replayable = True
         # Nobody is told what to change in one of Clew's own models, unless they asked for it to be compiled.
         self._may_warn = self._is_required or not type(problem).__module__.startswith("clew.")
         self._unreported: list[Refusal] = []
@@ -46,13 +48,7 @@ class CompiledSearch(TreeSearch):
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()
         if self._driver and not self._driver.is_portable:  # The other process must translate for itself, if it can.
-            state |= {
-                "_driver": None,
-                "threaded": False,
-                "_seconds_left": 0.0,
-                "_is_required": False,
-                "_may_warn": False,
-            }
+            state.update(_driver=None, threaded=False, _seconds_left=0.0, _is_required=False, _may_warn=False)
         return state
 
     def settle(self) -> None:
@@ -60,7 +56,7 @@ class CompiledSearch(TreeSearch):
         if self._driver is None and not self.stays_interpreted:
             try:
                 self._driver = patiently(self._compile)
-                self.engine, self.threaded, self._parked = "compiled", True, {}
+                self.engine, self.threaded = "compiled", not self._parked
             except Refusal as refusal:
                 if self._is_required and refusal.ground is Ground.SUBSET:
                     raise InputError(f"{type(self.problem).__name__} cannot be compiled: {refusal}") from None
@@ -70,6 +66,8 @@ class CompiledSearch(TreeSearch):
     def run(self, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
         # On a change of engine the task goes back untouched, so that the runner can give it to the right thread.
         if driver := self._driver:
+            if self._parked:
+                return self._hand_over(driver, task, budget, incumbent)
             try:
                 return driver.run(self.problem, task, budget, incumbent)
             except Refusal as refusal:
@@ -82,6 +80,28 @@ class CompiledSearch(TreeSearch):
         started = perf_counter()
         outcome = super().run(task, budget, incumbent)
         self._seconds_left -= perf_counter() - started
+        return outcome
+
+    def wants_processes(self, task: Branch) -> bool:
+        return self._is_replayable and super().wants_processes(task)
+
+    def _hand_over(
+        self, driver: "Driver", task: Branch, budget: Budget, incumbent: Incumbent | None
+    ) -> Outcome[Branch]:
+        """Interpret a last stretch, and hold compiled code to it.
+
+        The interpreter has come here step by step and compiled code comes by replay, so a mark that was never undone
+        makes them disagree.
+        """
+        outcome = super().run(task, budget._replace(nodes=min(budget.nodes, REHEARSED_NODES)), incumbent)
+        try:
+            if not driver.agrees(self.problem, task, budget, incumbent, outcome):
+                self._is_replayable = False
+                raise Refusal(_NOT_REPLAYABLE, place_of(self.problem, "children"), Ground.LIMIT)
+            self.threaded, self._parked = True, {}
+        except Refusal as refusal:
+            self._give_up(refusal)
+            self._report()
         return outcome
 
     def _compile(self) -> "Driver":

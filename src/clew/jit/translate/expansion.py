@@ -27,8 +27,8 @@ from clew.jit.translate.operations.values import (
     record,
     store_item,
 )
-from clew.jit.translate.program import Pass, Program, place_of, translate
-from clew.jit.translate.refusal import Refusal
+from clew.jit.translate.program import Pass, Program, translate
+from clew.jit.translate.refusal import Refusal, place_of
 from clew.jit.translate.types import BOOL, FLOAT, NEVER, Int, Number, Record, Run, Type, is_tuple, members
 from clew.problem import Problem, overrides
 

@@ -14,7 +14,7 @@ from clew.jit.translate.operations import iteration
 from clew.jit.translate.operations.comparisons import truth
 from clew.jit.translate.operations.values import boolean, convert, static
 from clew.jit.translate.outlining import outlined
-from clew.jit.translate.refusal import Ground, Refusal
+from clew.jit.translate.refusal import Ground, Refusal, place_of
 from clew.jit.translate.types import Type
 from clew.problem import Problem
 
@@ -118,11 +118,6 @@ def translate(problem: Problem[Any, Any], parameters: Sequence[str], write: Call
     except Refusal as refusal:
         refusal.place = refusal.place or place
         raise
-
-
-def place_of(problem: Problem[Any, Any], method: str) -> str:
-    code = getattr(getattr(problem, method), "__code__", None)
-    return f"{code.co_filename}, line {code.co_firstlineno}" if code else f"{type(problem).__name__}.{method}"
 
 
 def _assemble(unit: Unit) -> Program:

@@ -25,3 +25,8 @@ class Refusal(Exception):
 
 
 TOO_LARGE = "an integer needs more than 64 bits; keep integers below 2**63, or use a tuple or list for a wide mask"
+
+
+def place_of(problem: object, method: str) -> str:
+    code = getattr(getattr(problem, method), "__code__", None)
+    return f"{code.co_filename}, line {code.co_firstlineno}" if code else f"{type(problem).__name__}.{method}"

@@ -25,8 +25,8 @@ from clew.jit.translate.frames import Suspension, write_frames
 from clew.jit.translate.ir import INTEGER, POINTER, Block, Word
 from clew.jit.translate.operations.comparisons import compare, truth
 from clew.jit.translate.operations.values import cases, convert
-from clew.jit.translate.program import Pass, Program, place_of, translate
-from clew.jit.translate.refusal import Refusal
+from clew.jit.translate.program import Pass, Program, translate
+from clew.jit.translate.refusal import Refusal, place_of
 from clew.jit.translate.types import NEVER, Type
 from clew.problem import Problem, overrides
 
