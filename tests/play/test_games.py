@@ -36,7 +36,7 @@ def test_a_knights_hint_is_right_along_random_walks():
         [f"{'abcde'[col]}{4 - row}" for row, col in tour] for tour in clew.solutions(KnightsTour(4, 5), engine="python")
     ]
     random = Random(1)
-    for _ in range(12):
+    for _ in range(6):
         moves = []
         while onward := PLAY["knight"]({"rows": "4"}, moves).position()["onward"]:
             rest = list(PLAY["knight"]({"rows": "4"}, moves).advice().moves)

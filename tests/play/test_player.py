@@ -175,6 +175,7 @@ def test_labels_stay_text_in_a_file_and_in_the_playground(page, visit, tmp_path)
     with serving([own_exhibit(Shouting(), nullcontext)]) as server:
         visit("", server)
         assert is_all_text()
+        page.close()  # Before its server goes, or it may yet ask for its icon.
 
 
 def test_a_notebook_shows_traces_and_solutions(page):
