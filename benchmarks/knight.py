@@ -30,9 +30,9 @@ def counts():
     for rows, cols in ((6, 6), (7, 6)):
         ours, result = timed(partial(clew.count, KnightsTour(rows, cols, closed=True), workers=1), repeat=5)
         edges = [(u, v) for u, row in enumerate(neighbours(rows, cols)) for v in row if u < v]
-        peers = [timed(partial(graphillion_count, edges, order), repeat=2) for order in ("as-is", "greedy", "bfs")]
-        assert {count for _, count in peers} == {result.count}
-        theirs = min(seconds for seconds, _ in peers)
+        # Short row by short row is graphillion's best order on the larger board: its own orders are much slower.
+        theirs, count = timed(partial(graphillion_count, edges))
+        assert count == result.count
         yield f"{cols}x{rows}", f"{result.count:,}", ours, theirs, theirs / ours
 
 

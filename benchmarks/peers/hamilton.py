@@ -36,9 +36,9 @@ def cadical(graph, seconds):
     return bool(result.count) if result.status == "complete" else None
 
 
-def graphillion_count(edges, traversal):
-    """Count the cycles with a decision diagram, taking the edges in the order that `traversal` names."""
+def graphillion_count(edges):
+    """Count the cycles with a decision diagram, taking the edges in the order given."""
     from graphillion import GraphSet, Universe
 
-    Universe.set_universe(edges, traversal=traversal)
+    Universe.set_universe(edges, traversal="as-is")
     return GraphSet.cycles(is_hamilton=True).len()

@@ -98,7 +98,7 @@ def _search(
             return FOUND
         elif allowance[CONFLICTS] <= 0:
             if web.counts[DEPTH]:
-                _retreat(web, clauses, ranking, phase, int(np.int64(0)))
+                _retreat(web, clauses, ranking, phase, int(np.int64(0)))  # A literal 0 would compile it again.
             return RESTARTED
         elif allowance[NODES] <= 0:
             break

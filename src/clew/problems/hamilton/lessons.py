@@ -90,7 +90,8 @@ def _derive(web: Web, arena: Array, scratch: Scratch, lesson: Lesson, edge: int,
     # The edges from `flagged` to `end` are believed to follow, and those before `proved` have been explained.
     proved, end = flagged, flagged
     while True:
-        for index in range(explain(web, arena, web.cause[edge], np.int64(web.place[edge]), scratch)):
+        place = int(np.int64(web.place[edge]))  # As wide as other callers', so that `explain` is compiled once.
+        for index in range(explain(web, arena, web.cause[edge], place, scratch)):
             earlier = scratch.reason[index]
             if lesson.implied[earlier] or web.level[earlier] == 0:
                 continue

@@ -40,7 +40,8 @@ def take_apart(circuit: Circuit) -> tuple[list[Edge], list[Piece]] | None:
     if len(groups) == 1:
         return None
     home = {vertex: (name, place) for name, group in enumerate(groups) for place, vertex in enumerate(group)}
-    sizes, edges, required = list(map(len, groups)), defaultdict(list), defaultdict(list)
+    sizes = list(map(len, groups))
+    edges, required = defaultdict[int, list[Edge]](list), defaultdict[int, list[Edge]](list)
     for some, into in ((inner, edges), ([edge for edge in circuit.required if edge not in cut], required)):
         for u, v in some:
             into[home[u][0]].append((home[u][1], home[v][1]))
