@@ -94,13 +94,16 @@ def test_endless_children_meet_the_time_limit(engine):
     assert result.count <= 1
 
 
-def test_ctrl_c_carries_the_layers_so_far(tmp_path):
+def test_ctrl_c_carries_the_layers_so_far(tmp_path, request):
+    # A shell's background job starts with SIGINT ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     for way in ways(tmp_path)[:3]:
         clew.layers(Tiles(4), max_depth=8, **way)
         timer = threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT])
         with pytest.raises(KeyboardInterrupt) as caught:
             timer.start()
-            clew.layers(Tiles(4), **way)
+            clew.layers(Tiles(4), time_limit=10, **way)
         result = caught.value.result
         assert (result.status, result.count) == ("interrupted", sum(result.layers))
         assert result.layers == clew.layers(Tiles(4), max_depth=len(result.layers) - 1, engine="compiled").layers

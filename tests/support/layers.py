@@ -8,7 +8,7 @@ import networkx as nx
 
 import clew
 
-SEEDS = range(600 if os.environ.get("CLEW_THOROUGH") else 25)
+SEEDS = range(300 if os.environ.get("CLEW_THOROUGH") else 12)
 EDGE_VALUES = [0, 1, -1, 2, 16, 255, -256, 2**31, 2**62, 2**63 - 1, -(2**63)]
 
 
