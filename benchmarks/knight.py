@@ -5,6 +5,7 @@
 
 import os
 import sys
+import warnings
 from functools import partial
 
 import networkx as nx
@@ -48,10 +49,12 @@ def tours():
 def workers():
     problems = {
         "closed tours of 6x9, by frontier": KnightsTour(6, 9, closed=True),
-        "cycles of a random cubic graph of 130, by tasks": Hamilton(nx.random_regular_graph(3, 130, seed=1)),
+        "cycles of a random cubic graph of 120, by tasks": Hamilton(nx.random_regular_graph(3, 120, seed=1)),
     }
     for name, problem in problems.items():
-        one, two = (timed(partial(clew.count, problem, workers=n, progress=False), repeat=2)[0] for n in (1, 2))
+        with warnings.catch_warnings(action="ignore", category=clew.ClewWarning):
+            clew.count(problem, node_limit=10_000)  # Load the kernels.
+        one, two = (timed(partial(clew.count, problem, workers=n, progress=False))[0] for n in (1, 2))
         yield name, one, two, one / two
 
 
