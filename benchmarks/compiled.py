@@ -62,12 +62,13 @@ def examples():
         assert answer == expected
         return name, answer, theirs, ours, theirs / ours
 
+    loose = Sudoku(Sudoku.puzzle[:-3] + "...")
     cases = [
         ("Langford 12", Langford(12), partial(backtracking.langford, 12)),
         ("Costas 11", Costas(11), partial(backtracking.costas, 11)),
-        ("Golomb 9", Golomb(9), partial(backtracking.golomb, 9, Golomb.longest)),
+        ("Golomb 10", Golomb(10), partial(backtracking.golomb, 10, Golomb.longest)),
         ("Walks 16", Walks(16), partial(backtracking.walks, 16)),
-        ("Sudoku, all solutions", Sudoku(), partial(backtracking.sudoku, *Sudoku().root())),
+        ("Sudoku, last clue removed", loose, partial(backtracking.sudoku, *loose.root())),
     ]
     header = ["Example", "Answer", "Python recursion, s", "Clew, s", "Ratio"]
     rows = table("The examples, one worker", header, (row(*case) for case in cases))
