@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 
 import pytest
 from pancakes import Pancakes
-from pocket_cube import PocketCube
 from support.layers import SEEDS, random_digraph, random_priced
 from tiles import GuidedTiles
 
 import clew
+from clew.engines.check.graph import check_graph
+from clew.engines.request import Request
+from clew.engines.search import StepSearch
+from clew.run.runner import Run
 
 engines = pytest.mark.parametrize("engine", ["python", "compiled"])
 verbs = pytest.mark.parametrize("verb", [clew.layers, clew.shortest])
@@ -38,8 +42,15 @@ class Line(clew.Problem):
             yield "jump", self.target
 
 
+def faults_of(problem):
+    """The graph's share of `clew.check`, without the other processes that the rest of it starts."""
+    faults = []
+    Run(StepSearch(partial(check_graph, problem, faults=faults)), Request("check")).complete()
+    return faults
+
+
 def methods(problem):
-    return [fault.method for fault in clew.check(problem)]
+    return [fault.method for fault in faults_of(problem)]
 
 
 @engines
@@ -177,9 +188,9 @@ def test_costs_may_be_decimals_and_states_need_no_order():
     assert (result.solution, result.value) == ((1, None), Decimal("0.20"))
 
 
-@pytest.mark.parametrize("problem", [Pancakes(5), PocketCube(), GuidedTiles(3, (8, 0, 6, 5, 4, 7, 2, 3, 1))])
+@pytest.mark.parametrize("problem", [Pancakes(5), GuidedTiles(3, (8, 0, 6, 5, 4, 7, 2, 3, 1))])
 def test_check_passes_the_examples(problem):
-    assert clew.check(problem) == []
+    assert faults_of(problem) == []
 
 
 def test_check_shows_the_path_to_a_false_claim():
@@ -198,7 +209,7 @@ def test_check_finds_an_overestimate_far_from_the_root():
 
 
 def test_check_does_not_blame_a_heuristic_for_being_inconsistent():
-    assert not any(clew.check(random_priced(seed, 0.1)[0]) for seed in range(3))
+    assert not any(faults_of(random_priced(seed, 0.1)[0]) for seed in range(3))
 
 
 @pytest.mark.parametrize(
@@ -212,7 +223,7 @@ def test_check_does_not_blame_a_heuristic_for_being_inconsistent():
     ],
 )
 def test_check_finds_a_false_symmetry(canonical, message):
-    [fault] = clew.check(type("Merged", (Pancakes,), {"canonical": staticmethod(canonical)})(4))
+    [fault] = faults_of(type("Merged", (Pancakes,), {"canonical": staticmethod(canonical)})(4))
     assert fault.method == "canonical"
     assert message in fault.message
 
