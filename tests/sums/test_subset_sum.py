@@ -264,6 +264,45 @@ def test_best_resumes_from_a_checkpoint(tmp_path, nearest):
     assert clew.best(problem, checkpoint=tmp_path / "saved").value == clew.best(problem).value
 
 
+def count_in_stages(problem, path, node_limit):
+    """Resume until the count is complete. Return it, and the number of runs."""
+    counts = []
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "^(?!.*cannot save)", clew.ClewWarning)
+        while (result := clew.count(problem, node_limit=node_limit, checkpoint=path)).status != "complete":
+            counts.append(result.count)
+            assert len(counts) < 500
+    again = clew.count(problem, checkpoint=path)
+    assert (again.count, again.nodes) == (result.count, result.nodes) and sorted([*counts, result.count])[:-1] == counts
+    return result.count, len(counts) + 1
+
+
+@pytest.mark.parametrize("method", ["interpreted", "compiled", "halves", "tables"], indirect=True)
+def test_a_count_resumes_from_any_step(method, tmp_path):
+    runs = 0
+    for seed in range(SEEDS // 6):
+        amounts, target, most, tolerance = random_case(seed, 300 if method == "tables" else 2**90)
+        problem = SubsetSum(amounts, target, max_items=most, tolerance=tolerance)
+        count, stages = count_in_stages(problem, tmp_path / str(seed), 1 + seed % 3 * 9)
+        assert count == clew.count(problem, engine="python").count, seed
+        runs += stages
+    assert runs > SEEDS // 4
+
+
+@pytest.mark.parametrize("method", ["halves"], indirect=True)
+@pytest.mark.parametrize(("tolerance", "most"), [(3, None), (900, None), (900, 7)])
+def test_a_count_by_halves_resumes_within_a_slice(method, tmp_path, tolerance, most):
+    amounts = random.Random(8).sample(range(-300, 1000), 14)
+    problem = SubsetSum(amounts, sum(amounts) // 2, tolerance=tolerance, max_items=most)
+    count, stages = count_in_stages(problem, tmp_path / "saved", 1)
+    assert count == clew.count(problem, engine="python").count and stages > 10
+
+
+def test_a_count_of_many_digits_resumes(tmp_path):
+    count, stages = count_in_stages(SubsetSum([1] * 130, 65), tmp_path / "saved", 1500)
+    assert count == comb(130, 65) and stages > 10
+
+
 def test_the_verifier_refuses_what_is_no_match():
     problem = SubsetSum({"a": 1, "b": 1, "c": 2}, 2, max_items=1)
     assert verify(problem, ["c"])

@@ -80,7 +80,7 @@ class Backtracker:
     def __init__(self, instance: Instance, control: Control) -> None:
         self.instance, self.control = instance, control
         self.matches = 0
-        self._size, self._depth = 0, -1
+        self.size, self._depth = 0, -1
         self._descend, self._step = descend, INTERPRETED_STEP
         self._numbers: tuple[Any, ...] = (instance.amounts, instance.sums)
         self._trail: Any = tuple([0] * (max(instance.sizes, default=0) + 1) for _ in range(3))
@@ -92,14 +92,23 @@ class Backtracker:
 
     def begin(self, size: int) -> None:
         """Start on the matches of `size` amounts, which is at least one."""
-        self._size, self._depth, self.matches = size, 0, 0
+        self.size, self._depth, self.matches = size, 0, 0
         self._trail[0][0] = len(self.instance.amounts)
+
+    def place(self) -> tuple[int, int, int, list[list[int]]]:
+        """Return where the search stands, as plain data."""
+        return self.size, self._depth, self.matches, [[*map(int, each[: self.size + 1])] for each in self._trail]
+
+    def resume(self, place: Any) -> None:
+        self.size, self._depth, self.matches, trail = place
+        for own, saved in zip(self._trail, trail, strict=True):
+            own[: len(saved)] = saved
 
     def advance(self, budget: int, *, counting: bool = False) -> tuple[Match | None, int]:
         """Work for a step at most. Return the next match if it was reached, and the work done."""
         if self._may_compile and (self.control.tally.nodes >= WORTH_COMPILING or kernels_are_loaded()):
             self._compile()
-        goal, before = (self._size, self.instance.low, self.instance.high), self.matches
+        goal, before = (self.size, self.instance.low, self.instance.high), self.matches
         amounts, sums = self._numbers
         budget = min(budget, self._step, self.control.nodes_left)
         self._depth, self.matches, work = self._descend(
@@ -108,7 +117,7 @@ class Backtracker:
         self.control.tally.nodes += work
         if counting or self.matches == before:
             return None, work
-        path = self._trail[0][: self._size]
+        path = self._trail[0][: self.size]
         return tuple(path if isinstance(path, list) else path.tolist()), work
 
     def _compile(self) -> None:

@@ -5,9 +5,10 @@ The amounts are dealt into two *halves*, and a match is a sum of each. A half's 
 fit the cache. Each slice of the left half is joined with the slices of the right half that can complete it.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice, product
+from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ from clew.problems.subset_sum.instance import WORD_LIMIT, Matches
 
 Array = np.ndarray[Any, Any]
 Pairs = tuple[Array, Array]
+# Done are all left sums below the first number, and those from there to the second with right sums up to the third.
+Place = tuple[int, int, int]
 
 SLICE_PAIRS = 1 << 16
 # From this many amounts on, sifting repays the loading of Numba, and then the use of several cores.
@@ -119,6 +122,7 @@ class Join(NamedTuple):
     right: Pairs
     starts: Array
     stops: Array
+    place: Place
 
 
 class Halves:
@@ -131,25 +135,30 @@ class Halves:
         self._sifts = high - low < WORD_LIMIT and (n >= WORTH_SIFTING or kernels_are_loaded())
         self._slices_a_step = SLICES_A_STEP if n >= WORTH_THREADS and kind is not object else 1
 
-    def counts(self) -> Iterator[int]:
-        """Yield numbers of matches that add up to them all."""
-        whole_blocks: list[int] = []
+    def counts(self, start: Place | None = None) -> Iterator[tuple[int, Place | None]]:
+        """Yield numbers of matches that add up to all after `start`, each with the place reached; at the end, none."""
+        # Each with the first sum of its left slice. It is counted once the place has passed that slice.
+        whole_blocks: deque[tuple[int, int]] = deque()
 
         def fringes(piece: Slice) -> list[tuple[int, int]]:
             # In a wide window, the right sums in the middle match the whole slice, and need no join.
             first, last = self.low - piece.first, self.high - piece.last
             if first > last:
                 return self._partners(piece)
-            whole_blocks.append(self.left.ways_in(piece) * self.right.ways_in(self.right.between(first, last)))
+            ways = self.left.ways_in(piece) * self.right.ways_in(self.right.between(first, last))
+            whole_blocks.append((piece.first, ways))
             return [(self.low - piece.last, first - 1), (last + 1, self.high - piece.first)]
 
-        for left, right, starts, stops in self._joins(fringes, stable=False):
+        for left, right, starts, stops, place in self._joins(fringes, start, stable=False):
             ways_before = np.concatenate(([0], np.cumsum(self.right.ways(right))))
-            yield int(self.left.ways(left) @ (ways_before[stops] - ways_before[starts]))
-        yield sum(whole_blocks)
+            count = int(self.left.ways(left) @ (ways_before[stops] - ways_before[starts]))
+            while whole_blocks and whole_blocks[0][0] < place[0]:
+                count += whole_blocks.popleft()[1]
+            yield count, place
+        yield sum(ways for _, ways in whole_blocks), None
 
     def matches(self) -> Matches:
-        for left, right, starts, stops in self._joins(self._partners, stable=True):
+        for left, right, starts, stops, _ in self._joins(self._partners, None, stable=True):
             for index in np.flatnonzero(stops > starts).tolist():
                 own = self.left.subsets(left, index)
                 for partner in range(starts[index], stops[index]):
@@ -160,18 +169,22 @@ class Halves:
     def _partners(self, piece: Slice) -> list[tuple[int, int]]:
         return [(self.low - piece.last, self.high - piece.first)]
 
-    def _joins(self, ranges_for: Callable[[Slice], list[tuple[int, int]]], *, stable: bool) -> Iterator[Join]:
+    def _joins(
+        self, ranges_for: Callable[[Slice], list[tuple[int, int]]], start: Place | None, *, stable: bool
+    ) -> Iterator[Join]:
         """Join each left slice with the right sums in the ranges that `ranges_for` gives it.
 
         If `stable`, equal sums come in the same order whether or not they were sifted.
         """
         left, right, control = self.left, self.right, self.control
         whole = left.between(self.low - right.most, self.high - right.least)
+        begun = [(left.between(*start[:2]), start[2] + 1)] if start else []
+        fresh = ((piece, right.least) for piece in left.slices(start[1] + 1 if start else whole.first, whole.last))
         couples = (
             (piece, other)
-            for piece in left.slices(whole.first, whole.last)
+            for piece, least in chain(begun, fresh)
             for first, last in ranges_for(piece)
-            for other in right.slices(first, last)
+            for other in right.slices(max(first, least), last)
         )
         while batch := list(islice(couples, self._slices_a_step)):
             joins = control.each(lambda couple: self._join(*couple, stable), batch)
@@ -184,7 +197,7 @@ class Halves:
         left, right = self._sift(piece, other) if self._sifts else (piece.pairs(), other.pairs())
         (left, left_sums), (right, right_sums) = self.left.in_order(left, stable), self.right.in_order(right, stable)
         starts, stops = (np.searchsorted(right_sums, end - left_sums) for end in (self.low, self.high + 1))
-        return Join(left, right, starts, stops)
+        return Join(left, right, starts, stops, (piece.first, piece.last, other.last))
 
     def _sift(self, piece: Slice, other: Slice) -> tuple[Pairs, Pairs]:
         """Discard most of the pairs that have no partner, by a bitmap of hashed sums. Both lists keep their order."""

@@ -1,16 +1,13 @@
 """The verbs of subset sum, in terms of its methods."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from functools import partial
-from itertools import accumulate
 
 from clew.engines.request import Request
 from clew.engines.search import Control, Found, Search, Snapshot, Steps, StepSearch
-from clew.problems.subset_sum import costs
-from clew.problems.subset_sum.backtrack import Backtracker
-from clew.problems.subset_sum.hunt import Hunt, of_one_size
+from clew.problems.subset_sum.counts import count
+from clew.problems.subset_sum.hunt import Hunt
 from clew.problems.subset_sum.instance import Instance, Match, reduce
-from clew.problems.subset_sum.lattice import Sized, Unsized
 from clew.problems.subset_sum.model import SubsetSum
 
 
@@ -87,43 +84,4 @@ def _nearest(problem: SubsetSum, control: Control) -> Steps:
 
 
 def _count(problem: SubsetSum, control: Control) -> Steps:
-    instance, tally = _instance(problem, control), control.tally
-    if not instance.sizes:
-        return
-    cost, totals = _other_count(instance, control)
-    backtracker, steps_left = Backtracker(instance, control), max(costs.first_patience(instance), cost // costs.SHARE)
-    tally.count = int(instance.sizes[0] == 0)
-    for size in filter(None, instance.sizes):
-        before = tally.count
-        backtracker.begin(size)
-        while not backtracker.finished and steps_left > 0:
-            steps_left -= backtracker.advance(steps_left, counting=True)[1]
-            tally.count = before + backtracker.matches
-            yield ()
-        if not backtracker.finished:
-            # The other method starts afresh. Until it is ahead, what backtracking counted is the better lower bound.
-            for total in totals:
-                tally.count = max(tally.count, total)
-                yield ()
-            return
-
-
-def _other_count(instance: Instance, control: Control) -> tuple[int, Iterator[int]]:
-    """Return the cost of the cheapest count but backtracking, and its running totals, which have not begun."""
-    lattice = Sized(instance, instance.sizes) if instance.capped else Unsized(instance)
-
-    def by_ways() -> Iterator[int]:
-        from clew.problems.subset_sum.ways import count_matches
-
-        yield from count_matches(lattice, control)
-
-    def by_halves() -> Iterator[int]:
-        from clew.problems.subset_sum.halves import Halves
-
-        whole = [(instance.amounts, instance.low, instance.high)]
-        parts = [of_one_size(instance, size) for size in instance.sizes] if instance.capped else whole
-        yield from accumulate(count for part in parts for count in Halves(*part, control).counts())
-
-    halves = costs.of_counting_halves(instance, control.request)
-    ways = costs.of_ways(lattice, instance, control.request)
-    return (ways, by_ways()) if ways < halves else (halves, by_halves())
+    yield from count(_instance(problem, control), control)

@@ -4,7 +4,7 @@ Counts have any size. A layer is a list of *planes*, each of which holds one dig
 room in its word to double many times, so most additions are plain ones that carry nothing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -20,46 +20,77 @@ STEP_CELLS = 1 << HEADROOM
 Planes = list[np.ndarray[Any, Any]]
 
 
-def count_matches(lattice: Lattice, control: Control) -> Iterator[int]:
-    """Yield zero while at work, and at last the number of matches."""
-    layers: list[Planes] = [[] for _ in lattice.floors]
-    _add_plane(lattice, layers, control)
-    layers[0][0][0] = 1
-    n = len(lattice.amounts)
-    for item in range(n):
-        control.fraction = (item / n).__float__
-        for _, source, target, shift, start, stop in lattice.moves(item, STEP_CELLS):
-            for addends, sums in zip(layers[source], layers[target], strict=True):
-                sums[start:stop] += addends[start - shift : stop - shift]
-            control.tally.nodes += stop - start
-            yield 0
-        # After k amounts no count exceeds 2**k, so the first digit has no need to carry until it is full.
-        if item >= DIGIT_BITS and (item == n - 1 or (item + 1 - DIGIT_BITS) % HEADROOM == 0):
-            yield from _carry(lattice, layers, control)
-    count = 0
-    for layer in lattice.goals:
-        start, stop = lattice.window(layer)
-        for at in range(start, stop, STEP_CELLS):
-            digits = (int(plane[at : min(stop, at + STEP_CELLS)].sum()) for plane in layers[layer])
-            count += sum(digit << DIGIT_BITS * place for place, digit in enumerate(digits))
-            yield count
+class Ways:
+    """The counts of one lattice.
 
+    Attributes:
+        place: The amount that is being added, and the layer and cell that it has come down to.
+    """
 
-def _add_plane(lattice: Lattice, layers: list[Planes], control: Control) -> None:
-    control.require(8 * lattice.cells() * (len(layers[0]) + 1), "round the amounts, or lower --max-items")
-    for layer, planes in enumerate(layers):
-        planes.append(np.zeros(lattice.width(layer), np.uint64))
+    def __init__(self, lattice: Lattice, control: Control) -> None:
+        self.lattice, self.control = lattice, control
+        self.place = 0, len(lattice.floors), 0
+        self._layers: list[Planes] = [[] for _ in lattice.floors]
+        self._add_plane()
+        self._layers[0][0][0] = 1
 
+    def arrays(self) -> dict[str, Any]:
+        layers = enumerate(self._layers)
+        return {f"{layer}-{digit}": plane for layer, planes in layers for digit, plane in enumerate(planes)}
 
-def _carry(lattice: Lattice, layers: list[Planes], control: Control) -> Iterator[int]:
-    """Bring every digit below 2**DIGIT_BITS."""
-    for planes in layers:
-        for at in range(0, len(planes[0]), STEP_CELLS):
-            cells = slice(at, at + STEP_CELLS)
-            for place, plane in enumerate(planes):
-                if (carries := plane[cells] >> DIGIT_BITS).any():
-                    if place + 1 == len(planes):
-                        _add_plane(lattice, layers, control)
-                    plane[cells] &= (1 << DIGIT_BITS) - 1
-                    planes[place + 1][cells] += carries
-            yield 0
+    def resume(self, place: tuple[int, int, int], arrays: Mapping[str, Any]) -> None:
+        while len(self._layers) * len(self._layers[0]) < len(arrays):
+            self._add_plane()
+        for layer, planes in enumerate(self._layers):
+            planes[:] = (arrays[f"{layer}-{digit}"] for digit in range(len(planes)))
+        self.place = place
+
+    def totals(self) -> Iterator[int]:
+        """Yield zero while at work, and at last the number of matches."""
+        n = len(self.lattice.amounts)
+        for item in range(self.place[0], n):
+            self.control.fraction = (item / n).__float__
+            yield from self._add(item)
+            # After k amounts no count exceeds 2**k, so the first digit has no need to carry until it is full.
+            if item >= DIGIT_BITS and (item == n - 1 or (item + 1 - DIGIT_BITS) % HEADROOM == 0):
+                yield from self._carry()
+            self.place = item + 1, len(self._layers), 0
+        count = 0
+        for layer in self.lattice.goals:
+            start, stop = self.lattice.window(layer)
+            for at in range(start, stop, STEP_CELLS):
+                digits = (int(plane[at : min(stop, at + STEP_CELLS)].sum()) for plane in self._layers[layer])
+                count += sum(digit << DIGIT_BITS * place for place, digit in enumerate(digits))
+                yield count
+
+    def _add(self, item: int) -> Iterator[int]:
+        _, lowest_layer, lowest_cell = self.place
+        for _, source, target, shift, start, end in self.lattice.moves(item, STEP_CELLS):
+            stop = end if target < lowest_layer else min(end, lowest_cell) if target == lowest_layer else start
+            if start < stop:
+                for addends, sums in zip(self._layers[source], self._layers[target], strict=True):
+                    sums[start:stop] += addends[start - shift : stop - shift]
+                self.control.tally.nodes += stop - start
+                self.place = item, target, start
+                yield 0
+
+    def _add_plane(self) -> None:
+        held = 8 * self.lattice.cells() * (len(self._layers[0]) + 1)
+        self.control.require(held, "round the amounts, or lower `max_items` (--max-items)")
+        # If the system refuses the memory, all layers must still have as many planes, for the checkpoint.
+        added = [np.zeros(self.lattice.width(layer), np.uint64) for layer in range(len(self._layers))]
+        for planes, plane in zip(self._layers, added, strict=True):
+            planes.append(plane)
+
+    def _carry(self) -> Iterator[int]:
+        """Bring every digit below 2**DIGIT_BITS. No count changes, so this may be broken off and begun again."""
+        for planes in self._layers:
+            for at in range(0, len(planes[0]), STEP_CELLS):
+                cells = slice(at, at + STEP_CELLS)
+                for place, plane in enumerate(planes):
+                    if (carries := plane[cells] >> DIGIT_BITS).any():
+                        if place + 1 == len(planes):
+                            self._add_plane()
+                        plane[cells] &= (1 << DIGIT_BITS) - 1
+                        planes[place + 1][cells] += carries
+                yield 0
