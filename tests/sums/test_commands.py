@@ -5,6 +5,8 @@ from decimal import Decimal
 
 import pytest
 
+import clew
+
 
 @pytest.fixture
 def invoices(tmp_path):
@@ -83,6 +85,33 @@ def test_output_is_safe_to_open_and_written_like_the_input(cli, tmp_path):
     assert path.read_text().startswith("id;amount")
 
 
+def test_output_keeps_a_decimal_point_between_semicolons(cli, tmp_path):
+    (path := tmp_path / "in.csv").write_text("id;amount\nA;1'200.50\n")
+    cli("subset-sum", path, "--target", "1200.50", "--output", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().endswith("1;2;A;1200.50\n")
+
+
+def test_a_unit_that_cannot_be_checked_is_pointed_out(cli):
+    assert "'2kg' is read as 2, in whatever unit" in cli("knapsack", "1:500", "--capacity", "2kg").err
+    assert "'500' has no unit" in cli("knapsack", "1:500", "1:2kg", "--capacity", 3).err
+
+
+def test_ctrl_c_while_other_matches_are_counted_keeps_the_answer(cli, invoices, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("clew.problems.subset_sum.specialist.count", interrupted)
+    ran = cli("subset-sum", invoices, "--target", 800, "--best")
+    assert ran.out.startswith("Match: 1 item") and "not ruled out" in ran.err
+
+
+def test_counting_other_matches_keeps_to_the_time_limit(cli, invoices, monkeypatch):
+    limits, count = [], clew.count
+    monkeypatch.setattr(clew, "count", lambda problem, **keywords: limits.append(keywords) or count(problem))
+    cli("subset-sum", invoices, "--target", 800, "--best", "--time-limit", 2)
+    assert limits[0]["time_limit"] < 2
+
+
 def test_a_limit_never_passes_for_no_match(cli):
     rng = random.Random(1)
     amounts = [rng.getrandbits(80) for _ in range(70)]
@@ -104,6 +133,9 @@ def test_a_limit_never_passes_for_no_match(cli):
         (["subset-sum", "missing.csv", "--target", 1], "missing.csv: No such file"),
         (["knapsack", "1:2", "3", "--capacity", 1], "VALUE:WEIGHT"),
         (["knapsack", "1:2"], "--capacity"),
+        (["knapsack", "1:2000", "--capacity", "16.000"], "could be 16.000 or 16000: say which with --decimal"),
+        (["knapsack", "1:2000", "--capacity", "2M"], "--capacity: '2M' is not a number"),
+        (["subset-sum", "£1.2m", "£500", "--target", 1], "'£1.2m' is not a number"),
     ],
 )
 def test_bad_arguments(cli, arguments, message):

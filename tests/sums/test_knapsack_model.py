@@ -136,7 +136,7 @@ def test_spreadsheets(saved):
         ("2 16\n40 2\n30 -5\n", "line 3: a weight must be zero or more"),
         ("2\n0 40 2\n1 30 5\n", "line 3: the last line should be the capacity"),
         (BLOCK.replace("4,10,5,0\n", ""), "line 1: this announces 4 items, but 3 follow"),
-        ("item,value,weight\na,1,2\n", "give one with --capacity"),
+        ("item,value,weight\na,1,2\n", "give one with capacity="),
         ("item,value,weight,cost\na,1,2,3\n", "--weight-column between"),
         ("item,x,y\na,1,2\n", "--value-column and --weight-column; the columns of numbers are 'x', 'y'"),
     ],

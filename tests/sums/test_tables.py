@@ -110,12 +110,15 @@ def test_encodings_that_are_guessed(read, encoding, names):
     ("content", "message"),
     [
         ("id,amount\nA,1234.50\nB,-45\nC,300\nTotal,1489.50\n", "line 5: left out as a total"),
+        ("id,amount\nA,1234.50\nB,-45\nC,300\nBalance due,1489.50\n", "line 5: left out as a total"),
         ("id,amount\nA,1234.50\nB,-45\nC,300\n,1489.50\n", "line 5: left out as a total"),
         ("id,amount\nA,1234.5\nB,-45\nAcme total,1189.5\nC,300\nTotal Bolt,300\nSumme,1489.5\n", "lines 4, 6, 7"),
         ("id,amount\nA,1234.50\nB,-45\nC,300\nGrand Total:,1500\n", "not the sum of the rows above, which is 1489.50"),
         ("id,amount\nA,1234.50\nX,\nB,-45\nY,n/a\nC,300\nPrinted 1 March\n", "lines 3, 5, 7: left out"),
         ("Kunde;Offen\nX;n/a\nA;1234,5\nB;-45\nC;300\n", "left out"),
         ("X,7\nid,amount\nA,1234.50\nB,-45\nC,300\n", "line 1: left out, being above the header"),
+        ("id,amount\nX,7\n\nid,name,amount\nA,x,1234.50\nB,x,-45\nC,x,300\n", "line 2: left out, being above"),
+        ("X,1O0\nA,1234.50\nB,-45\nC,300\n", "line 1: taken for the header"),
     ],
 )
 def test_nothing_is_left_out_without_a_word(read, content, message):
@@ -132,6 +135,8 @@ def test_what_only_looks_like_a_total_is_kept(read):
         assert len(read("name,amount\nAcme,500\nTotal Energies,70\n")) == 2
     with pytest.warns(ClewWarning, match="kept, though it is the sum"):
         assert read("1\n2\n3\n4\n10\n") == [1, 2, 3, 4, 10]
+    with pytest.warns(ClewWarning, match="kept, though it has no label"):
+        assert len(read("id,amount\nA,3.33\nB,3.33\n,6.67\n")) == 3
 
 
 @pytest.mark.parametrize(
@@ -140,6 +145,9 @@ def test_what_only_looks_like_a_total_is_kept(read):
         ("id,net,gross\nA,5,6\n", "--column between 'net'.* or 'gross'", {"column": "Gross"}, {"A": 6}),
         ("id,amount,amount due\nA,5,6\n", "--column", {"column": "C"}, {"A": 6}),
         ("id,amount,amount\nA,5,6\n", "--column", {"column": 2}, {"A": 5}),
+        ("id,money out,balance\nA,5,95\n", "'money out'.* or 'balance'", {"column": "B"}, {"A": 5}),
+        ("id,price,tax amount\nA,5,1\n", "'price'.* or 'tax amount'", {"column": "price"}, {"A": 5}),
+        ("100,200,300", "--separator comma", {"separator": "comma"}, [100, 200, 300]),
         ("7;5\n8;6\n", "--column", {"column": "2"}, {"7": 5, "8": 6}),
         ("id,debit,credit\nA,5,\nB,,2\n", "--column", {"column": "debit", "minus_column": "credit"}, {"A": 5, "B": -2}),
         ('id,amount\nA,"1,234"\n', "line 2.*--decimal", {"decimal": "point"}, {"A": 1234}),
@@ -186,6 +194,37 @@ def test_a_file_past_the_limit_is_refused(read, monkeypatch):
 
 def test_a_chosen_column_shows_where_the_header_is(read):
     assert read("Bericht;März\nKunde;Offen;Alt\nA;5;6\n", column="offen") == {"A": 5}
+
+
+@pytest.mark.parametrize(
+    ("top", "remedy", "layout"),
+    [
+        ("Customer,2025", "--id-column 'Customer'", {"id_column": "customer"}),
+        ("Customer,7", "--id-column 'Customer'", {"id_column": "Customer"}),
+        ("Open items,March\nCustomer,2025", "--id-column 'Customer'", {"id_column": "Customer"}),
+        (",2025", "--column 2025", {"column": "2025"}),
+    ],
+)
+def test_a_header_that_holds_a_number_is_no_item_unannounced(read, top, remedy, layout):
+    content = f"{top}\nA,1234.50\nB,-45\nC,300\n"
+    with pytest.warns(ClewWarning, match=f"read as an item; if it is the header, say {remedy}"):
+        assert len(read(content)) == 4
+    assert read(content, **layout) == CLEAN
+
+
+def test_a_known_name_above_numbers_shows_a_header_that_holds_a_number(read):
+    assert read("Customer,2025,Amount\nA,1,1234.50\nB,2,-45\nC,3,300\n") == CLEAN
+
+
+def test_credits_that_are_negative_already_are_pointed_out(read):
+    with pytest.warns(ClewWarning, match="subtracting it adds them"):
+        read("id,debit,credit\nA,5,\nB,,(2)\n", column="debit", minus_column="credit")
+
+
+def test_a_traceback_names_the_keywords(read):
+    with pytest.raises(InputError) as caught:
+        read("1,50\n2,25\n")
+    assert caught.value.__notes__ == ["In Python, --separator is `separator=`, --column is `column=`"]
 
 
 def test_missing_and_repeated_ids_get_their_rows(read):

@@ -17,7 +17,8 @@ from clew.result import Status
 from clew.view.text import printable
 
 # How long the other matches are counted, once the answer is known.
-COUNTING: Keywords = {"node_limit": 100_000_000, "time_limit": 2.5, "progress": False}
+COUNTING_SECONDS = 2.5
+COUNTING: Keywords = {"node_limit": 100_000_000, "time_limit": COUNTING_SECONDS, "progress": False}
 
 
 class Matches:
@@ -80,13 +81,21 @@ class Matches:
         return written(amount) + f", {written(abs(gap) * scale)} {'over' if gap > 0 else 'short'}" * bool(gap)
 
 
-def count_briefly(problem: SubsetSum, known: int, options: Options) -> tuple[int, bool]:
-    """Return how many matches there are at least, given that there are `known`, and whether that is all of them."""
+def count_briefly(problem: SubsetSum, known: int, options: Options, spent: float) -> tuple[int, bool]:
+    """Return how many matches there are at least, given that there are `known`, and whether that is all of them.
+
+    The search for those has `spent` so many seconds of the user's time limit.
+    """
     keywords = COUNTING.copy()
     keywords.update({"memory_limit": options.keywords.get("memory_limit"), "workers": options.keywords.get("workers")})
+    if (time_limit := options.keywords.get("time_limit")) is not None:
+        keywords["time_limit"] = min(COUNTING_SECONDS, max(0.0, time_limit - spent))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", clew.ClewWarning)
-        result = clew.count(problem, **keywords)
+        try:
+            result = clew.count(problem, **keywords)
+        except clew.Interrupted as interruption:  # The answer is known, and must not be lost for the sake of a remark.
+            result = interruption.result
     return max(known, result.count), result.status is Status.COMPLETE
 
 

@@ -53,9 +53,9 @@ def aligned(rows: Sequence[Sequence[Cell]], indent: str = "") -> str:
 
 @contextmanager
 def csv_output(
-    path: str | None, header: Sequence[str], table: Table | None, ids: Iterable[object]
+    path: str | None, header: Sequence[str], table: Table | None, ids: Iterable[object], mark: str | None
 ) -> Iterator[Callable[[Sequence[Cell]], object]]:
-    """Give a function that writes a row to `path`, if there is one, for the spreadsheet that `table` came from."""
+    """Give a function that writes a row to `path`, if there is one, in the style of `table` and its decimal `mark`."""
     if path is None:
         yield lambda row: None
         return
@@ -63,7 +63,7 @@ def csv_output(
         raise InputError(f"--output writes a CSV file: give a name that ends in .csv, not {path}")
     if table and os.path.exists(path) and os.path.exists(table.name) and os.path.samefile(path, table.name):
         raise InputError(f"--output would overwrite the input, {table.name}")
-    separator, mark = (";", ",") if table and table.separator == ";" else (",", ".")
+    separator, mark = (";", mark or ",") if table and table.separator == ";" else (",", ".")
 
     def text(cell: Cell) -> str:
         if not isinstance(cell, str):

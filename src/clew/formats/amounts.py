@@ -12,7 +12,7 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any, NamedTuple
 
-from clew.errors import InputError
+from clew.errors import InputError, warn
 
 Amount = int | Decimal | Fraction
 
@@ -27,6 +27,7 @@ _WORDS = "kr Fr SFr Rs Rp RM zł Kč Ft lei руб грн 元 円 원 euro euros
 _MEASURES = "kg g mg t lb lbs oz h hr hrs hours min s days km m cm mi miles l ml kB MB GB TB"
 _SAME_UNIT = {"€": "eur", "euro": "eur", "euros": "eur", "£": "gbp", "₹": "inr", "rs": "inr", "fr": "chf"}
 _SAME_UNIT |= {"us$": "usd", "$": "usd", "dollars": "usd", "lbs": "lb", "hr": "h", "hrs": "h", "hours": "h"}
+_MEASURE_UNITS = {_SAME_UNIT.get(each, each) for each in _MEASURES.casefold().split()}
 _CURRENCY = rf"(?:[A-Z]{{0,3}}[$¢£¥฿₠-₿]|(?:{'|'.join(f'{_CODES} {_WORDS}'.split())})\.?)"
 _WRITTEN = re.compile(
     rf"""(?P<a>[-+(]?)\ ?(?P<before>{_CURRENCY})?\ ?(?P<b>[-+(]?)\ ?
@@ -89,6 +90,9 @@ def scan(text: str) -> Written | None:
     )
     if not match or abs(int(match["exponent"] or 0)) > MOST_DIGITS:
         return None
+    # In 2M and £2m the letter is no unit, and to drop it would lose a factor of a million.
+    if match["after"] == "M" or (match["after"] == "m" and match["before"]):
+        return None
     negative = _SIGNS.get("".join(match.group("a", "b", "c", "d")).upper())
     point, comma = _under(".", match, bool(negative)), _under(",", match, bool(negative))
     if negative is None or (point is None and comma is None):
@@ -102,12 +106,17 @@ def is_number(text: str) -> bool:
 
 
 def read_column(
-    texts: Sequence[str], where: Callable[[int], str], decimal: str | None = None, *, presume_point: bool = True
+    texts: Sequence[str],
+    where: Callable[[int], str],
+    decimal: str | None = None,
+    *,
+    presume_point: bool = True,
+    has_flag: bool = True,
 ) -> Column:
     """Read numbers that one hand wrote, so that any of them can settle what `1,234` means.
 
     `where(index)` begins a message. `decimal` is the user's choice of mark. With `presume_point`, `1.234` has three
-    decimals unless its neighbours say otherwise.
+    decimals unless its neighbours say otherwise. `has_flag` is false where the user has no way to choose a mark.
 
     >>> read_column(["1,234", "0.50"], str).amounts, read_column(["1,234", "0,50"], str).amounts
     ([1234, Decimal('0.50')], [Decimal('1.234'), Decimal('0.50')])
@@ -130,13 +139,13 @@ def read_column(
                 raise InputError(f"{where(index)}: {quoted(text)} is in another currency or unit than {other}")
             unit, unit_at = number.unit, index
         numbers.append(number)
+    if unit in _MEASURE_UNITS and (bare := [at for at, each in enumerate(numbers) if each.point and not each.unit]):
+        warn(f"{where(bare[0])}: {quoted(texts[bare[0]])} has no unit, and is given that of {quoted(texts[unit_at])}")
     if mark is None:
+        advice = "say which with --decimal point or --decimal comma" if has_flag else "pass it as a number"
         for index, (text, number) in enumerate(zip(texts, numbers, strict=True)):
             if number.point != number.comma and ("," in text or not presume_point or unit == "eur"):
-                raise InputError(
-                    f"{where(index)}: {quoted(text)} could be {number.point} or {number.comma}: "
-                    "say which with --decimal point or --decimal comma"
-                )
+                raise InputError(f"{where(index)}: {quoted(text)} could be {number.point} or {number.comma}: {advice}")
     side = 1 if mark == "," else 0
     amounts: list[Any] = [number[side] for number in numbers]
     return Column(amounts, mark, unit)
@@ -157,12 +166,7 @@ def exact(value: object, name: str, like: Column | None = None) -> Amount:
     (Decimal('0.1'), 1234)
     """
     if isinstance(value, str):
-        number = scan(value)
-        unclear = number is not None and number.point is not None and number.comma is not None
-        own = read_column([value], lambda _: name, like.mark if like and unclear else None)
-        if like and like.unit and own.unit not in ("", like.unit):
-            raise InputError(f"{name}: {quoted(value)} is in another currency or unit than the items")
-        return own.amounts[0]
+        return _read_like(value, name, like or Column([], None, ""))
     if isinstance(value, Decimal):
         amount = value
     elif isinstance(value, bool) or not isinstance(value, Real):
@@ -198,7 +202,7 @@ def exact_all(values: Any, name: str) -> tuple[tuple[Any, ...] | None, Column]:
         return f"{name}[{index if ids is None else ids[index]!r}]"
 
     texts = [index for index, value in enumerate(given) if isinstance(value, str)]
-    column = read_column([given[index] for index in texts], lambda index: where(texts[index]))
+    column = read_column([given[index] for index in texts], lambda index: where(texts[index]), has_flag=False)
     for index, amount in zip(texts, column.amounts, strict=True):
         given[index] = amount
     return ids, column._replace(amounts=[exact(value, where(index)) for index, value in enumerate(given)])
@@ -255,6 +259,21 @@ def written(amount: Amount) -> str:
 def quoted(text: str) -> str:
     """Quote a user's text in a message, briefly."""
     return repr(str(text) if len(text) <= 40 else text[:37] + "...")
+
+
+def _read_like(text: str, name: str, like: Column) -> Amount:
+    """Read a target or a capacity as its items were read. `name` is a flag or a keyword."""
+    number, has_flag = scan(text), name.startswith("--")
+    unclear = number is not None and number.point is not None and number.comma is not None
+    # Beside whole numbers, someone who types 16.000 hardly means three decimals.
+    presume_point = not (has_flag and unclear and {*map(type, like.amounts)} == {int})
+    mark = like.mark if unclear else None
+    own = read_column([text], lambda _: name, mark, presume_point=presume_point, has_flag=has_flag)
+    if like.unit and own.unit not in ("", like.unit):
+        raise InputError(f"{name}: {quoted(text)} is in another currency or unit than the items")
+    if like.amounts and not like.unit and own.unit in _MEASURE_UNITS:
+        warn(f"{name}: {quoted(text)} is read as {written(own.amounts[0])}, in whatever unit the items have")
+    return own.amounts[0]
 
 
 def _under(mark: str, match: re.Match[str], negative: bool) -> int | Decimal | None:

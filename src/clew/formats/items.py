@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from clew.errors import InputError, warn
@@ -18,10 +20,13 @@ ID_NAMES = (
 )
 _TOTAL = (
     r"(?:sub ?|grand )?totals?|sum|(?:zwischen|gesamt)?summe|gesamt|totaal|totale|totalt|suma|razem|итого|合计|合計"
+    r"|(?:balance|amount) (?:due|outstanding)|closing balance"
 )
 _TOTAL_ALONE = re.compile(rf"(?:{_TOTAL})(?: (?:due|amount|general|outstanding|ttc|ht))?")
 _TOTAL_AMONG_WORDS = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
 _SAMPLE_ROWS = 500
+_YEAR = re.compile(r"199\d|20\d\d")
+_FLAG = re.compile(r"(?<= )--(?:(?:\w+-)?column|sheet|separator|decimal)\b|^--\w+")
 
 
 class Items(NamedTuple):
@@ -32,10 +37,60 @@ class Items(NamedTuple):
     ids: list[str] | None
 
 
-def header_names(tiers: Sequence[Sequence[str]], *choices: str | int | None) -> list[str]:
-    """Return the names by which a header is known: the usual ones, and the user's that are no letters or numbers."""
-    chosen = [choice for choice in choices if isinstance(choice, str) and len(choice) > 1 and not choice.isdigit()]
-    return [name for names in (*tiers, *ID_NAMES, chosen) for name in names]
+class Headers:
+    """What a header is known by: the usual `tiers` of names, and the user's `choices` of columns."""
+
+    def __init__(self, tiers: Sequence[Sequence[str]], *choices: str | int | None) -> None:
+        self._chosen = [choice for choice in choices if isinstance(choice, str) and len(choice) > 1]
+        words = [choice for choice in self._chosen if not choice.isdigit()]
+        self.names = [name for names in (*tiers, *ID_NAMES, words) for name in names]
+        self._plain = [*map(plain_name, self.names)]
+
+    def set_apart(self, table: Table) -> Table:
+        """As `Table.headed`, but a header may hold numbers, such as years, if something else shows what it is."""
+        table = table.headed(self.names)
+        # A small number chooses a column by its place.
+        missing = {plain_name(each) for each in self._chosen if not (each.isdigit() and len(each) < 3)}
+        missing -= set(map(plain_name, table.header.cells if table.header else ()))
+        usual = set() if table.named(self.names) else set(self._plain)
+        if not table.rows or not (missing or usual):
+            return table
+        first, *rest = table.rows
+        below = replace(table, header=first, rows=[row for row in rest if row.cells != first.cells])
+        headings = [plain_name(cell) for cell in first.cells]
+        heads_numbers = (headings[at] in usual for at in numeric_columns(below) if at < len(headings))
+        return below if missing.intersection(headings) or any(heads_numbers) else table
+
+    def doubt(self, table: Table, columns: Sequence[int], flag: str) -> None:
+        """Where no name is known, say if the first item may be a header, or the header a mistyped item."""
+        heading = table.header.cell(columns[0]) if table.header else ""
+        if is_number(heading) or any(is_called(table, column, self._plain) for column in columns):
+            return
+        if (
+            table.header
+            and not table.named(self.names)
+            and any(_has_digit(table.header.cell(column)) for column in columns)
+        ):
+            warn(f"{table.where(table.header)}: taken for the header; if it is an item, its number is mistyped")
+        first = table.rows[0]
+        figures = [first.cell(column) for column in columns]
+        words = [cell for cell in first.cells if sum(map(str.isalpha, cell)) > 1 and not _has_digit(cell)]
+        years = all(map(_YEAR.fullmatch, figures))
+        may_head = (years and words) if table.header else (years or words)
+        if may_head and all(map(str.isdigit, figures)):
+            remedy = f"--id-column {quoted(words[0])}" if words else f"{flag} {figures[0]}"
+            warn(f"{table.where(first)}: read as an item; if it is the header, say {remedy}")
+
+
+@contextmanager
+def noting_keywords() -> Iterator[None]:
+    """Add to an error the keywords for the flags that it names. A traceback shows them, and the command does not."""
+    try:
+        yield
+    except InputError as error:
+        if flags := dict.fromkeys(_FLAG.findall(str(error))):
+            error.add_note("In Python, " + ", ".join(f"{flag} is `{flag[2:].replace('-', '_')}=`" for flag in flags))
+        raise
 
 
 def figure_column(
@@ -139,6 +194,8 @@ def _totals(table: Table, rows: Sequence[Row], columns: Sequence[int], figures: 
             continue
         if own == overall and items_above > 3 and index == len(rows) - 1:
             warn(f"{table.where(row)}: kept, though it is the sum of the rows above; if it is a total, label it Total")
+        elif were_labelled and not labels and items_above > 1 and index == len(rows) - 1:
+            warn(f"{table.where(row)}: kept, though it has no label; if it is a total, it is not the sum of the rest")
         were_labelled = bool(labels and row.cells[0])
         overall, section = (tuple(map(int.__add__, sums, own)) for sums in (overall, section))
     if totals:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from clew.errors import InputError, warn
 from clew.formats.amounts import Amount, Column, exact, is_number, quoted, read_column
-from clew.formats.items import figure_column, header_names, is_called, numeric_columns, read_items
+from clew.formats.items import Headers, figure_column, is_called, noting_keywords, numeric_columns, read_items
 from clew.formats.tables import Row, Table, is_workbook, load_table, parse_table
 from clew.formats.text import Source, decode, name_of, read_bytes
 
@@ -36,12 +36,12 @@ class Instance(NamedTuple):
     table: Table | None = None
     origin: str = ""
 
-    def limit(self, capacity: object) -> Amount:
-        """Return the user's `capacity`, or else the file's."""
+    def limit(self, capacity: object, called: str = "capacity") -> Amount:
+        """Return the user's `capacity`, or else the file's. To the user it is `called` by a keyword or a flag."""
         if capacity is not None:
-            return exact(capacity, "capacity", self.weights)
+            return exact(capacity, called, self.weights)
         if self.capacity is None:
-            raise InputError(f"{self.name} states no capacity: give one with --capacity")
+            raise InputError(f"{self.name} states no capacity: give one with {called}{'=' * called.isalpha()}")
         return self.capacity
 
     def by_id(self) -> tuple[object, object]:
@@ -52,6 +52,7 @@ class Instance(NamedTuple):
         return dict(zip(self.ids, values, strict=True)), dict(zip(self.ids, weights, strict=True))
 
 
+@noting_keywords()
 def read_knapsacks(
     source: Source,
     *,
@@ -73,11 +74,13 @@ def read_knapsacks(
         if value_column is None and weight_column is None and (instances := _published(text, name, decimal)):
             return _selected(instances, instance, name)
         table = parse_table(text, name, separator=separator)
-    table = table.headed(header_names(VALUE_NAMES + WEIGHT_NAMES, value_column, weight_column, id_column))
+    headers = Headers(VALUE_NAMES + WEIGHT_NAMES, value_column, weight_column, id_column)
+    table = headers.set_apart(table)
     if not table.rows:
         raise InputError(f"{name}: there are no items in it")
     columns = _columns(table, value_column, weight_column)
     rows, (values, weights), ids = read_items(table, columns, id_column, decimal, keep_totals)
+    headers.doubt(table, columns, "--value-column")
     origin = "values from column {}, weights from column {}".format(*map(table.heading, columns))
     only = _checked(table, Instance(name, values, weights, rows, ids, table=table, origin=origin))
     return _selected([only], instance, name)

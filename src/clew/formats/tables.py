@@ -78,8 +78,11 @@ class Table:
         header = top[at]
         # Above a header that was only guessed, any row as wide may be data.
         suspects = (row for index, row in enumerate(top[:at]) if index not in wordy or (usual and not hits[at]))
-        if lost := [row for row in suspects if _filled(row) >= _filled(header)]:
-            warn(f"{self.where(*lost)}: left out, being above the header")
+        lost = {row for row in suspects if _filled(row) >= _filled(header)}
+        # So may the numbers below another header, however narrow that table is.
+        earliest = next((index for index in wordy if hits[index]), at)
+        if lost := lost.union(top[index] for index in wide if earliest < index < at and index not in wordy):
+            warn(f"{self.where(*sorted(lost))}: left out, being above the header")
         rows = [row for row in self.rows[at + 1 :] if row.cells != header.cells]
         return replace(self, rows=rows, header=header, titles=top[:at])
 

@@ -66,7 +66,7 @@ def _read(items: list[str], **layout: Any) -> list[Instance]:
 
 
 def _solve(instance: Instance, capacity: str | None, options: Options, output: str | None) -> int:
-    problem = Knapsack(*instance.by_id(), instance.limit(capacity))
+    problem = Knapsack(*instance.by_id(), instance.limit(capacity, "--capacity"))
     indexes: dict[Any, int] = {name: index for index, name in enumerate(instance.ids or range(len(problem.values)))}
     header = ["row" if instance.rows else "item", *["id"] * bool(instance.ids), "value", "weight"]
 
@@ -93,7 +93,8 @@ def _solve(instance: Instance, capacity: str | None, options: Options, output: s
     if options.verb != "best":
         return perform(problem, options, display)
     draw(problem, options)
-    with sheets.csv_output(output, header, instance.table, instance.ids or ()) as write:
+    mark = instance.weights.mark or instance.values.mark
+    with sheets.csv_output(output, header, instance.table, instance.ids or (), mark) as write:
         result = _search(problem, instance, capacity, options)
         for row in rows(result.solution or ()):
             write(row)
@@ -102,7 +103,7 @@ def _solve(instance: Instance, capacity: str | None, options: Options, output: s
 
 
 def _solve_in_brief(instance: Instance, capacity: str | None, options: Options) -> int:
-    result = _search(Knapsack(*instance.by_id(), instance.limit(capacity)), instance, capacity, options)
+    result = _search(Knapsack(*instance.by_id(), instance.limit(capacity, "--capacity")), instance, capacity, options)
     if options.json:
         return report(result, options, Display(about={"instance": instance.name}))
     say(f"{instance.name}\t{'' if result.status is Status.COMPLETE else '>='}{written(result.value or 0)}")

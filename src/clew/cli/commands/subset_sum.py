@@ -67,8 +67,8 @@ def command(
     if not options.flagged and (options.json or resumable):
         options = replace(options, verb="best")
     draw(problem, replace(options, verb="best") if nearest else options)
-    options = replace(options, trace=None)
-    with sheets.csv_output(output, ["match", *matches.header], ledger.table, ledger.ids or ()) as matches.write:
+    options, mark = replace(options, trace=None), ledger.figures.mark
+    with sheets.csv_output(output, ["match", *matches.header], ledger.table, ledger.ids or (), mark) as matches.write:
         if nearest and options.verb not in ("estimate", "check"):
             return _answer_nearest(problem, options, matches, most_shown)
         return _answer(problem, options, matches, most_shown)
@@ -121,7 +121,7 @@ def _report(result: Result, problem: SubsetSum, options: Options, matches: Match
             matches.explain_none(problem)
         return status
     matches.save(1, result.solution)
-    count, counted_all = count_briefly(problem, 1, options) if complete else (1, False)
+    count, counted_all = count_briefly(problem, 1, options, result.seconds) if complete else (1, False)
     about = {**matches.about(result.solution), "matches": count, "matches_complete": counted_all}
     status = report(result, options, replace(display, about=about))
     if complete:
@@ -144,10 +144,10 @@ def _list(problem: SubsetSum, options: Options, matches: Matches, most_shown: in
                 sys.stdout.flush()
         except KeyboardInterrupt:
             note(f"warning: {cut_short('solutions', Status.INTERRUPTED, None)}")
-    if shown == most_shown:
-        note(uniqueness(*count_briefly(problem, shown, options), shown, near))
-        return COMPLETE
     result = stream.result
+    if shown == most_shown:
+        note(uniqueness(*count_briefly(problem, shown, options, result.seconds), shown, near))
+        return COMPLETE
     if result.count:
         note(uniqueness(result.count, result.status is Status.COMPLETE, result.count, near))
         return conclude(result)
