@@ -76,9 +76,11 @@ def test_random_boards_against_a_search_by_cells(metric):
     solved = 0
     for seed in seeds(24):
         layout, picture, room, pieces, goal = random_puzzle(Random(seed))
+        problem = SlidingBlocks(layout, goal=picture, metric=metric)
+        if clew.layers(problem, engine="specialist").count > 1000:  # The search by cells would take too long.
+            continue
         wanted = {(name if name.isupper() else "", cells) for name, cells in goal.items()}
         sizes, depth = search_by_cells(room, pieces, goal, wanted.issubset, ends_in(metric))
-        problem = SlidingBlocks(layout, goal=picture, metric=metric)
         for engine in ("python", "specialist"):
             result = clew.shortest(problem, engine=engine)
             assert (result.value, clew.layers(problem, engine=engine).layers) == (depth, sizes), problem
