@@ -1,9 +1,12 @@
 """The games, played in Chromium."""
 
+import os
 import re
 
 import pytest
 from playwright.sync_api import expect
+
+from clew.web.catalog import EXHIBITS
 
 pytestmark = pytest.mark.xdist_group("browser")
 
@@ -93,11 +96,14 @@ def test_a_knights_tour(page, visit):
 
 
 def test_klotski_is_finished_by_dragging_as_the_hints_say(page, visit):
-    page.set_viewport_size({"width": 730, "height": 720})  # Fewer pixels to paint, 81 times.
-    visit("klotski")
+    # Painting is dear, so the opening comes by link unless the run is thorough.
+    by_hand = 81 if os.environ.get("CLEW_THOROUGH") else 12
+    advised = next(each for each in EXHIBITS if each.key == "klotski").play({}, []).advice().moves
+    page.set_viewport_size({"width": 730, "height": 720})
+    visit(f"klotski?moves={'.'.join(advised[: 81 - by_hand])}")
     left, top = on_screen(page, 0.5, 0.5)
     side, hint = on_screen(page, 1.5, 0)[0] - left, page.get_by_role("button", name="Hint").bounding_box()
-    for needed in range(81, 0, -1):
+    for needed in range(by_hand, 0, -1):
         page.wait_for_function("n => document.querySelector('.countdown dd').textContent == n", arg=needed)
         page.mouse.click(hint["x"] + 9, hint["y"] + 9)
         start = int(page.locator(".course").get_attribute("data-move").split("-")[0])
