@@ -34,11 +34,5 @@ def _trailing_zeros(typer: Any, word: Any) -> Any:
     return _counting(word, "cttz", _ZERO_IS_DEFINED)
 
 
-def _leading_zeros(typer: Any, word: Any) -> Any:
-    """Count the zeros above the highest bit that is set. For 64 bits, `bit_length` is 64 less this."""
-    return _counting(word, "ctlz", _ZERO_IS_DEFINED)
-
-
 popcount = intrinsic(_popcount)
 trailing_zeros = intrinsic(_trailing_zeros)
-leading_zeros = intrinsic(_leading_zeros)

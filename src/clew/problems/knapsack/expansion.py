@@ -47,10 +47,8 @@ class Expansion:
 
             from clew.problems.knapsack.compiled_core import compiled_expand
 
-            self._expand, self._core = (
-                compiled_expand,
-                core.Core(*(np.fromiter(each, np.int64, len(each)) for each in columns)),
-            )
+            words = [np.fromiter(each, np.int64, len(each)) for each in columns]
+            self._expand, self._core = compiled_expand, core.Core(*words)
         self._lists = [self._new_list(FIRST_ROOM), self._new_list(FIRST_ROOM)]
         self._lists[0][:4] = greedy
 
