@@ -131,6 +131,13 @@ def test_a_tie_is_broken_by_the_last_bit(scale, passes):
         assert proved(values, weights, scale * capacity + 1000).value == small // 64 * scale + small % 64
 
 
+@pytest.mark.parametrize("bits", range(22, 33))
+def test_the_closest_densities_are_told_apart(bits):
+    weights = [2**bits - step for step in range(2, 40)]
+    values = [weight + 1 for weight in weights]
+    assert Knapsack(values, weights, 0)._order == list(reversed(range(len(weights))))
+
+
 def test_the_interpreter_and_the_kernel_agree_to_the_node(monkeypatch):
     monkeypatch.setattr(optimum, "is_kernel_loaded", lambda: False)
     for seed in range(32):

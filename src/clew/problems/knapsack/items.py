@@ -69,7 +69,7 @@ class Items:
 
 def useful_items(profits: list[int], weights: list[int], capacity: int) -> Items:
     """Take what weighs nothing, and drop what is worthless or too heavy."""
-    if profits and min(profits) > 0 and min(weights) > 0 and max(weights) <= capacity:
+    if profits and min(profits) > 0 and all(weights) and max(weights) <= capacity:
         return Items([*zip(range(len(profits)))], profits, weights, capacity, [], 0, 1)
     free = [level for level, weight in enumerate(weights) if weight == 0 and profits[level] > 0]
     kept = [level for level, weight in enumerate(weights) if 0 < weight <= capacity and profits[level] > 0]

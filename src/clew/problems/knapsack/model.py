@@ -1,6 +1,7 @@
 """The textbook 0-1 knapsack: take or leave each item, the most valuable by weight first, under a fractional bound."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from operator import truediv
 from typing import Any, NamedTuple, Self
 
 from clew.engines.builtin import Builtin
@@ -9,6 +10,8 @@ from clew.engines.search import Search
 from clew.errors import InputError
 from clew.formats.amounts import Amount, Scale, exact, exact_all, written
 from clew.formats.text import Source, name_of
+
+_WHOLE = Scale()
 
 
 class Packing(NamedTuple):
@@ -44,14 +47,13 @@ class Knapsack(Builtin[Packing, bool]):
             raise InputError(f"capacity must be zero or more, not {written(self.capacity)}")
 
         # The search sees whole numbers, in the order of its decisions: level k decides the item `_order[k]`.
-        value_scale, weight_scale = Scale.of(self.values), Scale.of(self.weights)
-        profits, loads = value_scale.wholes(self.values), weight_scale.wholes(self.weights)
+        (profits, value_scale), (loads, weight_scale) = _scaled(self.values), _scaled(self.weights)
         self._n = len(profits)
         self._order = _densest_first(profits, loads)
         self._profits = [profits[item] for item in self._order]
         self._weights = [loads[item] for item in self._order]
         self._capacity = weight_scale.whole(self.capacity)
-        self._value_unit, self._weight_unit = (1 if each == Scale() else each for each in (value_scale, weight_scale))
+        self._value_unit, self._weight_unit = (1 if each == _WHOLE else each for each in (value_scale, weight_scale))
 
     @classmethod
     def from_file(cls, path: Source, *, capacity: Any = None, instance: str | int | None = None, **layout: Any) -> Self:
@@ -123,7 +125,7 @@ class Knapsack(Builtin[Packing, bool]):
 
     def _solution(self, levels: list[int]) -> tuple[Any, ...]:
         """Name the items that these levels decide, in the user's order."""
-        items = sorted(self._order[level] for level in levels)
+        items = sorted([self._order[level] for level in levels])
         return tuple(items if self._ids is None else (self._ids[item] for item in items))
 
 
@@ -146,13 +148,29 @@ def _aligned(
     return tuple(weights)
 
 
-def _densest_first(profits: list[int], weights: list[int]) -> list[int]:
+def _scaled(amounts: Sequence[Any]) -> tuple[Sequence[int], Scale]:
+    """Return the amounts as whole numbers, and the unit of those."""
+    if set(map(type, amounts)) <= {int}:
+        return amounts, _WHOLE
+    scale = Scale.of(amounts)
+    return scale.wholes(amounts), scale
+
+
+def _densest_first(profits: Sequence[int], weights: Sequence[int]) -> list[int]:
     """Order the items by falling profit for their weight. The weightless lead, and the worthless come last."""
-    # Two ratios that differ do so by more than 2**-shift, so these whole numbers order them exactly.
-    shift = 2 * max(weights, default=0).bit_length()
-    weightless = max(profits, default=0) + 1 << shift
-    density = [
+    return sorted(range(len(profits)), key=_densities(profits, weights).__getitem__, reverse=True)
+
+
+def _densities(profits: Sequence[int], weights: Sequence[int]) -> Sequence[float]:
+    """Return numbers that compare exactly as the items' ratios do. Every bound depends on that."""
+    richest, heaviest = max(profits, default=0), max(weights, default=0)
+    # Two ratios that differ do so by at least one part in `richest * heaviest`, which a float can then tell.
+    if 0 < richest * heaviest < 1 << 50 and min(profits) > 0 and all(weights):
+        return list(map(truediv, profits, weights))
+    # They also differ by more than 2**-shift.
+    shift = 2 * heaviest.bit_length()
+    weightless = richest + 1 << shift
+    return [
         -1 if profit <= 0 else (profit << shift) // weight if weight else weightless
         for profit, weight in zip(profits, weights, strict=True)
     ]
-    return sorted(range(len(profits)), key=density.__getitem__, reverse=True)
