@@ -9,12 +9,12 @@ from random import Random
 from statistics import fmean
 
 import pytest
-from support.queens import CLASSES, COUNTS, THOROUGH, count_by_rows, scattered
+from support.queens import CLASSES, COUNTS, THOROUGH, count_by_rows, images, scattered
 
 import clew
 from clew.engines.search import Budget
 from clew.problems import Queens
-from clew.problems.queens.counting import Counting
+from clew.problems.queens.counting import Branch, Counting
 from clew.problems.queens.join import count_shares
 from clew.problems.queens.sectors import Sector, divide, empty_board, place, share_at, symmetric_parts
 
@@ -34,9 +34,9 @@ def as_tuples(data):
     return tuple(map(as_tuples, data)) if isinstance(data, list) else data
 
 
-def run_tasks(search, budget):
+def run_tasks(search, budget, tasks=None):
     """Run in a random order, splitting each task and passing it through plain data."""
-    tasks, random, count, nodes = search.tasks(), Random(0), 0, 0
+    tasks, random, count, nodes = tasks or search.tasks(), Random(0), 0, 0
     while tasks:
         task = search.adopt(as_tuples(json.loads(json.dumps(search.export(tasks.pop(random.randrange(len(tasks))))))))
         for part in search.split(task):
@@ -86,6 +86,47 @@ def test_the_join_on_wide_boards(n):
         assert joined([Sector(masks, 1)]) == count_by_rows(n, fixed) > 0
 
 
+@pytest.mark.parametrize("n", range(20, 33))
+def test_the_weights_of_a_wide_boards_images_add_up(n):
+    parts, middle = symmetric_parts(n), n // 2
+    centre = {middle: middle}
+    # The queens of a middle row and a middle column are equally far out.
+    tie = {middle - 1: 0, n - 1: middle - 1} | (centre if n % 2 else {})
+    for fixed in (centre, tie, {0: 1}, {middle: 3}):
+        for seed in range(10 if THOROUGH else 2):
+            boards = images(clew.first(Queens(n, fixed=fixed), seed=seed).solution)
+            weights = (
+                part.weight
+                for part in parts
+                for board in boards
+                if all(mask >> col & 1 for mask, col in zip(part.masks, board, strict=True))
+            )
+            assert sum(weights) == len(boards)
+
+
+@pytest.mark.parametrize("n", [20, 21, 26, 31, 32])
+def test_whole_shares_of_wide_boards_agree_with_the_walk(n):
+    random, parts, walking, boards = Random(n), symmetric_parts(n), Counting(Queens(n), joins=False), []
+    while len(boards) < (100 if THOROUGH else 5) or not any(boards):
+        part = random.choice(parts)
+        while isinstance(part, Sector):
+            part = random.choice(divide(part) or parts)
+        index = random.randrange(part.stop)
+        columns = [1 << col for col in range(n) if part.columns() >> col & 1]
+        above = sum(bit for at, bit in enumerate(columns) if share_at(index, 9) >> at & 1)
+        domains = tuple((row, mask & (above if row < 9 else ~above)) for row, mask in enumerate(part.masks))
+        boards.append(count_shares(part._replace(start=index, stop=index + 1), 1 << 60)[0])
+        assert boards[-1] == walking.run(Branch(domains, 1, 1), Budget(60), None).count
+
+
+@pytest.mark.parametrize("n", [20, 21])
+def test_the_boards_that_turns_leave_alone_on_wide_boards(n, published):
+    search = Counting(Queens(n), joins=True, unique=True)
+    turned = sum(search.run(task, Budget(60), None).count for task in search.tasks() if isinstance(task, Branch))
+    assert search.total(published("A000170")[n] + turned) == published("A002562")[n]
+    assert (published("A000170")[n] + turned) % 8 == 0
+
+
 def test_counts_with_fixed_queens():
     for seed in range(2000 if THOROUGH else 80):
         random = Random(seed)
@@ -115,6 +156,29 @@ def test_tasks_may_be_cut_anywhere(n, joins, unique, expected):
     count, nodes = run_tasks(search, Budget(1))
     assert count == expected
     assert run_tasks(search, Budget(1, nodes=7)) == (count, nodes)
+
+
+@pytest.mark.parametrize(
+    ("n", "saved", "boards"),
+    [
+        (8, ("sector", (1, *[255] * 7), 3), 3 * 4),
+        (8, ("shares", (255,) * 8, 1, 4, True, 0, 35), 92),
+        (8, ("shares", (255,) * 8, 2, 4, False, 0, 70), 2 * 92),
+        (18, ("shares", (2**18 - 1,) * 18, 1, 9, False, 20_000, 20_001), 26_885),
+        (8, ("branch", ((0, 2), *((row, 255) for row in range(1, 8))), 5, 1), 5 * 8),
+        (8, ("branch", tuple((row, 255 - (1 << row) - (128 >> row)) for row in range(4)), 1, 2), 4),
+    ],
+)
+def test_saved_tasks_keep_their_meaning(n, saved, boards):
+    search = Counting(Queens(n), joins=True)
+    assert search.export(search.adopt(saved)) == saved
+    assert run_tasks(search, Budget(1), [search.adopt(saved)])[0] == boards
+
+
+@pytest.mark.parametrize("saved", [("ring", 1), ("sector", (), 1, 0), ("shares", (1,) * 20, 1, 10, False, 0, 1)])
+def test_tasks_of_a_later_release_are_refused(saved):
+    with pytest.raises(clew.InputError, match="later release"):
+        Counting(Queens(20), joins=True).adopt(saved)
 
 
 @pytest.mark.parametrize("workers", [1, 2, 3])

@@ -5,9 +5,10 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from clew.engines.search import Budget, Incumbent, Outcome, TaskSearch
+from clew.errors import InputError
 from clew.problems.queens.model import Queens
 from clew.problems.queens.opening import Opening, turning
-from clew.problems.queens.sectors import Sector, Shares, divide, empty_board, place, symmetric_parts
+from clew.problems.queens.sectors import DEEPEST_HALF, Sector, Shares, divide, empty_board, place, symmetric_parts
 from clew.problems.queens.sizes import guess_part, guess_walk
 from clew.problems.queens.walk import Domains, Walk
 
@@ -26,6 +27,7 @@ class Branch(NamedTuple):
 
 
 Task = Sector | Shares | Branch
+# Checkpoints hold these names and the fields in their order, so neither may change.
 _KINDS: dict[str, type[Task]] = {"sector": Sector, "shares": Shares, "branch": Branch}
 
 
@@ -73,11 +75,16 @@ class Counting(TaskSearch[Task]):
         return guess_part(task, random)
 
     def export(self, task: Task) -> Any:
-        return (type(task).__name__.lower(), *task)
+        return (next(name for name, kind in _KINDS.items() if isinstance(task, kind)), *task)
 
     def adopt(self, data: Any) -> Task:
-        kind, *fields = data
-        return _KINDS[kind](*fields)
+        name, *fields = data
+        kind = _KINDS.get(name)
+        task = kind(*fields) if kind and len(fields) == len(kind._fields) else None
+        # The kernel checks no index, and a deeper half would overrun its lists.
+        if task is None or (isinstance(task, Shares) and task.depth > DEEPEST_HALF):
+            raise InputError("this count of Queens comes from a later release of Clew, and only that can go on with it")
+        return task
 
     def _whole(self, turns: int, weight: int) -> Branch:
         opening = self._openings[turns]

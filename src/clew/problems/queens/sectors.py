@@ -14,6 +14,7 @@ Masks = tuple[int, ...]
 
 WIDEST_BOARD = 32
 # Halves of up to nine rows keep their lists in the cache, and one share's work near a millisecond.
+# A tenth row would not fit the tables in `pairs`, and saved tasks rely on there being room for nine.
 DEEPEST_HALF = 9
 
 
@@ -80,7 +81,7 @@ def divide(sector: Sector, deepest: int = DEEPEST_HALF) -> list[Part]:
     """Try each square of the innermost middle row that has several. If none has, go over to shares."""
     masks, n = sector.masks, len(sector.masks)
     depth = min(n // 2, deepest)
-    middle = sorted(range(depth, n - depth), key=lambda row: _offset(row, n))
+    middle = sorted(range(depth, n - depth), key=lambda row: abs(2 * row - (n - 1)))
     for row in middle:
         if masks[row].bit_count() > 1:
             tried = (place(masks, row, col) for col in range(n) if masks[row] >> col & 1)
@@ -132,7 +133,3 @@ def _around(board: Masks, near: int, far: int, deepest: int) -> Iterator[Part]:
 
 def _bar(masks: Masks, columns: int, rows: list[int]) -> Masks:
     return tuple(mask & ~columns if row in rows else mask for row, mask in enumerate(masks))
-
-
-def _offset(line: int, n: int) -> int:
-    return abs(2 * line - (n - 1))
