@@ -96,8 +96,9 @@ def test_requests_that_make_no_sense():
         clew.best(Queens(8))
     with pytest.raises(clew.InputError, match="unique"):
         clew.layers(Queens(8), unique=True)
-    with pytest.raises(clew.InputError, match="at most 1,000 queens"):
-        clew.count(Queens(1001))
+    for verb in (clew.count, clew.solutions, clew.estimate):
+        with pytest.raises(clew.InputError, match="at most 1,000 queens"):
+            verb(Queens(1001))
 
 
 def test_the_verifier_refuses_each_kind_of_fault():

@@ -10,6 +10,8 @@ from clew.errors import InputError, whole_number
 Placed = tuple[int, ...]
 
 LARGEST_BOARD = 10_000_000
+# Rows with no fixed queen.
+MOST_LISTED = 1000
 
 
 class Queens(Builtin[Placed, int]):
@@ -66,6 +68,12 @@ class Queens(Builtin[Placed, int]):
         super()._check(request)
         if request.unique and request.verb == "layers":
             raise InputError("`unique` does not apply to `layers` on Queens: only whole boards turn into one another")
+        specialist_lists = request.engine in ("auto", "specialist") and request.verb not in ("first", "layers")
+        if specialist_lists and (open_rows := self.n - len(self.fixed)) > MOST_LISTED:
+            raise InputError(
+                f"only boards with at most {MOST_LISTED:,} queens to place can be listed or counted, "
+                f"not {open_rows:,}: use `first` for one solution"
+            )
 
     def _has_symmetry(self) -> bool:
         return True

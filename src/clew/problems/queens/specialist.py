@@ -4,7 +4,6 @@ from functools import partial
 
 from clew.engines.request import Request
 from clew.engines.search import Search, StepSearch
-from clew.errors import InputError
 from clew.problems.queens.counting import Counting
 from clew.problems.queens.finding import count_listed, find_first, list_all
 from clew.problems.queens.model import Queens
@@ -13,7 +12,6 @@ from clew.problems.queens.sectors import WIDEST_BOARD
 from clew.problems.queens.walk import WIDEST_COMPILED
 
 # These limits are in open rows: those with no fixed queen.
-MOST_LISTED = 1000
 MOST_INTERPRETED = 10
 FEWEST_JOINED = 4
 
@@ -26,17 +24,13 @@ def choose(problem: Queens, request: Request) -> Search | None:
         return StepSearch(partial(find_first, problem))
     if request.verb not in ("solutions", "count"):
         return None
-    if (open_rows := problem.n - len(problem.fixed)) > MOST_LISTED:
-        raise InputError(
-            f"only boards with at most {MOST_LISTED:,} queens to place can be listed or counted, "
-            f"not {open_rows:,}: use `first` for one solution"
-        )
     if request.verb == "solutions":
         return StepSearch(partial(list_all, problem))
-    return _counting(problem, request, open_rows) or StepSearch(partial(count_listed, problem))
+    return _counting(problem, request) or StepSearch(partial(count_listed, problem))
 
 
-def _counting(problem: Queens, request: Request, open_rows: int) -> Counting | None:
+def _counting(problem: Queens, request: Request) -> Counting | None:
+    open_rows = problem.n - len(problem.fixed)
     fewest = FEWEST_JOINED if request.engine == "specialist" else MOST_INTERPRETED + 1
     if not fewest <= open_rows <= WIDEST_COMPILED or clash(problem.n, problem.fixed):
         return None
