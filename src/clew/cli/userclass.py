@@ -13,9 +13,11 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from clew.engines.fingerprint import is_users_file
+from clew.engines.usercode import is_users_file
 from clew.errors import InputError
 from clew.problem import Problem
+
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def load_problem(spec: str, assignments: Sequence[str]) -> Problem[Any, Any]:
@@ -96,8 +98,7 @@ def _arguments(kind: type, assignments: Sequence[str]) -> dict[str, Any]:
             raise InputError(f"expected name=value, not {assignment!r}")
         if name in arguments:
             raise InputError(f"{name} is given twice")
-        parameter = signature.parameters.get(name)
-        arguments[name] = _value(name, text, parameter.annotation if parameter else None)
+        arguments[name] = _value(name, text, _declared(signature.parameters.get(name)))
     try:
         signature.bind(**arguments)
     except TypeError as error:
@@ -106,14 +107,27 @@ def _arguments(kind: type, assignments: Sequence[str]) -> dict[str, Any]:
     return arguments
 
 
-def _value(name: str, text: str, annotation: Any) -> Any:
+def _declared(parameter: inspect.Parameter | None) -> str:
+    """Name the type of a parameter. With no annotation, a default that is text or a truth value shows it."""
+    if parameter is None:
+        return ""
+    if parameter.annotation is parameter.empty:
+        return type(parameter.default).__name__ if isinstance(parameter.default, str | bool) else ""
+    return str(getattr(parameter.annotation, "__name__", parameter.annotation))
+
+
+def _value(name: str, text: str, declared: str) -> Any:
     """Read a Python literal, or else text. An argument declared as `str` is text even if it is all digits."""
-    if annotation in (str, "str"):
+    if declared == "str":
         return text
+    if declared == "bool":  # As text, "false" would be true.
+        if text.lower() not in _TRUTHS:
+            raise InputError(f"{name} must be True or False, not {text!r}")
+        return _TRUTHS[text.lower()]
     try:
         value = ast.literal_eval(text)
     except (ValueError, SyntaxError, TypeError, RecursionError):
         value = text
-    if annotation in (int, "int") and not isinstance(value, int):
+    if declared == "int" and not isinstance(value, int):
         raise InputError(f"{name} must be a whole number, not {text!r}")
     return value

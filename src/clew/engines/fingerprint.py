@@ -1,25 +1,33 @@
 """Digests of data and of code that are the same in every process. Checkpoints store them, so they never change."""
 
-import dis
+import copyreg
 import enum
 import functools
 import hashlib
 import os
-import site
-import sys
-import sysconfig
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping, Set, ValuesView
 from decimal import Decimal
 from fractions import Fraction
-from random import Random
-from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType, ModuleType
+from typing import Any, NamedTuple
 
-from clew.errors import PACKAGE_FOLDER
+from clew.engines.usercode import UserCode, package_of
 
-_ATOMS = (type(None), bool, float, complex, str, bytes, bytearray, range, Decimal, Fraction)
+_ATOMS = frozenset({type(None), bool, float, complex, str, bytes, bytearray, range, Decimal, Fraction})
+_CONTAINERS = frozenset({tuple, list, deque, set, frozenset, dict})
 _SMALL = 1 << 256
+# Locks, files, loggers and the like hold nothing that belongs to a problem.
+_MACHINERY = frozenset(
+    {"_io", "_thread", "asyncio", "concurrent", "logging", "multiprocessing", "os", "tempfile", "threading", "weakref"}
+)
+# A brief digest ends after this many items, and knows a larger container only by its size.
+_BRIEF = 500
+
+
+class _Scope(NamedTuple):
+    code: UserCode | None = None
+    brief: bool = False
 
 
 def of_data(value: Any) -> str:
@@ -28,33 +36,30 @@ def of_data(value: Any) -> str:
     >>> of_data({"a", "b"}) == of_data({"b", "a"}) != of_data(("a", "b"))
     True
     """
-    return _digest(value, with_code=False)
+    return _digest(value, _Scope())
 
 
-def of_code(value: Any) -> str:
+def of_code(problem: object) -> str:
     """As `of_data`, but the user's classes and functions count by their code and all the globals that it reads."""
-    return _digest(value, with_code=True)
+    return _digest(problem, _Scope(UserCode(problem, may_import=True)))
 
 
-@functools.cache
-def is_users_file(file: str) -> bool:
-    """Say whether a source file is the user's own: not part of Python, of Clew or of an installed package."""
-    if file.startswith("<"):
-        return not file.startswith("<frozen")
-    paths = sysconfig.get_paths()
-    folders = [paths["stdlib"], paths["purelib"], paths["scripts"], *site.getsitepackages(), site.getusersitepackages()]
-    return not file.startswith((PACKAGE_FOLDER, *(os.path.join(folder, "") for folder in folders)))
+def of_moment(problem: object, *, brief: bool = False) -> str:
+    """As `of_code`, to see whether a search changes anything. A `brief` one is quick however large the data."""
+    return _digest(problem, _Scope(UserCode(problem, may_import=False), brief))
 
 
-def _digest(value: Any, with_code: bool) -> str:
-    digest, stack = hashlib.blake2b(digest_size=16), [value]
+def _digest(value: Any, scope: _Scope) -> str:
+    digest, stack, items = hashlib.blake2b(digest_size=16), [value], 0
     # Each object that could hold itself is opened once. Keeping it keeps its id from being reused.
     opened: dict[int, tuple[int, Any]] = {}
-    while stack:
-        item = stack.pop()
+    while stack and not (scope.brief and items == _BRIEF):
+        item, items = stack.pop(), items + 1
         parts: list[Any] = []
         if type(item) is int:
             text = hex(item)
+        elif scope.brief and (size := _size(item)) > _BRIEF and not isinstance(item, str):
+            text = f"{size} items"
         elif type(item) in _ATOMS:
             text = repr(item)
         elif id(item) in opened:
@@ -62,51 +67,104 @@ def _digest(value: Any, with_code: bool) -> str:
         else:
             if not isinstance(item, tuple | frozenset):
                 opened[id(item)] = len(opened), item
-            text, parts = _open(item, with_code)
+            text, parts = _open(item, scope)
         digest.update(f"{len(text)}:{text}:{len(parts)};".encode(errors="backslashreplace"))
         stack += reversed(parts)
     return digest.hexdigest()
 
 
-def _open(item: Any, with_code: bool) -> tuple[str, list[Any]]:
+def _size(item: Any) -> int:
+    if isinstance(item, tuple | list | deque | set | frozenset | dict | bytes | bytearray):
+        return len(item)
+    return item.size if hasattr(type(item), "ndim") and type(getattr(item, "size", None)) is int else 0
+
+
+def _open(item: Any, scope: _Scope) -> tuple[str, list[Any]]:
     """Return a description of `item`, and the things inside it."""
     kind = type(item)
-    if isinstance(item, type | FunctionType | BuiltinFunctionType | ModuleType | CodeType):
-        return getattr(item, "__name__", "code"), _code_parts(item) if with_code else []
-    own_class = [kind] if with_code and _is_users(kind) else []
-    if isinstance(item, tuple | list | deque):
-        if all(type(each) is int and -_SMALL < each < _SMALL for each in item):
-            return f"{kind.__name__}{list(item)}", own_class
-        return kind.__name__, [*own_class, *item]
-    if isinstance(item, Set):
-        return "set", sorted(_digest(each, with_code) for each in item)
-    if isinstance(item, Mapping) and item is not os.environ:
-        return "mapping", [*own_class, *(part for pair in item.items() for part in pair)]
+    if isinstance(item, type | FunctionType | ModuleType):
+        return item.__name__, scope.code.parts(item) if scope.code else []
+    if isinstance(item, BuiltinFunctionType | MethodWrapperType):
+        return item.__name__, [item.__self__]
+    own = [kind] if kind not in _CONTAINERS and scope.code and scope.code.owns(kind) else []
     if isinstance(item, enum.Enum):
-        return kind.__name__, [item.name, item.value]
+        return kind.__name__, [*own, item.name, item.value]
+    if contents := _container(item, scope):
+        return contents[0], [*own, *contents[1], *([] if kind in _CONTAINERS else _fields(item))]
     if hasattr(kind, "tolist"):  # NumPy, pandas and `array`
-        return "array", [str(getattr(item, "dtype", "")), item.tolist()]
-    return kind.__name__, [*own_class, *_contents(item)]
+        return "array", [*own, *_array(item)]
+    return kind.__name__, [*own, *_contents(item)]
+
+
+def _container(item: Any, scope: _Scope) -> tuple[str, list[Any]] | None:
+    name = type(item).__name__
+    if isinstance(item, tuple | list | deque | ValuesView):
+        return (f"{name}{list(item)}", []) if all(map(_is_simple, item)) else (name, list(item))
+    if isinstance(item, Set):
+        if all(map(_is_simple, item)):
+            return f"set{sorted(map(repr, item))}", []
+        if all(map(_is_plain, item)):
+            return "set", sorted(map(of_data, item))
+        # Objects may lead back to this set, so they are put in order by a digest that does not enter such sets.
+        return f"set of {len(item)}", [] if scope.brief else sorted(item, key=_sketch)
+    if isinstance(item, Mapping) and item is not os.environ:
+        default = [item.default_factory] if isinstance(item, defaultdict) else []
+        return "mapping", [*default, *(part for pair in item.items() for part in pair)]
+    return None
+
+
+def _is_simple(item: Any) -> bool:
+    return -_SMALL < item < _SMALL if type(item) is int else type(item) in _ATOMS
+
+
+def _is_plain(item: Any) -> bool:
+    return all(map(_is_plain, item)) if type(item) in (tuple, frozenset) else type(item) is int or type(item) in _ATOMS
+
+
+def _sketch(item: Any) -> str:
+    return _digest(item, _Scope(brief=True))
+
+
+def _array(item: Any) -> list[Any]:
+    dtype = getattr(item, "dtype", "")
+    if type(item).__name__ == "ndarray" and getattr(dtype, "char", "O") in "?bBhHiIlLqQefd":
+        return [str(dtype), item.shape, hashlib.blake2b(item.tobytes()).digest()]
+    return [str(dtype), item.tolist(), *([item.index] if hasattr(item, "iloc") else [])]
 
 
 def _contents(item: Any) -> list[Any]:
+    kind = type(item)
     if isinstance(item, MethodType):
         return [item.__func__, item.__self__]
     if isinstance(item, property):
         return [item.fget]
-    if isinstance(item, functools.partial):
-        return [item.func, item.args, item.keywords]
     if isinstance(item, functools.cached_property):
         return [item.func]
-    if hasattr(item, "__wrapped__"):  # static and class methods, and `functools.cache`
-        return [item.__wrapped__]
-    if isinstance(item, Random) or hasattr(type(item), "bit_generator"):
-        return [item.getstate() if isinstance(item, Random) else item.bit_generator.state]
-    if isinstance(item, int | float | str | os.PathLike) or type(item).__module__ == "datetime":
-        return [str(item)]
+    if "__wrapped__" in getattr(item, "__dict__", ()) or isinstance(item, staticmethod | classmethod):
+        return [item.__wrapped__]  # `functools.cache` and the like
+    if package_of(kind.__module__) in _MACHINERY:
+        return []
+    if isinstance(item, int | float | str | os.PathLike):
+        return [str(item), *([] if isinstance(item, os.PathLike) else _fields(item))]
+    return _pickled(item) or _fields(item)
+
+
+def _pickled(item: Any) -> list[Any]:
+    """Return what a pickle would keep of an object that has its own way, as those do that are written in C."""
     kind = type(item)
-    if kind.__module__.partition(".")[0] in sys.stdlib_module_names - {"types", "argparse", "__main__"}:
-        return []  # Locks, files, loggers and the like hold nothing that belongs to a problem.
+    reduce: Any = copyreg.dispatch_table.get(kind)
+    own_way = any(getattr(kind, name) is not getattr(object, name) for name in ("__reduce__", "__reduce_ex__"))
+    if not reduce and not own_way and not hasattr(kind, "iloc"):
+        return []
+    try:
+        recipe = reduce(item) if reduce else item.__reduce_ex__(4)
+    except Exception:
+        return []
+    return [recipe] if isinstance(recipe, str) else [*recipe[1:3], *(list(each or ()) for each in recipe[3:5])]
+
+
+def _fields(item: Any) -> list[Any]:
+    kind = type(item)
     slots = [name for base in kind.__mro__ for name in _names(vars(base).get("__slots__", ()))]
     fields = {name: getattr(item, name) for name in slots if hasattr(item, name)} | getattr(item, "__dict__", {})
     return [
@@ -118,50 +176,3 @@ def _contents(item: Any) -> list[Any]:
 
 def _names(slots: Iterable[str]) -> Iterable[str]:
     return [slots] if isinstance(slots, str) else slots
-
-
-def _code_parts(item: Any) -> list[Any]:
-    if isinstance(item, CodeType):
-        # Only the constants that instructions load: a docstring is no part of what the code does.
-        return [
-            (step.opname, step.argval if step.opcode in dis.hasconst or step.opcode in dis.hasname else step.arg)
-            for step in dis.get_instructions(item)
-        ]
-    if isinstance(item, type) and _is_users(item):
-        members = sorted(vars(item).items())
-        return [*item.__bases__, *(member for member in members if _is_written_by_user(*member))]
-    if isinstance(item, FunctionType) and is_users_file(item.__code__.co_filename):
-        return [item.__code__, item.__defaults__, item.__kwdefaults__, *_closure(item), *_globals_read(item)]
-    return [item.__wrapped__] if isinstance(item, FunctionType) and hasattr(item, "__wrapped__") else []
-
-
-def _is_users(item: type | ModuleType) -> bool:
-    module = item if isinstance(item, ModuleType) else sys.modules.get(item.__module__)
-    file = getattr(module, "__file__", None)
-    return is_users_file(file) if file else module is None or module.__name__ == "__main__"
-
-
-def _is_written_by_user(name: str, member: Any) -> bool:
-    if name.startswith("__"):  # `dataclass` and `NamedTuple` write methods too, in a file with no name.
-        return isinstance(member, FunctionType) and member.__code__.co_filename != "<string>"
-    return name != "_abc_impl"
-
-
-def _closure(function: FunctionType) -> Iterator[Any]:
-    for cell in function.__closure__ or ():
-        try:
-            yield cell.cell_contents
-        except ValueError:
-            yield "empty"
-
-
-def _globals_read(function: FunctionType) -> Iterator[Any]:
-    codes = [function.__code__]
-    for code in codes:
-        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    steps = [step for code in codes for step in dis.get_instructions(code)]
-    attributes = sorted({step.argval for step in steps if step.opname in ("LOAD_ATTR", "LOAD_METHOD")})
-    for name in sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"} & function.__globals__.keys()):
-        yield (value := function.__globals__[name])
-        if isinstance(value, ModuleType) and _is_users(value):
-            yield [vars(value)[attribute] for attribute in attributes if attribute in vars(value)]

@@ -11,9 +11,9 @@ from itertools import islice
 from typing import Any
 
 from clew.engines import fingerprint
-from clew.engines.branch import Path, open_children, unpack
+from clew.engines.branch import Descent, Path, open_children, unpack
 from clew.engines.builtin import Builtin, is_unchanged
-from clew.errors import InputError
+from clew.errors import InputError, warn
 from clew.problem import Problem
 
 # A generator of more children than this is taken for endless, and is left suspended.
@@ -55,36 +55,67 @@ def spare_copy(problem: Problem[Any, Any]) -> Problem[Any, Any]:
     """Return a problem to replay on, so that one that wrongly marks its own fields disturbs no other walk."""
     if _is_builtin(problem):
         return problem
+    copies: dict[int, Any] = {}
     try:
-        return copy.deepcopy(problem)
+        spare = copy.deepcopy(problem, copies)
     except Exception:  # It holds a lock, a file or the like.
         return problem
+    # The copy of a set may come in another order, and then a path would lead to another node.
+    for original in copies.get(id(copies), ()):
+        if isinstance(original, set | frozenset):
+            pairs = zip(original, copies[id(original)], strict=False)
+            if any(copies.get(id(member), member) is not other for member, other in pairs):
+                return problem
+    return spare
 
 
 class Watch:
     """Looks at a problem in a few pauses of a long search, to see whether searching changes it or its globals.
 
     One that keeps marks or results there can be walked once from start to end, but not probed or copied meanwhile.
+
+    Attributes:
+        steady: Whether the problem stayed the same, or `None` while it is too early to say.
     """
 
     FIRST_LOOK_SECONDS = 0.3
     LOOKS = 4
 
     def __init__(self, problem: Problem[Any, Any]) -> None:
-        self._problem, self._seconds = problem, 0.0
-        self._looks = [""] * self.LOOKS if _is_builtin(problem) else []
+        self.steady: bool | None = True if _is_builtin(problem) else None
+        self._seconds, self._warned = 0.0, False
+        self._looks: list[str | None] = []
+        # A mark made near the root stays in place through all the pauses, so only this shows it.
+        self._at_rest = None if self.steady else _look(problem, brief=True)
 
-    def pause(self, seconds_searched: float) -> None:
+    def pause(self, walked: Problem[Any, Any], seconds_searched: float) -> None:
+        """Note a pause in a walk over `walked`, which is the problem or a copy of it."""
         self._seconds += seconds_searched
-        if len(self._looks) < self.LOOKS and self._seconds > self.FIRST_LOOK_SECONDS:
-            self._looks.append(fingerprint.of_code(self._problem))
+        if self.steady is None and self._seconds > self.FIRST_LOOK_SECONDS:
+            self._looks.append(_look(walked, brief=False))
+            if None in self._looks or len(set(self._looks)) > 1 or _look(walked, brief=True) != self._at_rest:
+                self.steady = False
+            elif len(self._looks) >= self.LOOKS:
+                self.steady = True
 
-    @property
-    def steady(self) -> bool | None:
-        """Whether the problem stayed the same, or `None` if it is too early to say."""
-        if len(set(self._looks)) > 1:
-            return False
-        return True if len(self._looks) == self.LOOKS else None
+    def compare_with_replay(self, descent: Descent, original: Problem[Any, Any]) -> None:
+        """Warn if a walk has left more in the problem's fields than a replay of its path puts back."""
+        if self.steady or self._warned or (spare := spare_copy(original)) is original:
+            return
+        replay = Descent(spare, tuple(descent.path))
+        if fingerprint.of_data(replay.problem) != fingerprint.of_data(descent.problem):
+            self._warned = True
+            warn(
+                f"{type(original).__name__} changes its own fields as it runs, and neither a checkpoint nor another "
+                "worker gets those changes: if they steer the search, as a set of visited states does, it will go wrong"
+            )
+
+
+def _look(problem: Problem[Any, Any], brief: bool) -> str | None:
+    try:
+        return fingerprint.of_moment(problem, brief=brief)
+    except Exception:  # Any object may be in there, and none may end a search that never asked to be looked at.
+        return None
 
 
 def _is_builtin(problem: Problem[Any, Any]) -> bool:

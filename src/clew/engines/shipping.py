@@ -12,7 +12,7 @@ from typing import Any
 
 import cloudpickle
 
-from clew.engines.fingerprint import is_users_file
+from clew.engines.usercode import is_users_file
 
 # The classes in a parcel, in an order that both sides know.
 Classes = list[type]

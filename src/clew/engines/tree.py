@@ -43,7 +43,7 @@ class TreeSearch(TaskSearch[Branch]):
         return task.split()
 
     def size(self, task: Branch, random: Random, incumbent: Incumbent | None) -> float | None:
-        if self.engine == "python" and self._original is None and not self._watch.steady:
+        if self.engine == "python" and not self._watch.steady:
             return None
         return guess_nodes(self._replica(), task, random, incumbent)
 
@@ -54,6 +54,10 @@ class TreeSearch(TaskSearch[Branch]):
     def export(self, task: Branch) -> Any:
         if self._original is None:
             self._original = spare_copy(self.problem)
+            if self._watch.steady is None:  # From here on, it is copies that are walked.
+                self._watch = Watch(self._original)
+        if descent := self._parked.get(task.path):
+            self._watch.compare_with_replay(descent, self._original)
         return task.path, task.floor, path_digest(self._replica(), task.path)
 
     def adopt(self, data: Any) -> Branch:
@@ -71,7 +75,7 @@ class TreeSearch(TaskSearch[Branch]):
         return self.export(Branch(witness, len(witness)))
 
     def _replica(self) -> Problem[Any, Any]:
-        return self.problem if self._original is None else spare_copy(self._original)
+        return self.problem if self._original is None or self._watch.steady else spare_copy(self._original)
 
     def bound(self) -> Any:
         if not overrides(self.problem, "bound"):
@@ -92,7 +96,7 @@ class TreeSearch(TaskSearch[Branch]):
         if _walk(descent, task.floor, self.verb, budget, incumbent, outcome):
             outcome.left = [Branch(tuple(descent.path), task.floor)]
             self._parked = {outcome.left[0].path: descent}
-            self._watch.pause(perf_counter() - started)
+            self._watch.pause(descent.problem, perf_counter() - started)
         return outcome
 
 
