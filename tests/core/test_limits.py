@@ -11,6 +11,7 @@ from clew.engines.request import make_request
 from clew.engines.search import StepSearch
 from clew.jit.patience import patiently
 from clew.run.runner import Run
+from clew.run.stream import Stream
 
 
 def test_a_node_limit_is_exact_and_the_last_node_completes():
@@ -25,6 +26,15 @@ def test_a_node_limit_is_exact_and_the_last_node_completes():
 def test_workers_share_a_node_limit(workers):
     with pytest.warns(clew.ClewWarning):
         assert jittery(Queens(8), "count", workers=workers, node_limit=1000).complete().nodes == 1000
+
+
+@pytest.mark.parametrize("limit", [300, 900, 3000])
+def test_workers_end_a_list_at_the_node_that_one_would(limit):
+    alone = clew.solutions(Queens(7), node_limit=limit, engine="python")
+    together = Stream(jittery(Queens(7), "solutions", workers=3, node_limit=limit))
+    with pytest.warns(clew.ClewWarning):
+        assert list(together) == list(alone)
+    assert together.result == alone.result
 
 
 @pytest.mark.parametrize("verb", [clew.first, clew.count, clew.estimate])

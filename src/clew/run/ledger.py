@@ -52,6 +52,11 @@ class Ledger:
         """Let a task that was handed out wait again."""
         heapq.heappush(self._waiting, (key, task))
 
+    def forget_held(self) -> None:
+        """Undo all that was done ahead of the earliest task. No task may be running."""
+        self._held, self.held_solutions, self.held_nodes = {}, 0, 0
+        self._waiting = sorted(self.open.items())
+
     def is_earliest(self, key: Key) -> bool:
         return key == min(self.open)
 

@@ -55,7 +55,7 @@ class Scheduler:
                 self._assign(crew)
                 self._collect_all()
                 control.engine = crew.engine
-                if control.request.checkpoint:
+                if control.request.checkpoint and ledger.verb == "solutions":
                     self._open_before_batch = dict(ledger.open)
                 if solutions := ledger.release():
                     self._released = control.tally.count + len(solutions)
@@ -96,11 +96,15 @@ class Scheduler:
 
     def _assign(self, crew: Crew) -> None:
         ledger = self.ledger
+        if not self._running and self.control.nodes_left <= ledger.held_nodes:
+            if self.control.nodes_left <= 0:
+                raise Stop(Status.NODE_LIMIT)
+            # Later tasks have spent nodes that the earliest needs. The list must end where one worker would end it.
+            ledger.forget_held()
+            self._in_order = True
         nodes = self.control.nodes_left - self._nodes_promised - ledger.held_nodes
-        if nodes <= 0 and not self._running and not ledger.held_nodes:
-            raise Stop(Status.NODE_LIMIT)
         idle = min(crew.size - len(self._running), nodes)
-        if nodes <= 0 or self._in_order or ledger.held_solutions > MOST_HELD:
+        if self._in_order or ledger.held_solutions > MOST_HELD:
             # What is held waits for the earliest task, so that one must go on, alone.
             idle = 0 if self._running else 1
         # Splitting only for workers that will start now ensures that even an empty task is run, and so ends.
