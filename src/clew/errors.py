@@ -3,10 +3,14 @@
 import os
 import sys
 import warnings
+from contextvars import ContextVar
 
 from clew.result import Result
 
 PACKAGE_FOLDER = os.path.dirname(__file__) + os.sep
+
+# While a worker runs a task, its warnings are gathered here, to be issued where the search was started.
+gathered_warnings: ContextVar[list[str] | None] = ContextVar("gathered_warnings", default=None)
 
 
 class InputError(ValueError):
@@ -27,6 +31,9 @@ class ClewWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Issue a `ClewWarning` at the line of the caller's program that led here."""
+    if (gathered := gathered_warnings.get()) is not None:
+        gathered.append(message)
+        return
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_code.co_filename.startswith(PACKAGE_FOLDER):
         frame, level = frame.f_back, level + 1

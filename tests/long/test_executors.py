@@ -81,6 +81,16 @@ def test_a_users_error_comes_back_with_its_line(executor):
     assert "return placed[-1]" in caught.value.__notes__[0]
 
 
+def test_a_workers_warning_is_issued_here_and_once(executor):
+    class Huge(Queens):
+        def promising(self, placed):
+            return super().promising(placed) and 1 << 20 * len(placed) > 0
+
+    with pytest.warns(clew.ClewWarning, match="slower interpreter") as caught:
+        assert clew.count(Huge(6), executor=executor, engine="compiled").count == 4
+    assert [warning.filename for warning in caught] == [__file__]
+
+
 def test_a_problem_that_cannot_travel_is_refused(executor):
     class Locked(Queens):
         lock = threading.Lock()

@@ -11,7 +11,7 @@ from typing import Any
 
 from clew.engines.search import Budget, Incumbent, Outcome, TaskSearch
 from clew.engines.shipping import Classes, dumps, loads, pack, unpack
-from clew.errors import InputError
+from clew.errors import InputError, gathered_warnings, warn
 from clew.version import __version__
 
 # How many searches a worker keeps ready, so that each is unpacked and compiled once.
@@ -32,6 +32,7 @@ class Parcel:
         except Exception as error:
             raise InputError(f"the problem cannot be sent to another process: {error}") from None
         self.content = zlib.compress(content, 1)
+        self._warned: set[str] = set()
         _sent[self.token] = self
 
     def order(self, task: Any, budget: Budget, incumbent: Incumbent | None) -> tuple[Any, ...]:
@@ -40,7 +41,11 @@ class Parcel:
 
     def read(self, reply: bytes) -> tuple[Outcome[Any], str]:
         """Return the outcome and the engine in a worker's reply, or raise the error in it."""
-        outcome, engine = loads(reply, self.classes)
+        outcome, engine, warnings = loads(reply, self.classes)
+        for message in warnings:
+            if message not in self._warned:  # Every worker may have the same to say.
+                self._warned.add(message)
+                warn(message)
         if isinstance(outcome, BaseException):
             raise outcome
         return replace(outcome, left=[self.search.adopt(task) for task in outcome.left]), engine
@@ -49,13 +54,18 @@ class Parcel:
 def work(token: str, content: bytes, order: bytes) -> bytes:
     """Run one task in a worker. It may run twice, or on several threads at once."""
     classes: Classes = []
+    warnings: list[str] = []
+    gathering = gathered_warnings.set(warnings)
     try:
         search, classes = _receive(token, content)
         task, budget, incumbent = loads(order, classes)
         outcome = search.run(search.adopt(task), budget, incumbent)
-        return dumps((replace(outcome, left=[search.export(task) for task in outcome.left]), search.engine), classes)
+        outcome = replace(outcome, left=[search.export(task) for task in outcome.left])
+        return dumps((outcome, search.engine, warnings), classes)
     except Exception as error:
-        return _failure(error, classes)
+        return dumps((_portable(error, classes), "", warnings), classes)
+    finally:
+        gathered_warnings.reset(gathering)
 
 
 def _receive(token: str, content: bytes) -> tuple[TaskSearch[Any], Classes]:
@@ -75,7 +85,7 @@ def _receive(token: str, content: bytes) -> tuple[TaskSearch[Any], Classes]:
         return _received[token]
 
 
-def _failure(error: Exception, classes: Classes) -> bytes:
+def _portable(error: Exception, classes: Classes) -> Exception:
     frames = traceback.extract_tb(error.__traceback__)
     try:
         error = loads(dumps(error, classes), classes)
@@ -86,4 +96,4 @@ def _failure(error: Exception, classes: Classes) -> bytes:
     vars(error)["frames_in_worker"] = [
         traceback.FrameSummary(frame.filename, frame.lineno, frame.name, line=frame.line) for frame in frames
     ]
-    return dumps((error, ""), classes)
+    return error
