@@ -130,6 +130,32 @@ def test_a_problem_that_marks_its_own_fields_still_counts_right(path):
     assert clew.count(Shared(), checkpoint=path, engine="python").count == 52
 
 
+def test_a_problem_that_remembers_in_its_own_fields_is_warned(path):
+    class Remembering(Queens):
+        def __init__(self):
+            super().__init__(6)
+            self.seen = set()
+
+        def promising(self, placed):
+            new = frozenset(placed) not in self.seen
+            self.seen.add(frozenset(placed))
+            return new
+
+    with pytest.warns(clew.ClewWarning, match="changes its own fields"):
+        clew.count(Remembering(), checkpoint=path, engine="python", node_limit=50)
+
+
+def test_a_signal_in_the_last_step_is_not_swallowed(path):
+    class Late(Queens):
+        def is_solution(self, placed):
+            signal.raise_signal(signal.SIGINT)
+            return True
+
+    with pytest.raises(clew.Interrupted):
+        clew.count(Late(1), checkpoint=path, engine="python")
+    assert clew.count(Late(1), checkpoint=path, engine="python").count == 1
+
+
 def test_killed_twenty_times(script, path):
     dice = random.Random(20)
     for _ in range(20):
@@ -153,18 +179,12 @@ def test_a_signal_saves_and_a_second_run_is_refused_meanwhile(script, path, numb
     assert (status, int(count), int(nodes)) == ("interrupted", record["count"], record["nodes"])
 
 
-@pytest.mark.parametrize(
-    "edit", [("depth == 8", "depth == 7"), ("return 3", "return 4"), ("STEP = 0", "STEP = 0.0")], ids=str
-)
-def test_edited_code_is_refused(script, path, edit):
+def test_edited_code_is_refused_but_comments_and_docstrings_are_no_edit(script, path):
     script(100).communicate()
     before = path.read_bytes()
-    assert "was saved before an edit to the code of Walk" in script(edit=edit).communicate()[1]
-    assert path.read_bytes() == before
-
-
-def test_comments_and_docstrings_are_no_edit(script):
-    script(100).communicate()
+    for edit in ("depth == 8", "depth == 7"), ("return 3", "return 4"), ("STEP = 0", "STEP = 0.0"):
+        assert "was saved before an edit to the code of Walk" in script(edit=edit).communicate()[1]
+        assert path.read_bytes() == before
     edit = "    def root(self):\n", '    # The start.\n\n    def root(self):\n        """Nowhere yet."""\n'
     assert script(edit=edit).communicate() == (WHOLE, "")
 

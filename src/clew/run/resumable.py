@@ -35,11 +35,13 @@ class ResumableRun(Run):
             except Stop:
                 if not self._save() and self.saved is None and self.tally.nodes:
                     warn(f"this solver cannot save its place yet, so nothing was written to {self.request.checkpoint}")
+                self._heed_signals()
                 raise
             except GeneratorExit:
                 self._save_as_before_batch()
                 raise
             self._save()
+            self._heed_signals()
 
     def _next_batch(self, batches: Steps) -> Sequence[Any] | None:
         with self._signals.deferred():
@@ -64,9 +66,13 @@ class ResumableRun(Run):
         return batch
 
     def _check(self, weigh: bool = True) -> None:
+        self._heed_signals()
+        super()._check(weigh)
+
+    def _heed_signals(self) -> None:
+        # Also after the last step and the last save: the program was told to stop, whatever became of the search.
         if self._signals.received:
             raise Stop(Status.INTERRUPTED)
-        super()._check(weigh)
 
     def _save(self) -> bool:
         """Save, and say whether there was anything to save."""
