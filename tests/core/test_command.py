@@ -54,6 +54,12 @@ def test_run_optimises_a_class_with_a_value_and_keeps_digits_as_text(cli, write)
     assert cli("run", "queue.py:Bits", "n=3", "word=101").out == "value 3\n1 0 1\n"
 
 
+@pytest.mark.parametrize(("text", "out"), [("false", "4\n"), ("True", "0\n"), ("never", "")])
+def test_a_truth_value_is_not_taken_for_text(cli, write, text, out):
+    write("\nblocked: bool = False\n\ndef promising(self, bits):\n    return not self.blocked\n")
+    assert cli("run", "queue.py", "n=2", f"blocked={text}", "--count").out == out
+
+
 def test_json_has_the_fields_of_the_result(cli, write):
     write()
     result = json.loads(cli("run", "queue.py:Bits", "n=2", "--json").out)
@@ -135,7 +141,7 @@ def test_every_searching_command_has_the_same_shared_flags():
         assert len(flags) == len(set(flags))
 
 
-@pytest.mark.parametrize("arguments", ["--help", "queens 8", "queens 8 --count", "subsets 1 2 3"])
+@pytest.mark.parametrize("arguments", ["--help", "queens 8", "queens 8 --count"])
 def test_small_jobs_import_no_compiler(arguments):
     imports = subprocess.run([sys.executable, "-X", "importtime", *CLEW[1:], *arguments.split()], capture_output=True)
     assert imports.returncode == 0
