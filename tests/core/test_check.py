@@ -59,7 +59,9 @@ def test_children_that_differ_between_calls():
     assert "called again" in fault.message
 
 
-def test_children_that_differ_between_processes():
+def test_children_that_differ_between_processes(monkeypatch):
+    monkeypatch.undo()
+
     class Colours(Chain):
         def children(self, at):
             if at < 2:

@@ -18,6 +18,27 @@ from clew.run.runner import Run
 
 THOROUGH = bool(os.environ.get("CLEW_THOROUGH"))
 NODES = {8: 15_721, 9: 72_379, 10: 348_151, 11: 1_806_707, 12: 10_103_869}
+UNSAFE = 0, 0, 0, 0, False
+
+
+class QuickQueens(Queens):
+    """The same tree. A state is the row, the squares that it has under attack, and whether the last queen was safe."""
+
+    def root(self):
+        return 0, 0, 0, 0, True
+
+    def children(self, state):
+        row, cols, left, right, _ = state
+        attacked = cols | left | right
+        for col in range(self.n):
+            bit = 1 << col
+            yield col, UNSAFE if attacked & bit else (row + 1, cols | bit, (left | bit) << 1, (right | bit) >> 1, True)
+
+    def promising(self, state):
+        return state[4]
+
+    def is_solution(self, state):
+        return state[0] == self.n
 
 
 def node_interval(problem, probes, seed):
@@ -28,7 +49,7 @@ def node_interval(problem, probes, seed):
 
 def test_the_interval_covers_the_truth_about_95_times_in_100():
     seeds = range(200 if THOROUGH else 30)
-    intervals = [(node_interval(Queens(n), 100, seed), truth) for n, truth in NODES.items() for seed in seeds]
+    intervals = [(node_interval(QuickQueens(n), 100, seed), truth) for n, truth in NODES.items() for seed in seeds]
     covered = fmean(interval.low <= truth <= interval.high for interval, truth in intervals)
     print(f"covered {covered:.3f} of {len(intervals)}")
     assert 0.9 <= covered < 0.995
