@@ -8,7 +8,6 @@ Its arguments must have the same types in every call.
 from array import array
 from collections.abc import Callable
 from time import thread_time
-from types import FunctionType
 from typing import Any, TypeAlias
 
 from clew.jit.patience import patiently
@@ -52,21 +51,10 @@ class Tiered:
         from numba import typeof, uintp
 
         from clew.jit import bits
-        from clew.jit.kernel import inline, kernel
+        from clew.jit.twins import compiled_twin
 
-        helpers: dict[Any, Any] = {trailing_zeros: bits.trailing_zeros, unsigned: uintp}
-
-        def calling_compiled_helpers(function: Any) -> Callable[..., int]:
-            names = dict(function.__globals__)
-            for name in function.__code__.co_names:
-                if isinstance(callee := names.get(name), FunctionType):
-                    if callee not in helpers:
-                        helpers[callee] = inline(calling_compiled_helpers(callee))
-                    names[name] = helpers[callee]
-            return FunctionType(function.__code__, names, function.__name__)
-
+        dispatcher = compiled_twin(self.function, {trailing_zeros: bits.trailing_zeros, unsigned: uintp})
         # Calling one signature directly saves the microseconds that Numba would spend on the arguments' types.
-        dispatcher: Any = kernel(calling_compiled_helpers(self.function))
         entry: Callable[..., int] = dispatcher.compile(tuple(map(typeof, arguments)))
         return entry
 
