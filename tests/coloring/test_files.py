@@ -37,6 +37,9 @@ PAWS = [
     ("  1 2 3 4\n1 0 1 1 0\n2 1 0 1 0\n3 1 1 0 1\n4 0 0 1 0\n", PAW),
     (",0,1,2,3\n0,0,1,1,0\n1,1,0,1,0\n2,1,1,0,1\n3,0,0,1,0\n", "01 02 12 23"),
     ("a,b,c,d\n0,1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0\n", NAMED_PAW),
+    ("V1,V2,V3,V4\n0,1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0\n", "V1V2 V1V3 V2V3 V3V4"),
+    ("V1,V2,V3\n1,2,9\n1,3,9\n2,3,9\n3,4,9\n", PAW),
+    ("person,a,b,c,d\na,,x,x\nb,x,,x\nc,x,x,,x\nd,,,x\n", NAMED_PAW),
     ("a,0,1,1,0\nb,1,0,1,0\nc,1,1,0,1\nd,0,0,1,0\n", NAMED_PAW),
     ("```\n,A,B,C,D\na,0,1,1,0\nb,1,0,1,0\nc,1,1,0,1\nd,0,0,1,0\n```", NAMED_PAW),
     ("aab.\nccc.\n dd\n", NAMED_PAW),
@@ -49,6 +52,12 @@ TIMETABLES = [
     "Name,Course 1,Course 2,Course 3\nAnn,a,b,c\nBo,c,d\nCy\n",
     'student,exams\nAnn,"a, b, c"\nBo,c;d\n',
     "student,a,b,c,d\nAnn,x,x,x,\nBo,0,,1,1\n",
+    "student,a,b,c,d\nAnn,Y,Y,Y,N\nBo,N,N,Y,Y\n",
+    "Student,Exam,Exam 2,Exam 3\nAnn,a,b,c\nBo,c,d,-\nCy,a,N/A,none\n",
+    "Student,Exam code 1,Exam name 1,Exam code 2,Exam name 2\n1,a,A,b,B\n2,a,A,c,C\n3,b,B,c,C\n4,c,C,d,D\n",
+    "Name,Surname,Exam\nAl,Fox,a\nAl,Fox,b\nAl,Fox,c\nAl,Roe,c\nAl,Roe,d\n",
+    "First name,Last name,Exam\nAl,Fox,a\nAl,Fox,b\nAl,Fox,c\nAl,Roe,c\nAl,Roe,d\n",
+    "Surname,Student ID,Exam\nFox,1,a\n,1,b\n,1,c\nFox,2,c\nFox,2,d\n",
 ]
 
 
@@ -99,6 +108,10 @@ def test_enrolments(read, content):
         ("1,a\n1,b\n2,c\n", {"format": "enrolment"}, "ab"),
         ("a b c\nb c\n", {"format": "neighbors"}, "ab ac bc"),
         ("ab\ncd\n", {"format": "map"}, "ab ac bd cd"),
+        ("P,Q,R,S\na,a,b,b\na,a,b,b\n", {"header": True}, "ab"),
+        ("p,q,r,s\na,a,a,a\n", {"header": False}, "ap aq ar as pq qr rs"),
+        ("student,course 1,course 2\nAnn,6.006,18.01\n", {}, "18.016.006"),
+        ("1,a\n1,b\n2,a\n2,b\n", {"format": "edges", "directed": False}, "1a 1b 2a 2b"),
     ],
 )
 def test_files_that_look_like_others(read, content, keywords, edges):
@@ -145,11 +158,24 @@ def test_published_files(data):
         ("0 1 0\n1 1 1\n0 1 0\n", "dropped the loops at 1"),
         ("aab\naab\n\nccc\n", "line 4: the empty row above is read as sea"),
         ("student,exam\nAnn,a\nBo,b\n", "no student has two exams"),
+        ("P,Q,R,S\na,a,b,b\na,a,b,b\n", "line 1: read as regions"),
+        ("A,B,C,D\nA,A,B,B\nA,A,B,B\nC,C,D,D\nE,E,F,F\nG,G,H,H\nI,I,J,J\nK,K,L,L\n", "line 1: read as regions"),
+        ("Column1,Column2,Column3\na,b,b\na,c,c\n", "line 1: read as regions"),
+        ("1,a,a,b\n2,a,a,b\n3,c,c,b\n", "first column is read as regions"),
+        (
+            '<graphml><graph><node id="a"><graph><node id="b"/></graph></node></graph></graphml>',
+            "a graph within a node",
+        ),
     ],
 )
 def test_nothing_is_left_out_or_guessed_without_a_word(read, content, message):
     with pytest.warns(ClewWarning, match=message):
         read(content)
+
+
+def test_enrolments_with_no_header_are_pointed_out(read):
+    with pytest.warns(ClewWarning, match="--format enrolment"):
+        read("1,a\n1,b\n2,b\n2,c\n", directed=False)
 
 
 @pytest.mark.parametrize(
@@ -182,6 +208,7 @@ def test_nothing_is_left_out_or_guessed_without_a_word(read, content, message):
         ("from,to\n", "no edge"),
         ("a,b,red\nb,c,blue\n", "--format edges"),
         ("student,exam\nAnn,a\n,b\n", "line 3: the student is missing"),
+        ("student,exam 1,exam 2\nAnn,a,b\nBo,a,b,c\n", "line 3: there are more cells"),
     ],
 )
 def test_bad_files_are_refused(read, content, message):

@@ -22,7 +22,7 @@ class TableKeywords(TypedDict, total=False):
     Attributes:
         sheet: A workbook's sheet, by name or by number from 1.
         separator: What parts the cells of a text file.
-        header: Whether the first row of an edge list or an enrolment table names the columns.
+        header: Whether the first row of an edge list, a map or an enrolment table names the columns.
         columns: The two ends of an edge, or the student and the exam: by header, number from 1 or letter.
     """
 

@@ -37,7 +37,12 @@ def end_columns(header: Sequence[str]) -> tuple[int, int] | None:
 
 
 def has_named_ends(table: Table) -> bool:
-    return _named_header(table) is not None
+    """Say whether a header names the two ends. `V1, V2, V3` may as well head a matrix or a map."""
+    if (at := _named_header(table)) is None:
+        return False
+    cells = table.rows[at].cells
+    stems = {_stem(cells[end]) for end in end_columns(cells) or ()}
+    return sum(_stem(cell) in stems for cell in cells) < 3 or len(stems) > 1
 
 
 def read(table: Table, layout: Layout) -> Graph:

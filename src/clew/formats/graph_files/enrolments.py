@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from clew.errors import InputError, warn
+from clew.formats.amounts import is_number
 from clew.formats.graph import Edge, Timetable
-from clew.formats.graph_files.common import MOST_EDGES, Layout, as_labels, warn_of_lookalikes
+from clew.formats.graph_files.common import MOST_EDGES, Layout, as_labels, loosely, warn_of_lookalikes
 from clew.formats.graph_files.edge_lists import chosen_columns, first_wide_row, with_header
 from clew.formats.graph_files.matrices import mark
 from clew.formats.tables import HEADER_REACH, Row, Table, plain_name
@@ -19,6 +20,8 @@ from clew.formats.tables import HEADER_REACH, Row, Table, plain_name
 _STUDENTS = ("student", "candidate", "pupil", "learner", "etudiant", "attendee", "participant", "person", "name")
 _EXAMS = ("exam", "examination", "examen", "paper", "prufung", "course", "module", "subject", "class", "session")
 _IDENTIFIERS = ("id", "code", "number", "no", "#", "", "name", "title")
+_PART_OF_NAME = re.compile(r"(?:\w+ )?(?:sur|fore|(?:first|last|given|family|middle) ?)name")
+_NO_EXAM = frozenset(("", "-", "--", "–", "—", "n/a", "#n/a", "none"))
 
 
 def resembles(table: Table) -> bool:
@@ -56,20 +59,34 @@ def _enrolments(table: Table, layout: Layout) -> Iterator[tuple[str | None, str]
     headings = table.header.cells if table.header else ()
     ticked = bool(headings) and not layout.columns and _are_ticks(table, columns)
     listed = bool(headings) and any(f"{word}s" in plain_name(headings[columns[0]]).split() for word in _EXAMS)
+    identity = [student] if layout.columns else _whole_name(headings, student)
     if ticked:
         yield from ((None, headings[column]) for column in columns)
     for row in table.rows:
+        if headings and len(row.cells) > len(headings) and not listed:
+            raise InputError(f"{table.where(row)}: there are more cells than the header has columns")
         if ticked:
             exams = [headings[column] for column in columns if mark(row.cell(column))]
         elif listed:
             exams = [exam.strip() for cell in _listed_cells(table, row, columns) for exam in re.split("[,;|\n]", cell)]
         else:
-            if len(columns) == 1 and headings and len(row.cells) > len(headings):
-                raise InputError(f"{table.where(row)}: there are more cells than the header has columns")
             exams = [row.cell(column) for column in columns]
-        if any(exams) and not row.cell(student):
+        exams = [exam for exam in exams if exam.casefold() not in _NO_EXAM]
+        name = " ".join(filter(None, map(row.cell, identity)))
+        if exams and not name:
             raise InputError(f"{table.where(row)}: the student is missing")
-        yield from ((row.cell(student), exam) for exam in exams if exam)
+        yield from ((name, exam) for exam in exams)
+
+
+def _whole_name(headings: tuple[str, ...], student: int) -> list[int]:
+    """Return the columns that together tell students apart: their id, or else every part of their name."""
+    if not headings or not plain_name(headings[student]).endswith("name"):
+        return [student]
+    return sorted({student, *_parts_of_name(headings)})
+
+
+def _parts_of_name(headings: tuple[str, ...]) -> list[int]:
+    return [column for column, heading in enumerate(headings) if _PART_OF_NAME.fullmatch(plain_name(heading))]
 
 
 def _listed_cells(table: Table, row: Row, columns: list[int]) -> list[str]:
@@ -85,28 +102,42 @@ def _columns(table: Table, layout: Layout) -> tuple[int, list[int]]:
     if table.header is None:
         return 0, list(range(1, table.width))
     headings = table.header.cells
-    students, exams = _named(headings, _STUDENTS) or [0], _named(headings, _EXAMS)
+    students, exams = _students(headings) or [0], _named(headings, _EXAMS)
     others = [column for column, heading in enumerate(headings) if heading and column not in students]
     if not exams or _are_ticks(table, others):
         if not others or (others[1:] and not _are_ticks(table, others)):
             raise InputError(f"{table.where(table.header)}: name the student's column and the exam's with --columns")
         return students[0], others
+    # The first of a series may lack its number: `Exam`, `Exam 2`.
     numbered = [column for column in exams if re.search(r"[0-9]+$", headings[column])]
-    return students[0], numbered or [column for column in exams if headings[column] == headings[exams[0]]]
+    series = {_unnumbered(headings[column]) for column in numbered or exams[:1]}
+    columns = [column for column in exams if _unnumbered(headings[column]) in series]
+    # `Exam code 1` and `Exam name 1` are the same exam.
+    by_code = [column for column in columns if not _unnumbered(headings[column]).endswith(("name", "title"))]
+    return students[0], by_code or columns
 
 
 def _are_ticks(table: Table, columns: list[int]) -> bool:
     cells = {row.cell(column) for row in table.rows for column in columns}
+    # Any other number may be the code of an exam, as 18.01 is.
     return len(columns) > 1 and all(
-        mark(cell) is not None and (cell == "1" or not cell.isdigit() or not mark(cell)) for cell in cells
+        mark(cell) is not None and (not is_number(cell) or re.fullmatch("[01]([.,]0*)?", cell)) for cell in cells
     )
+
+
+def _students(headings: tuple[str, ...]) -> list[int]:
+    return _named(headings, _STUDENTS) + _parts_of_name(headings)
+
+
+def _unnumbered(heading: str) -> str:
+    return re.sub(r" ?[0-9]+$", "", plain_name(heading))
 
 
 def _named(headings: tuple[str, ...], words: tuple[str, ...]) -> list[int]:
     """Return the columns named for one of `words`, the likeliest to identify it first."""
     ranks = []
     for column, heading in enumerate(headings):
-        name = re.sub(r" ?[0-9]+$", "", plain_name(heading))
+        name = _unnumbered(heading)
         for rank, word in enumerate(words):
             if (match := re.fullmatch(rf"{word}(?:e?s)? ?(\S*)", name)) and match[1] in _IDENTIFIERS:
                 ranks.append((rank, _IDENTIFIERS.index(match[1]), column))
@@ -116,11 +147,18 @@ def _named(headings: tuple[str, ...], words: tuple[str, ...]) -> list[int]:
 def _header_at(table: Table) -> int | None:
     for at, row in enumerate(table.rows[:HEADER_REACH]):
         # `Student 1` and `Student 2` are the ends of an edge.
-        students = [column for column in _named(row.cells, _STUDENTS) if not row.cells[column][-1].isdigit()]
+        students = [column for column in _students(row.cells) if not row.cells[column][-1].isdigit()]
         if students and _named(row.cells, _EXAMS):
             return at
-        if students and plain_name(row.cells[students[0]]) != "name" and table.rows[at + 1 :]:
-            others = [column for column in range(len(row.cells)) if column not in students]
-            if _are_ticks(with_header(table, at), others):
-                return at
+        if students and _heads_ticks(with_header(table, at), row.cells, students):
+            return at
     return None
+
+
+def _heads_ticks(table: Table, headings: tuple[str, ...], students: list[int]) -> bool:
+    """Tell a column of ticks for each exam from a matrix, whose columns are named as its rows are."""
+    if not table.rows or plain_name(headings[students[0]]) == "name" or students[0] in _parts_of_name(headings):
+        return False
+    others = [column for column in range(len(headings)) if column not in students]
+    is_matrix = {loosely(headings[column]) for column in others} == {loosely(row.cell(0)) for row in table.rows}
+    return not is_matrix and _are_ticks(table, others)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from clew.errors import InputError, warn
 from clew.formats.graph import Graph
-from clew.formats.graph_files.common import as_labels
+from clew.formats.graph_files.common import Layout, as_labels
 from clew.formats.graph_files.edge_lists import first_wide_row
 from clew.formats.tables import Row, Table
 
@@ -39,15 +39,17 @@ def resembles(table: Table) -> bool:
     return any(across) and pieces <= 1.25 * len(names)
 
 
-def read(table: Table) -> RegionMap:
-    rows = table.rows
+def read(table: Table, layout: Layout) -> RegionMap:
+    rows = table.rows[first_wide_row(table) + 1 :] if layout.header else table.rows
+    if not rows:
+        raise InputError(f"{table.name}: there is a header, but no map")
     if table.separator == " ":
         for row in rows:
             if len(row.cells) != len(rows[0].cells):
                 raise InputError(
                     f"{table.where(row)}: this row of the map is not as long as the first; mark sea with ."
                 )
-    else:
+    elif not layout.header:
         titles = [row for row in rows[: first_wide_row(table)] if " " in row.cells[-1]]
         if titles := [row for row in titles if sum(row.cells[-1] in other.cells for other in rows) == 1]:
             warn(f"{table.where(*titles)}: left out, as a title")
@@ -57,9 +59,23 @@ def read(table: Table) -> RegionMap:
         tuple(SEA if cell in _SEA_MARKS else index.setdefault(cell, len(index)) for cell in cells)
         for cells in _with_gaps(table, rows)
     ]
+    if layout.header is None and _begins_with_headings(grid):
+        warn(f"{table.where(rows[0])}: read as regions; if it names the columns, give --header, and if not --no-header")
+    if layout.header is not False and _begins_with_headings(list(zip(*grid, strict=True))):
+        warn(f"{table.name}: the first column is read as regions; if it names the rows, delete it")
     touching = [pair for line in (*grid, *zip(*grid, strict=True)) for pair in pairwise(line)]
     edges = sorted({(min(pair), max(pair)) for pair in touching if SEA not in pair and pair[0] != pair[1]})
     return RegionMap(as_labels(index, table.name), tuple(edges), grid=tuple(grid))
+
+
+def _begins_with_headings(lines: Sequence[Sequence[int]]) -> bool:
+    """Say whether each cell of the first line is a region to itself, in a map whose other regions are larger."""
+    first = [region for region in lines[0] if region != SEA]
+    rest = [region for line in lines[1:] for region in line if region != SEA]
+    # Headings may be the letters that name the regions, so one of them may happen to stand over its namesake.
+    continued = sum(a == b != SEA for line in lines[1:2] for a, b in zip(lines[0], line, strict=True))
+    is_full = len(first) >= max(2, len(lines[0]) - 1)
+    return is_full and len(set(first)) == len(first) and 2 * continued < len(first) and len(set(rest)) < len(rest)
 
 
 def _with_gaps(table: Table, rows: Sequence[Row]) -> list[list[str]]:

@@ -21,8 +21,11 @@ def read_graphml(text: str, name: str, directed: bool) -> Graph:
     # The text is decoded already, so the encoding that it declares no longer holds.
     body = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
     parsed = _parse(lambda: networkx.parse_graphml(body), name, "GraphML")
+    tags = re.findall(r"<!--.*?-->|<!\[CDATA\[.*?]]>|<(node|edge)[\s/>]", body, re.DOTALL)
     if re.search(r"</graph>\s*<graph[\s>]", text):
         warn(f"{name}: only the first of its graphs is read")
+    elif tags.count("node") > len(parsed) or tags.count("edge") > parsed.number_of_edges():
+        warn(f"{name}: some of its nodes or edges are left out, being repeated or in a graph within a node")
     return _labelled(parsed, name, directed)
 
 

@@ -16,7 +16,7 @@ from clew.formats.graph_files.common import Layout, as_labels, loosely, some
 from clew.formats.tables import Row, Table
 
 _YES = frozenset(("x", "y", "yes", "true", "✓", "✔", "×", "*"))
-_NO = frozenset(("", "-", "–", "—", ".", "no", "false", "inf", "∞"))
+_NO = frozenset(("", "-", "–", "—", ".", "n", "no", "false", "inf", "∞"))
 
 
 class _Matrix(NamedTuple):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from clew.errors import InputError
+from clew.errors import InputError, warn
 from clew.formats.amounts import is_number
 from clew.formats.graph import Graph
 from clew.formats.graph_files import edge_lists, enrolments, maps, matrices
@@ -40,17 +40,30 @@ def read_cells(table: Table, format: str | None, layout: Layout) -> Graph:
     """Read a table of any origin."""
     if not table.rows:
         raise InputError(f"{table.name}: there is no graph in it")
-    format = format or _recognise(table, layout)
+    is_guess, format = format is None, format or _recognise(table, layout)
     if format == "edges":
-        return edge_lists.read(table, layout)
+        graph = edge_lists.read(table, layout)
+        # Only a reader that has no use for directions, as colouring has none, is likely to want a timetable.
+        if is_guess and layout.directed is False and _pairs_two_kinds(graph) and not edge_lists.has_named_ends(table):
+            warn(
+                f"{table.name}: no name is in both columns, and the rows are read as edges; "
+                "give --format enrolment if they are students and exams, and otherwise --format edges"
+            )
+        return graph
     if format == "enrolment":
         return enrolments.read(table, layout)
     if format == "matrix":
         return matrices.read(table, layout)
     if format == "map":
-        return maps.read(table)
+        return maps.read(table, layout)
     rows = [[cell for cell in row.cells if cell] for row in table.rows[bool(layout.header) :]]
     return named_graph(rows, table.name, bool(layout.directed))
+
+
+def _pairs_two_kinds(graph: Graph) -> bool:
+    """Say whether the two columns have names of their own, and each repeats some, as students and exams do."""
+    firsts, seconds = {u for u, _ in graph.edges}, {v for _, v in graph.edges}
+    return firsts.isdisjoint(seconds) and all(1 < len(side) < len(graph.edges) for side in (firsts, seconds))
 
 
 def _is_comment(line: str) -> bool:
