@@ -1,7 +1,7 @@
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from itertools import combinations
+from itertools import combinations, islice
 
 import networkx as nx
 import pytest
@@ -50,6 +50,11 @@ def test_a_resumed_search_keeps_its_bounds(tmp_path):
 def test_a_memory_limit_keeps_the_greedy_colouring():
     result = clew.best(Coloring(HARD), memory_limit="10kB")
     assert result.status == "memory_limit" and is_proper(HARD, result.solution, result.value)
+
+
+def test_a_node_limit_ends_the_renamings_of_one_colouring():
+    stream = clew.solutions(Coloring(nx.complete_graph(15), 15), node_limit=100)
+    assert 0 < len(list(islice(stream, 1000))) <= 101 and stream.result.status == "node_limit"
 
 
 def test_a_count_that_is_cut_short_is_a_lower_bound():

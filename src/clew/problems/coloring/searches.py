@@ -1,7 +1,7 @@
 """The specialist's `best`, `first` and `solutions`, as the runner sees them."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import permutations
+from collections.abc import Hashable, Sequence
+from itertools import islice, permutations
 
 from clew.engines.search import Control, Found, Snapshot, Steps
 from clew.errors import InputError
@@ -58,7 +58,7 @@ def all_colorings(problem: Coloring, k: int, control: Control) -> Steps:
     # Backtracking may take for ever to reach a first colouring, so the one that the other methods find leads the list.
     if (leading := (yield from _decide(problem, control, meter))) is None:
         return
-    yield from _renamings(problem, leading, k, control.request.unique)
+    yield from _renamings(problem, leading, k, control.request.unique, meter)
     dsatur, piece, k_used = load("dsatur"), Piece(range(graph.size), graph.neighbours), min(k, graph.size)
     if not graph.size:
         return
@@ -67,7 +67,7 @@ def all_colorings(problem: Coloring, k: int, control: Control) -> Steps:
     while search.state != dsatur.EXHAUSTED:
         search.take_turn(meter, True)
         if search.state == dsatur.COLORED and (colors := in_order_of_use(search.colors())) != leading:
-            yield from _renamings(problem, colors, k, control.request.unique)
+            yield from _renamings(problem, colors, k, control.request.unique, meter)
         elif search.state == dsatur.PAUSED:
             yield ()
 
@@ -86,10 +86,13 @@ def _decide(problem: Coloring, control: Control, meter: Meter) -> Job[list[int] 
     return None
 
 
-def _renamings(problem: Coloring, colors: list[int], k: int, unique: bool) -> Iterator[list[dict[Hashable, int]]]:
-    used = max(colors, default=-1) + 1
-    for names in [tuple(range(used))] if unique else permutations(range(k), used):
-        yield [_solution(problem, [names[color] for color in colors])]
+def _renamings(problem: Coloring, colors: list[int], k: int, unique: bool, meter: Meter) -> Steps:
+    """Deliver a colouring under all names for its colours. Each renaming is a node, or no node limit could end them."""
+    yield [_solution(problem, colors)]
+    if not unique:
+        for names in islice(permutations(range(k), len(set(colors))), 1, None):
+            meter.spend(0, 1)
+            yield [_solution(problem, [names[color] for color in colors])]
 
 
 def _solution(problem: Coloring, colors: Sequence[int]) -> dict[Hashable, int]:
