@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 from pancakes import Pancakes
-from support.layers import SEEDS, random_digraph, random_priced
+from support.layers import SEEDS, random_digraph, random_priced, ways
 from tiles import GuidedTiles
 
 import clew
@@ -86,19 +86,60 @@ def test_a_cycle_beyond_the_states_that_are_kept_is_caught():
         clew.layers(Line(12_000, 12_000, 11_000, two_way=False, graded=True), engine="python")
 
 
-def test_the_interpreter_never_miscounts_under_a_false_reversible():
+@engines
+def test_a_small_search_never_miscounts_under_a_false_reversible(engine):
     refused = 0
     for seed in SEEDS:
         problem = random_digraph(seed, "reversible")
         problem.targets[-1].append(0)
+        most = [None, 4][seed % 2]
         try:
-            sizes = clew.layers(problem, engine="python").layers
+            sizes = clew.layers(problem, engine=engine, max_depth=most).layers
         except clew.InputError:
             refused += 1
         else:
             problem.reversible = False
-            assert sizes == clew.layers(problem, engine="python").layers
+            assert sizes == clew.layers(problem, engine="python", max_depth=most).layers
     assert refused
+
+
+@dataclass
+class Trap(clew.Problem):
+    """A cube of `bits` dimensions, two corners of which drop into one pit. There is a move inside it if `roomy`."""
+
+    bits: int
+    roomy: bool
+    reversible = True
+
+    def root(self):
+        return 0
+
+    def children(self, corner):
+        if corner >= 0:
+            for bit in range(self.bits):
+                yield "flip", corner ^ (1 << bit)
+        if corner in (0b1010101101, 0b1110111111):
+            yield "drop", -1
+        if corner < 0 and self.roomy:
+            yield "pace", -3 - corner
+
+
+def test_a_pit_that_leads_back_to_no_landmark_is_not_counted_twice(tmp_path):
+    for way in ways(tmp_path)[:3]:
+        with pytest.raises(clew.InputError, match="the move 'drop' from 685 to -1 has no way back"):
+            clew.layers(Trap(10, roomy=True), **way)
+
+
+@verbs
+def test_a_dead_end_is_caught_in_a_layer_of_any_size(verb):
+    with pytest.raises(clew.InputError, match="the move 'drop' from 685 to -1 has no way back"):
+        verb(Trap(20, roomy=False), engine="compiled")
+
+
+@engines
+def test_a_short_cut_is_not_graded(engine):
+    with pytest.raises(clew.InputError, match="reaches 80 at depth 80, but it lies at depth 71 too"):
+        clew.layers(Line(100, 70, 80, two_way=False, graded=True), engine=engine)
 
 
 class Lists(clew.Problem):

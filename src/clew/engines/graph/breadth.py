@@ -22,9 +22,6 @@ from clew.errors import InputError
 
 Layer = dict[Hashable, Any]
 
-# Under a claim, this many of the first states are kept, to see whether one comes again.
-LANDMARKS = 10_000
-
 
 def breadth_first(space: Space, progress: Progress, saved: Saved | None) -> Steps:
     """Search layer by layer, from `saved` or else from the root."""
@@ -85,8 +82,7 @@ class _Search:
         save = partial(plain_snapshot, earlier=self.earlier, last=layer)
         self.progress.add_layer(self.sizes, self.nodes, partial(in_order, layer), save)
         if self.space.graded or self.space.reversible:
-            # The layers of a finite graph with a cycle repeat, so a state kept from ever rarer depths comes again.
-            room = max(LANDMARKS - len(self.landmarks), int(depth & (depth - 1) == 0))
+            room = max(claims.LANDMARKS - len(self.landmarks), int(claims.is_milestone(depth)))
             self.landmarks.update(dict.fromkeys(layer if self.space.doubted else islice(layer, room), depth))
         if self.space.reversible and claims.is_sampled(depth, len(layer)):
             claims.spot_check(self.space, islice(layer.values(), claims.STATES_SAMPLED))
@@ -126,7 +122,7 @@ class _Search:
                     if space.seeks and self._solves(child, parent, place):
                         return new
             if not leads_back:
-                raise self._one_way(own_key)
+                raise claims.no_way_back(space, earlier.values(), own_key)
             if perf_counter() > self.pause:
                 self.progress.expanded = parent
                 yield from self._rest(len(new))
@@ -151,13 +147,6 @@ class _Search:
             return InputError(claims.one_way(self.space, state, edge))
         depths = self.landmarks.get(edge.key, len(self.sizes) - 1), len(self.sizes)
         return InputError(claims.ungraded(self.space, state, edge, depths))
-
-    def _one_way(self, key: Hashable) -> InputError:
-        for state in self.earlier.values():
-            for edge in self.space.edges(state):
-                if edge.key == key:
-                    return InputError(claims.one_way(self.space, state, edge))
-        return self.space.unsteady()
 
 
 def path_to(node: int, parents: Any, places: Any) -> list[int]:

@@ -23,6 +23,7 @@ class Brood:
         runs: The children so far, but for those still in the workers' buffers.
         room: A step ends early once `runs` is this many bytes.
         solved: Whether a child is a solution. No more are made then.
+        dead_end: A parent that had no children, as a run of one.
         stride: How many parents a worker takes at a time.
     """
 
@@ -31,6 +32,7 @@ class Brood:
         self.runs: Layer = []
         self.bytes = self.room = self.parents_left = 0
         self.solved = False
+        self.dead_end: Run | None = None
         self._callers: dict[Worker, Caller] = {}
         self._filled = dict.fromkeys(self._team.workers, 0)
         self._buffer_words = dict.fromkeys(self._team.workers, sieve.store.block_bytes // 9)
@@ -70,10 +72,13 @@ class Brood:
         caller, started = self.caller(worker), perf_counter()
         parents = run.read(self.packing, start, stop).ravel()
         children = worker.buffer("children", self._buffer_words[worker])
-        status, done, self._filled[worker], at = expand(
+        status, done, self._filled[worker], at, dead_end = expand(
             caller.link(self.packing), caller.batch, parents, children, self._filled[worker]
         )
         self._settle(job, done, perf_counter() - started)
+        if dead_end >= 0 and not self.dead_end:
+            key = run.read(self.packing, start + dead_end, start + dead_end + 1)
+            self.dead_end = self._sieve.store.keep(key, self.packing)
         if status == FULL and not self._filled[worker]:
             self._buffer_words[worker] *= 2
         elif status == FULL:

@@ -82,28 +82,36 @@ def expand_batch(link: Any, parents: Any, first: int, count: int) -> int:
 
 
 @kernel
-def expand(link: Any, batch: int, parents: Any, children: Any, filled: int) -> tuple[int, int, int, int]:
+def expand(link: Any, batch: int, parents: Any, children: Any, filled: int) -> tuple[int, int, int, int, int]:
     """Add the keys of the children of `parents` to the `filled` words of `children`.
 
-    Return why it stopped, the parents done, the words now filled, and where a row that does not fit starts.
+    Return why it stopped, the parents done, the words now filled, where a row that does not fit starts, and a parent
+    that has no children, or -1.
     """
     _, _, layout, width, _, entries = link
-    count = len(parents) // width
+    count, dead_end = len(parents) // width, -1
     for first in range(0, count, batch):
-        words = expand_batch(link, parents, first, min(batch, count - first))
+        taken = min(batch, count - first)
+        words = expand_batch(link, parents, first, taken)
         if words < 0:
-            return words, first, filled, 0
-        entry, end = 0, filled
+            return words, first, filled, 0, dead_end
+        entry, end, fertile = 0, filled, 0
         while entry < words:
-            if entries[uint64(entry)] & uint64(1):
-                return SOLVED, first, filled, 0
+            tag = int64(entries[uint64(entry)])
+            fertile |= 1 << (tag >> 32)
+            if tag & 1:
+                return SOLVED, first, filled, 0, dead_end
             if end + width > len(children):
-                return FULL, first, filled, 0
+                return FULL, first, filled, 0, dead_end
             if not pack(layout, width, entries, entry + 1, children, end):
-                return MISFIT, first, filled, entry + 1
+                return MISFIT, first, filled, entry + 1, dead_end
             entry, end = row_end(entries, entry + 1), end + width
         filled = end
-    return DONE, count, filled, 0
+        if fertile != (1 << taken) - 1:
+            dead_end = first
+            while fertile >> (dead_end - first) & 1:
+                dead_end += 1
+    return DONE, count, filled, 0, dead_end
 
 
 @kernel

@@ -4,25 +4,24 @@ from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from typing import Any
 
-from clew.engines.graph import claims
 from clew.engines.graph.packed.brood import Brood
 from clew.engines.graph.packed.expansion import Expander
+from clew.engines.graph.packed.guard import Guard
 from clew.engines.graph.packed.history import History
 from clew.engines.graph.packed.listing import sorted_states
-from clew.engines.graph.packed.sieve import KeySet, Layer, Order, Sieve, size_of
+from clew.engines.graph.packed.sieve import Layer, Order, Sieve, size_of
 from clew.engines.graph.packed.store import SHARE_OF_LIMIT, Store
 from clew.engines.graph.packed.team import Team
 from clew.engines.graph.packed.way_back import first_path
 from clew.engines.graph.packing import Keys, Packing, joined, widened
 from clew.engines.graph.progress import Progress
-from clew.engines.graph.records import Row, Shape, row_of
+from clew.engines.graph.records import Shape, row_of
 from clew.engines.graph.saving import Piece, Saved, packed_snapshot
 from clew.engines.graph.space import Doubt, Space
 from clew.engines.search import Snapshot, Steps
 
 # Children are sifted before their layer ends once they outweigh both this many blocks and twice the known keys.
 BLOCKS_UNSIFTED = 96
-MOST_LANDMARKS = 128
 
 
 def packed_search(space: Space, progress: Progress, expander: Expander, saved: Saved | None) -> Steps:
@@ -50,9 +49,7 @@ class _Search:
         self.sizes: list[int] = []
         self.nodes = 0
         self.children_per_parent = 1.0
-        # States of earlier layers. Under a false claim the search returns to forgotten ground, and soon meets one.
-        self.landmarks: list[Row] = []
-        self._landmark_set: KeySet | None = None
+        self.guard = Guard(space, self.brood, self.sieve)
 
     def resume(self, saved: Saved) -> Steps:
         groups: dict[str, Layer] = {"earlier": [], "last": []}
@@ -67,6 +64,8 @@ class _Search:
 
     def go_on(self, layer: Layer) -> Steps:
         while layer:
+            before = self.history.layers[-1] if self.history.layers else []
+            yield from self.guard.check_ways_back(before, layer)
             self._accept(layer)
             if not self.progress.goes_deeper(self.sizes):
                 return self.progress.cut_off()
@@ -75,10 +74,11 @@ class _Search:
                 self.brood.runs.clear()
                 places = yield from first_path(self.space, self.history.layers, self.brood, self.sieve)
                 return self.progress.solve(places, self.nodes + 1)
+            yield from self.guard.check_dead_ends(before)
         return self.progress.exhaust(self.nodes)
 
     def _accept(self, layer: Layer) -> None:
-        space, packing, shape = self.space, self.brood.packing, self.brood.expander.shape
+        packing, shape = self.brood.packing, self.brood.expander.shape
         depth, size = len(self.sizes), size_of(layer)
         self.history.add(layer)
         self.sizes.append(size)
@@ -87,13 +87,7 @@ class _Search:
         save = partial(_snapshot, self.history.earlier(), layer, packing, shape)
         self.progress.add_layer(self.sizes, self.nodes, last, save)
         self.history.forget()
-        if (space.reversible or space.graded) and claims.is_sampled(depth, size):
-            sample = layer[0].read(packing, 0, claims.STATES_SAMPLED)
-            if space.reversible:
-                claims.spot_check(space, packing.states(sample, shape))
-            if len(self.landmarks) < MOST_LANDMARKS or depth & (depth - 1) == 0:
-                self.landmarks += packing.rows(sample)
-                self._landmark_set = None
+        self.guard.note(layer, depth)
 
     def _next_layer(self, parents: Layer) -> Generator[Any, None, Layer]:
         """Return the layer after `parents`, unless a solution turns up in it."""
@@ -141,7 +135,7 @@ class _Search:
         )
 
     def _sift(self, fresh: Layer, new: Layer) -> Steps:
-        packing, landmarks = self.brood.packing, self._landmarks()
+        packing, landmarks = self.brood.packing, self.guard.landmarks()
 
         def take(keys: Keys, order: Order | None) -> None:
             if landmarks and len(landmarks.select(keys)):
@@ -151,14 +145,6 @@ class _Search:
         for _ in self.history.sift(new, fresh, packing, take):
             self.progress.visit(self.nodes + size_of(new))
             yield ()
-
-    def _landmarks(self) -> KeySet | None:
-        packing = self.brood.packing
-        if self.landmarks and (not self._landmark_set or self._landmark_set.packing is not packing):
-            room = min(self.store.block_bytes // 64, 16 * len(self.landmarks))
-            self._landmark_set = KeySet(self.store, packing, max(room, len(self.landmarks)))
-            self._landmark_set.admit(packing.pack(self.landmarks))
-        return self._landmark_set
 
 
 def _snapshot(

@@ -33,7 +33,7 @@ def first_path(space: Space, layers: list[Layer], brood: Brood, sieve: Sieve) ->
         if space.reversible and 0 < size_of(after) <= min(MOST_INTERPRETED, size_of(layer) // INTERPRETER_COST):
             yield from _undo_moves(space, after, layer, way, brood, sieve)
         if not way:
-            yield from _redo_moves(after, layer, way, brood, sieve)
+            yield from find_parents(after, layer, way, brood, sieve)
         ways.append(after := way)
         layer.clear()
     state, places = space.problem.root(), []
@@ -64,7 +64,7 @@ def _undo_moves(space: Space, after: Layer, layer: Layer, way: Layer, brood: Bro
     return sieve.team.share(scan, layer, size_of(layer) // KEYS_PER_WORKER)
 
 
-def _redo_moves(after: Layer, layer: Layer, way: Layer, brood: Brood, sieve: Sieve) -> Steps:
+def find_parents(after: Layer, layer: Layer, way: Layer, brood: Brood, sieve: Sieve) -> Steps:
     """Add to `way` the states of `layer` with a child that is in `after` or is a solution."""
     packing, store = brood.packing, sieve.store
     wanted = KeySet(store, packing, 2 * size_of(after))
