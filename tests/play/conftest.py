@@ -13,8 +13,9 @@ PATIENCE_MILLISECONDS = 90_000
 @pytest.fixture(autouse=True)
 def no_hurry(monkeypatch):
     """The playground's time limits suit a person. A busy machine must not fail a test by them."""
-    for module, limit in ((game, "THINKING"), (exhibit, "TRACING"), (guard, "WORKING"), (guard, "READING")):
-        monkeypatch.setattr(module, f"{limit}_SECONDS", 600)
+    for module, limits in ((game, "THINKING"), (exhibit, "TRACING"), (guard, "IDLE READING WORKING")):
+        for limit in limits.split():
+            monkeypatch.setattr(module, f"{limit}_SECONDS", 600)
 
 
 @pytest.fixture(scope="package")

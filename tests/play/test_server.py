@@ -5,11 +5,12 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
+from support.play import Shouting
 
 import clew
 from clew.web import guard
@@ -84,6 +85,24 @@ def test_a_body_that_never_comes_is_not_waited_for(address, monkeypatch):
         head = "POST /api/trace HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 9"
         connection.sendall(f"{head}\r\n\r\n".encode())
         assert b" 408 " in connection.recv(100)
+
+
+@pytest.mark.parametrize("sent", [b"", b"GET / HTTP/1.1\r\nHost: localhost\r\n"])
+def test_headers_that_never_end_are_not_waited_for(address, monkeypatch, sent):
+    monkeypatch.setattr(guard, "IDLE_SECONDS", 0.05)
+    with socket.create_connection(("127.0.0.1", urlsplit(address).port), timeout=90) as connection:
+        connection.sendall(sent)
+        with suppress(ConnectionResetError):
+            assert connection.recv(100) == b""
+
+
+def test_a_problem_that_exits_gets_an_answer():
+    class Leaving(Shouting):
+        def is_solution(self, state):
+            sys.exit()
+
+    with serving([own_exhibit(Leaving(), nullcontext)]) as address, httpx.Client(trust_env=False, timeout=90) as client:
+        assert "sys.exit" in client.post(f"{address}api/trace", json={"problem": "yours"}).json()["error"]
 
 
 def test_a_problem_that_hangs_gets_an_answer_and_takes_few_threads(monkeypatch):

@@ -13,15 +13,36 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from clew.errors import InputError
 
 T = TypeVar("T")
 
 MOST_BYTES = 64_000
 MOST_AT_ONCE = 6
-READING_SECONDS, WORKING_SECONDS = 5.0, 40.0
+IDLE_SECONDS, READING_SECONDS, WORKING_SECONDS = 10.0, 5.0, 40.0
 
 # Any port, since a tunnel may change it. Another name, even for this address, may be a stranger's.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?")
+
+
+class PromptConnection(H11Protocol):
+    """Closes a connection on which no request begins. Uvicorn alone waits for ever for the end of the headers."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._watch()
+
+    def _watch(self) -> None:
+        idle = self.cycle is None or self.cycle.response_complete
+        self.loop.call_later(IDLE_SECONDS, self._look, idle, self.cycle)
+
+    def _look(self, was_idle: bool, last_request: object) -> None:
+        if was_idle and self.cycle is last_request:
+            self.transport.close()
+        elif not self.transport.is_closing():
+            self._watch()
 
 
 class OwnPageOnly:
@@ -77,6 +98,8 @@ class Workers:
         def serve() -> None:
             try:
                 future.set_result(work())
+            except SystemExit:
+                future.set_exception(InputError("the problem called sys.exit, so its search has no result"))
             except Exception as error:
                 future.set_exception(error)
             finally:

@@ -10,6 +10,7 @@ import uvicorn
 
 from clew.web.app import make_app
 from clew.web.exhibit import Exhibit
+from clew.web.guard import PromptConnection
 
 HOST = "127.0.0.1"
 
@@ -21,6 +22,7 @@ def serving(exhibits: Sequence[Exhibit], port: int = 0) -> Iterator[str]:
         make_app(exhibits),
         log_level="error",
         lifespan="off",
+        http=PromptConnection,
         ws="none",
         proxy_headers=False,
         limit_concurrency=200,
