@@ -15,6 +15,7 @@ from support.play import HOSTILE, Shouting
 
 import clew
 from clew.problems import Knapsack, Queens, Subsets
+from clew.view.figure import keeps_columns
 from clew.view.layout import tidy
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -110,6 +111,23 @@ def test_labels_stay_text_in_svg(problem, saved):
         "text",
     }
     assert HOSTILE[0] in "".join(picture.itertext())
+
+
+def test_a_value_that_is_text_cannot_break_a_picture(saved):
+    class Ranked(Shouting):
+        def value(self, state):
+            return state[0]
+
+    picture = ElementTree.fromstring(saved(clew.trace(Ranked(), "best"), "svg"))
+    assert r"The best value is \x1b[31m\x00\ud800" in "".join(picture.itertext())
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [(["12\n3."], True), (["....", "#..#"], True), (["start", "0,0"], False), (["0", "3"], False), (["start"], False)],
+)
+def test_drawings_in_characters_keep_their_columns(labels, expected):
+    assert keeps_columns(labels) is expected
 
 
 def test_version_1_is_still_what_is_written(saved):

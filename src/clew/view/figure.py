@@ -83,6 +83,14 @@ def lines_of(label: str) -> list[str]:
     return [shortened(line, LONGEST_LINE) for line in kept]
 
 
+def keeps_columns(labels: list[str]) -> bool:
+    """Say whether labels are drawings in characters, such as rows of tiles, which need a font of one width."""
+    rows = labels[0].split("\n")
+    if len(rows) > 1:
+        return len(set(map(len, rows))) == 1
+    return len(rows[0]) > 3 and len(set(map(len, labels))) == 1 < len(labels)
+
+
 def ems(text: str) -> float:
     """Guess the width of text, in units of its font size."""
     return sum(1.0 if unicodedata.east_asian_width(character) in "WF" else 0.6 for character in text)

@@ -6,7 +6,18 @@ from html import escape
 from typing import NamedTuple
 
 from clew.engines.trace.record import shortened
-from clew.view.figure import BEATEN, FOLDED, INKS, LONGEST_EDGE, Shown, ems, lines_of, meaning, shown_nodes
+from clew.view.figure import (
+    BEATEN,
+    FOLDED,
+    INKS,
+    LONGEST_EDGE,
+    Shown,
+    ems,
+    keeps_columns,
+    lines_of,
+    meaning,
+    shown_nodes,
+)
 from clew.view.layout import tidy
 from clew.view.recording import Kind, Trace
 
@@ -74,7 +85,9 @@ def _labelled_grid(nodes: list[Shown], columns: float) -> _Grid:
     edge = max(ems(shortened(node.edge, LONGEST_EDGE)) for node in nodes) * FONT
     across = max(2 * half_width + 10, 1.7 * edge + 18 if edge else 0)
     across = max(across, min(1.8 * across, LEAST_WIDTH / max(columns, 1)))
-    return _Grid(half_width, half_height, across, 2 * half_height + 46)
+    # The bars below a bounded node must clear the move on a cousin's edge.
+    gap = 62 if edge and any(node.bounded for node in nodes) else 46
+    return _Grid(half_width, half_height, across, 2 * half_height + gap)
 
 
 def _half_width(lines: list[str]) -> float:
@@ -98,8 +111,7 @@ def _labelled(nodes: list[Shown], points: list[Point], grid: _Grid) -> Iterator[
     for node, (x, y) in zip(nodes[1:], points[1:], strict=True):
         if node.edge:
             yield _edge_label(shortened(node.edge, LONGEST_EDGE), points[node.parent][0], x, y, grid)
-    # Labels such as a puzzle's rows of tiles keep their columns.
-    aligned = any("\n" in node.label and len(set(map(len, node.label.split("\n")))) == 1 for node in nodes[:1])
+    aligned = keeps_columns([node.label for node in nodes])
     for node, (x, y) in zip(nodes, points, strict=True):
         yield f'<g class="node {node.kind}" transform="translate({x:.1f} {y:.1f})">{_node(node, grid, aligned)}</g>'
 

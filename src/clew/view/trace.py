@@ -77,7 +77,7 @@ def record(problem: Problem[Any, Any], request: Request) -> Trace:
         order=order,
         reversible=bool(model.reversible),
         status=result.status,
-        summary=_summary(request, result.status, nodes, steps),
+        summary=printable(_summary(request, result.status, nodes, steps)),
         nodes=nodes,
         steps=steps,
         levels=scene.levels()[: max(node.depth for node in nodes)] if order == "tree" else [],

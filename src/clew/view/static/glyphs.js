@@ -13,6 +13,13 @@ export function linesOf(label) {
 
 const widthOf = (label) => Math.max(...linesOf(label).map(ems)) * FONT + 10;
 
+/** Whether labels are drawings in characters, such as rows of tiles, which need a font of one width. */
+function keepsColumns(labels) {
+  const rows = labels[0].split("\n");
+  const areEven = (lines) => lines.length > 1 && lines.every((line) => line.length === lines[0].length);
+  return rows.length > 1 ? areEven(rows) : rows[0].length > 3 && areEven(labels);
+}
+
 /** The one size of all nodes in a tree, and the least distances between columns and between rows. */
 export function measure({ nodes, texts }, folding) {
   let [rows, widest, edge] = [linesOf(texts[0]).length, 0, 0];
@@ -25,13 +32,10 @@ export function measure({ nodes, texts }, folding) {
   let height = rows * LINE_HEIGHT + 18;
   const width = Math.max(height, widest);
   if (width < 1.25 * height) height = width;
-  // Labels such as a puzzle's rows of tiles keep their columns.
-  const first = texts[0].split("\n");
-  const aligned = first.length > 1 && first.every((line) => line.length === first[0].length);
   return {
     width,
     height,
-    aligned,
+    aligned: keepsColumns(texts),
     across: Math.max(width + 9, edge && 1.7 * edge * FONT + 14),
     down: height + (edge || folding ? 42 : 26),
   };
