@@ -164,7 +164,7 @@ EXHIBITS = (
     Exhibit(
         key="maze",
         name="Maze",
-        blurb="Draw walls, or drag S and G. The search holds three layers, and forgets the rest.",
+        blurb="Draw walls, or drag S and G. Breadth first holds three layers, and forgets the rest.",
         verbs={"layers": "Breadth first", "shortest": "A*", "reachable": "Depth first"},
         fields=(Field("diagonal", "Diagonal steps", "flag"), Field("grid", "Maze", "rows", most=80)),
         presets=samples.MAZES,

@@ -23,15 +23,15 @@ const BOUND = [
   ["    if bound(node) cannot beat best:", "bound"],
   ["        return", "bound"],
 ];
-const layered = (seeks, known) => [
-  ["current = {root}", "start"],
+const layered = (seeks, forgets) => [
+  [forgets ? "old, current, next = {}, {root}, {}" : "seen, current, next = {root}, {root}, {}", "start"],
   ["while current:"],
   ["    for node in current:", "enter"],
   ["        for child in children(node):", "enter"],
-  [`            if child not in ${known}:`, "enter"],
-  ["                next.add(child)", "enter"],
+  [`            if child ${forgets ? "in none of the 3" : "not in seen"}:`, "enter"],
+  [`                ${forgets ? "next.add(child)" : "add it to seen and next"}`, "enter"],
   ...(seeks ? [["            if is_solution(child): stop", "solution"]] : []),
-  ["    current, next = next, {}"],
+  [forgets ? "    old, current, next = current, next, {}" : "    current, next = next, {}"],
 ];
 const CHEAPEST = [
   ["queue = [root]", "start"],
@@ -54,8 +54,7 @@ const REACHABLE = [
 function method({ order, verb, reversible, nodes }) {
   if (order === "depth") return ["Depth-first search", REACHABLE];
   if (order === "cost") return [nodes[0].bound ? "A* search" : "Dijkstra's search", CHEAPEST];
-  if (order === "breadth")
-    return ["Breadth-first search", layered(verb === "shortest", reversible ? "3 layers" : "seen")];
+  if (order === "breadth") return ["Breadth-first search", layered(verb === "shortest", reversible)];
   if (verb === "best") return ["Branch and bound", [...PRUNE, ...BOUND, ...DESCEND]];
   return [
     "Backtracking",

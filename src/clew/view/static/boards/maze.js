@@ -1,9 +1,9 @@
 // A maze, with the search as a front that moves through it. A mark is a cell's number in reading order.
 
-import { svg } from "../dom.js";
+import { ems, svg } from "../dom.js";
 import { canvas, polyline } from "./shapes.js";
 
-const SHADES = { forgotten: "", previous: "layer before", current: "this layer", next: "next layer" };
+const SHADES = { forgotten: "forgotten", previous: "layer before", current: "this layer", next: "next layer" };
 
 export function mazeBoard(scene) {
   const [rows, cols] = [scene.rows.length, scene.rows[0].length];
@@ -12,6 +12,7 @@ export function mazeBoard(scene) {
   const shades = Object.fromEntries(Object.keys(SHADES).map((name) => [name, svg("path", { class: `shade ${name}` })]));
   const walls = svg("path", { class: "walls" });
   const trail = svg("path", { "stroke-width": Math.max(0.26, 0.2 * unit) });
+  const here = svg("circle", { class: "here", r: 0.28 * Math.max(1, unit) });
   const key = svg("g", { class: "key", transform: `translate(${cols / 2} ${rows + 1.6 * unit}) scale(${unit})` });
   const end = (cell, letter) =>
     cell !== null &&
@@ -29,6 +30,7 @@ export function mazeBoard(scene) {
     Object.values(shades),
     walls,
     trail,
+    here,
     end(scene.start, "S"),
     end(scene.goal, "G"),
     key,
@@ -69,6 +71,8 @@ export function mazeBoard(scene) {
             : marks;
     trail.setAttribute("class", `trail ${event === "solution" || resting ? "solved" : ""}`);
     trail.setAttribute("d", polyline(way.map(centre)));
+    here.setAttribute("visibility", recording && !resting ? "visible" : "hidden");
+    if (recording) here.setAttribute("transform", `translate(${centre(marks.at(-1))})`);
   }
 
   drawWalls(scene.rows);
@@ -76,14 +80,14 @@ export function mazeBoard(scene) {
 }
 
 function keyOf({ order }) {
-  const entries =
-    order === "breadth"
-      ? { ...SHADES, forgotten: "forgotten" }
-      : { forgotten: "visited", ...(order === "cost" && { next: "waiting" }) };
-  return Object.entries(entries).map(([name, meaning], index, all) =>
+  const entries = Object.entries(
+    order === "breadth" ? SHADES : { forgotten: "visited", ...(order === "cost" && { next: "waiting" }) },
+  );
+  const widthOf = (some) => some.reduce((sum, [, meaning]) => sum + 2.6 + 0.66 * ems(meaning), 0);
+  return entries.map(([name, meaning], index) =>
     svg(
       "g",
-      { transform: `translate(${(index - all.length / 2) * 7} 0)` },
+      { transform: `translate(${widthOf(entries.slice(0, index)) - widthOf(entries) / 2} 0)` },
       svg("rect", { class: `shade ${name}`, x: 0.3, y: -0.45, width: 0.9, height: 0.9, rx: 0.2 }),
       svg("text", { x: 1.55, y: 0.3 }, meaning),
     ),
