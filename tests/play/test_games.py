@@ -33,13 +33,14 @@ def test_a_queens_hint_is_right_about_every_pair_of_queens():
 
 def test_a_knights_hint_is_right_along_random_walks():
     tours = [
-        [f"{'abcde'[col]}{4 - row}" for row, col in tour] for tour in clew.solutions(KnightsTour(4, 5), engine="python")
+        [f"{'abcdefg'[col]}{3 - row}" for row, col in tour]
+        for tour in clew.solutions(KnightsTour(3, 7), engine="python")
     ]
-    random = Random(1)
+    random, size = Random(1), {"rows": "3", "cols": "7"}
     for _ in range(6):
         moves = []
-        while onward := PLAY["knight"]({"rows": "4"}, moves).position()["onward"]:
-            rest = list(PLAY["knight"]({"rows": "4"}, moves).advice().moves)
+        while onward := PLAY["knight"](size, moves).position()["onward"]:
+            rest = list(PLAY["knight"](size, moves).advice().moves)
             assert moves + rest in tours if any(tour[: len(moves)] == moves for tour in tours) else not rest
             moves.append(rest[0] if rest and random.random() < 0.7 else random.choice(list(onward)))
 
