@@ -114,6 +114,26 @@ def test_ways_to_write_a_maze(grid):
     assert clew.shortest(Maze(grid)).solution == ((0, 0), (1, 0), (1, 1), (1, 2))
 
 
+def test_indentation_is_no_way_round_the_walls():
+    drawn = """
+        S  #
+        ## #
+        G  #
+    """
+    assert clew.shortest(Maze(drawn)).value == 6
+
+
+def test_empty_lines_around_a_file(tmp_path):
+    (tmp_path / "maze.txt").write_text("\nS#G\n   \n\n")
+    assert clew.shortest(Maze.from_file(tmp_path / "maze.txt")).value == 4
+
+
+@pytest.mark.parametrize("field", ["grid", "start", "goal", "diagonal"])
+def test_a_field_cannot_be_reassigned(field):
+    with pytest.raises(AttributeError, match="make a new Maze"):
+        setattr(Maze("S.G"), field, (0, 1))
+
+
 def test_a_numpy_grid():
     assert clew.shortest(Maze(np.eye(3, k=2), np.array([0, 0]), (2, np.int8(2)))).value == 4
 

@@ -282,6 +282,23 @@ def test_bad_input(layout, keywords, message):
         SlidingBlocks(layout, **keywords)
 
 
+@pytest.mark.parametrize(
+    "text", ["BAC\n A \n   \n", "B\tA\tC\n\tA\t\n\t\t\n", "B,A,C\n,A,\n,,\n", "B,A,C\n.,A,.\n.,.,.\n,,\n"]
+)
+def test_a_blank_row_is_part_of_a_board_whose_gaps_are_blank(tmp_path, text):
+    (tmp_path / "layout.txt").write_text(text)
+    assert repr(SlidingBlocks.from_file(tmp_path / "layout.txt")) == repr(SlidingBlocks("BAC/.A./..."))
+
+
+def test_indentation_is_no_part_of_the_board():
+    assert repr(SlidingBlocks("\n  BAC\n   A \n     \n  ")) == repr(SlidingBlocks("BAC/.A./..."))
+
+
+def test_the_metric_cannot_be_reassigned():
+    with pytest.raises(AttributeError, match="make a new SlidingBlocks"):
+        SlidingBlocks(".A./...").metric = "steps"
+
+
 def test_a_file_with_its_goal(tmp_path):
     path = tmp_path / "tiles.txt"
     path.write_text("10 11\n0 12\n\n10 11\n12 0\n", "utf-16")

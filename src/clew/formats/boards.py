@@ -71,6 +71,21 @@ def board_text(board: Board, between: str = "/") -> str:
     return between.join(gap.join(row) for row in board)
 
 
+def unindented(text: str) -> str:
+    r"""Take the indentation off a picture between triple quotes, where it would pass for empty cells.
+
+    >>> unindented("\n  A \n   B\n  ")
+    'A \n B'
+    """
+    if not text.startswith("\n") or not text.strip():
+        return text
+    lines = text.split("\n")[1:]
+    margin = min(len(line) - len(line.lstrip(" ")) for line in lines if line.strip())
+    if not lines[-1].strip() and len(lines[-1]) != len(lines[0]):  # The closing quotes.
+        lines.pop()
+    return "\n".join(line[margin:] for line in lines)
+
+
 def read_layout(source: Source) -> tuple[str, str | None]:
     """Read a file that draws a layout and then, after an empty line, perhaps its goal."""
     pictures = [picture for _, picture in _paragraphs(source)]
@@ -105,18 +120,31 @@ def read_rush_hour(source: Source) -> list[tuple[int, str]]:
 def _paragraphs(source: Source) -> Iterator[tuple[int, str]]:
     """Yield each block of lines between empty lines, with the number of its first."""
     block: list[str] = []
-    for number, line in enumerate([*read_text(source).split("\n"), ""], 1):
-        if line.strip():
+    text = read_text(source)
+    blank_rows = _blank_rows(text)
+    for number, line in enumerate([*text.split("\n"), ""], 1):
+        if _SEPARATORS.sub("", line) or line in blank_rows:
             block.append(line)
         elif block:
             yield number - len(block), "\n".join(block)
             block = []
 
 
+def _marks_gaps(text: str) -> bool:
+    """Blanks are empty cells only on a board that marks those in no other way."""
+    has_zero = "0" in (re.split(r"[\s,;/]", text) if re.search("[\t,;]", text) else text)
+    return has_zero or EMPTY in text or "_" in text
+
+
+def _blank_rows(text: str) -> set[str]:
+    """Return the blank lines that would be rows of empty cells, being as wide as a row that is drawn."""
+    drawn = () if _marks_gaps(text) else (line for line in text.split("\n") if line.strip())
+    return {re.sub("[^\t,;]", "", line) or " " * len(line) for line in drawn}
+
+
 def _lines(text: str) -> list[str]:
-    lines = text.replace("/", "\n").splitlines()
-    # Spaces are empty cells only on a board that marks them in no other way.
-    if EMPTY in text or "_" in text or "0" in text:
+    lines = unindented(text).replace("/", "\n").splitlines()
+    if _marks_gaps(text):
         lines = [line.strip() for line in lines]
     while lines and not lines[-1]:
         lines.pop()

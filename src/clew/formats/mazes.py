@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
+from clew.formats.boards import unindented
 from clew.formats.text import Source, name_of, read_text
 
 Cell = tuple[int, int]
@@ -58,7 +59,7 @@ def as_grid(given: Any) -> Grid:
     if isinstance(given, Grid):
         return given
     if isinstance(given, str):
-        return _parse(given)
+        return _parse(unindented(given))
     if not isinstance(given, Iterable) or isinstance(given, bytes):
         raise InputError(f"the maze must be text or a list of rows, not {given!r}; to read a file, use from_file")
     rows = given.tolist() if hasattr(given, "tolist") else given
@@ -100,10 +101,10 @@ def _parse(text: str) -> Grid:
     if re.match(r"\s*type\s+\w+\s*\n\s*(height|width)\b", text, re.IGNORECASE):
         return _parse_map(text)
     rows = (text if "\n" in text else text.replace("/", "\n")).splitlines()
-    while rows and not rows[-1].strip() and len(rows[-1]) != len(rows[0]):
-        rows.pop()
     while rows and not rows[0]:
         del rows[0]
+    while rows and not rows[-1].strip() and len(rows[-1]) != len(rows[0]):
+        rows.pop()
     if "." in text:  # Spaces at the ends of a row are cells only in a maze that has no other mark for open ones.
         stripped = [row.strip() for row in rows]
         rows = stripped if len(set(map(len, stripped))) == 1 and not any(" " in row for row in stripped) else rows

@@ -10,6 +10,7 @@ from clew.engines.search import Search, StepSearch
 from clew.errors import InputError, whole_number
 from clew.formats.mazes import Cell, Grid, as_grid, read_grid
 from clew.formats.text import Source
+from clew.problems.settled import Settled
 
 # The square root of 2 to 11 digits. Its last 21 bits are zero, so lengths add up exactly, in any order.
 DIAGONAL = 3037000500 / 2**31
@@ -17,7 +18,7 @@ STRAIGHT_STEPS = ((-1, 0), (1, 0), (0, -1), (0, 1))
 DIAGONAL_STEPS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 
 
-class Maze(Builtin[Cell, Cell]):
+class Maze(Settled, Builtin[Cell, Cell]):
     """Walk from `start` to `goal`. A solution is the cells `(row, col)` on the way, both ends included.
 
     Args:
@@ -32,6 +33,7 @@ class Maze(Builtin[Cell, Cell]):
 
     reversible = True
     _verbs = GRAPH_VERBS
+    _settled = ("grid", "start", "goal", "diagonal")
 
     def __init__(
         self, grid: Any, start: Cell | None = None, goal: Cell | None = None, *, diagonal: bool = False

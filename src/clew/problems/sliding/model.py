@@ -5,6 +5,7 @@ from typing import Any, Self
 from clew.errors import InputError
 from clew.formats.boards import WALL, Board, board_text, parse_board, read_layout
 from clew.formats.text import Source, name_of
+from clew.problems.settled import Settled
 from clew.problems.sliding.classics import classic_named, nearest_name
 from clew.problems.sliding.goals import goal_outlines
 from clew.problems.sliding.pieces import Pieces
@@ -13,7 +14,7 @@ from clew.problems.sliding.places import Kind, masks_of, outline
 METRICS = ("moves", "slides", "steps")
 
 
-class SlidingBlocks(Pieces):
+class SlidingBlocks(Settled, Pieces):
     """Slide pieces until some lie where the goal wants them. A solution is moves such as `("N", "DR")`.
 
     Args:
@@ -26,6 +27,8 @@ class SlidingBlocks(Pieces):
     >>> clew.shortest(SlidingBlocks("AB/..", goal=".A/..")).solution
     (('B', 'D'), ('A', 'R'))
     """
+
+    _settled = ("goal", "metric")
 
     def __init__(self, layout: Any, *, goal: Any = None, metric: str = "moves") -> None:
         if metric not in METRICS:
