@@ -1,6 +1,6 @@
 import copy
 import pickle
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from random import Random
 
@@ -103,6 +103,23 @@ def test_costs_of_mixed_types_add_exactly():
     assert clew.shortest(Route([(1, 2, 0.1), (2, 3, "0.2"), (3, 4, 1)], 1, 4)).value == Decimal("1.3")
 
 
+def test_decimal_costs_are_never_rounded():
+    problem = Route([(1, 2, "1000.5"), (2, 3, "0.25")], 1, 3)
+    with localcontext(prec=3):
+        assert clew.shortest(problem).value == Decimal("1000.75")
+        assert verify(problem, (1, 2, 3), Decimal("1000.75"))
+    assert clew.shortest(Route([(1, 2, 10**400), (2, 3, 0.5)], 1, 3)).value == 10**400 + Fraction(1, 2)
+
+
+def test_a_shared_network_refuses_another_weight():
+    first = Route([("a", "b", {"km": 2, "minutes": 9})], "a", "b", weight="km")
+    assert clew.shortest(Route(pickle.loads(pickle.dumps(first.graph)), "b", "a", weight="km")).value == 2
+    with pytest.raises(clew.InputError, match="read with weight='km'"):
+        Route(first.graph, "a", "b", weight="minutes")
+    with pytest.raises(AttributeError, match="make a new Route"):
+        first.target = "a"
+
+
 def test_exact_fractions_are_not_compiled():
     with pytest.raises(clew.InputError, match="use engine auto"):
         clew.shortest(Route([(1, 2, "0.5")], 1, 2), engine="compiled")
@@ -126,6 +143,7 @@ def test_limits():
         ([("harbor", "b", "far")], {}, "no finite number"),
         ([("harbor", "b", None)], {}, "no finite number"),
         (nx.Graph([("harbor", "b", {"time": 2})]), {"weight": "tme"}, "no edge has a 'tme'"),
+        (iter([("harbor", "b", {"time": 2})]), {"weight": "tme"}, "no edge has a 'tme'"),
     ],
 )
 def test_bad_input(graph, keywords, message):
@@ -147,6 +165,8 @@ def cost_in(tmp_path, text, source="a", target="c", name="roads.csv", **keywords
         "Roads of the island\n\nLine;Distance (km);TO;FROM\n7;1,5;b;a\n7;2;c;b\n8;9;c;a\n;;;\n",
         "Town,Village,Cost\na,b,$1.50\nb,c,$2\na,c,$9\n",
         "from,to,km,oneway\na,b,1.5,yes\nc,b,2,no\nc,a,1,TRUE\na,c,1,-1\n",
+        "from,to,One-way fare\nb,a,1.5\nb,c,2\n",
+        "a,b,km\na,b,1.5\nb,c,2\n",
     ],
 )
 def test_ways_to_write_a_table(tmp_path, text):
@@ -154,7 +174,20 @@ def test_ways_to_write_a_table(tmp_path, text):
 
 
 def test_a_name_encoded_in_two_ways_is_one_stop(tmp_path):
-    assert cost_in(tmp_path, "a,caf\u00e9,1\ncafe\u0301,ｃ,2\n") == 3
+    assert cost_in(tmp_path, "a,caf\u00e9,1\ncafe\u0301,c,2\n") == 3
+
+
+def test_a_name_stays_as_it_was_typed(tmp_path):
+    assert cost_in(tmp_path, "a,Gate № 9,1\n", target="Gate № 9") == 1
+
+
+def test_an_edge_is_not_taken_for_the_header(tmp_path):
+    assert cost_in(tmp_path, "a,Provo\nProvo,Price\nPrice,c\n") == 3
+    assert cost_in(tmp_path, "a,b\nb,66\n66,c\n") == 3
+
+
+def test_a_column_of_directions_is_never_the_cost(tmp_path):
+    assert cost_in(tmp_path, "from,to,oneway\na,b,0\nc,b,1\n", directed=False) == 2
 
 
 def test_floats_that_tie_but_for_rounding_give_dijkstras_least_sum():
@@ -190,6 +223,8 @@ def test_dimacs(tmp_path):
         ("from,to,km\na,b,1\nb,c,-4\n", "line 3: the edge from 'b' to 'c' costs -4"),
         ("from,to,km\na,b,1\nb,c,\n", "line 3"),
         ("a,b,1\nb,c,l\n", "line 2"),
+        ("a,b,l\nb,c,1\n", "line 1"),
+        ("a,b\nb,c,1\n", "has 2 columns"),
         ("from,to,km\na,b,1\nb,,4\n", "line 3: an end of the edge is missing"),
         ("from,to,one way\na,c,maybe\n", "line 2.*yes or no"),
         ("", "no edge"),

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Unpack
 from unicodedata import normalize
@@ -10,7 +10,7 @@ from unicodedata import normalize
 from clew.errors import InputError, warn
 from clew.formats.amounts import Amount, is_number, quoted, read_column, written
 from clew.formats.graph import Edge, Graph
-from clew.formats.graph_files.common import Layout, TableKeywords, as_labels, numbered_vertex, vertex_count
+from clew.formats.graph_files.common import Layout, TableKeywords, named_graph, numbered_vertex, vertex_count
 from clew.formats.graph_files.edge_lists import (
     chosen_columns,
     end_columns,
@@ -18,7 +18,7 @@ from clew.formats.graph_files.edge_lists import (
     has_named_ends,
     with_header,
 )
-from clew.formats.tables import Row, Table, is_workbook, load_table, parse_table, read_table
+from clew.formats.tables import Row, Table, is_workbook, load_table, parse_table, plain_name, read_table
 from clew.formats.text import Source, decode, name_of, read_bytes
 
 COST_NAMES = (
@@ -100,12 +100,12 @@ def _from_table(table: Table, layout: Layout, weight: str | int | None, decimal:
     rows = [row for row in table.rows if _is_edge(table, row, ends)]
     if not rows:
         raise InputError(f"{table.name}: there is no edge in it: each row should name two stops, and perhaps a cost")
-    # An accent or a letter that is only encoded in two ways does not make two stops.
-    index: dict[str, int] = {}
-    edges = [tuple(index.setdefault(normalize("NFKC", row.cell(end)), len(index)) for end in ends) for row in rows]
-    graph = Graph(as_labels(index, table.name), tuple((u, v) for u, v in edges), bool(layout.directed))
-    one_way = table.column(None, ONE_WAY_NAMES, "--one-way or --two-way") if layout.directed is None else None
-    column = None if weight is None else _cost_column(replace(table, rows=rows), weight, {*ends, one_way})
+    labels = _labels(row.cell(end) for row in rows for end in ends)
+    graph = named_graph(([labels[row.cell(end)] for end in ends] for row in rows), table.name, bool(layout.directed))
+    # A "one-way fare" is a cost.
+    ways = [column for column in table.named(ONE_WAY_NAMES) if not _names_a_cost(table.heading(column))]
+    one_way = table.only(ways, "--one-way or --two-way") if layout.directed is None else None
+    column = None if weight is None else _cost_column(replace(table, rows=rows), weight, {*ends, *ways})
     if column is not None:
         graph = _weighted(graph, table.numbers(column, decimal, rows).amounts, lambda at: table.where(rows[at]))
     return graph if one_way is None else _oriented(graph, [_ways(table, row, one_way) for row in rows])
@@ -119,7 +119,29 @@ def _headed(table: Table, layout: Layout, weight: str | int | None) -> Table:
     if has_named_ends(table):
         return with_header(table, next(at for at, row in enumerate(table.rows) if end_columns(row.cells)))
     chosen = [str(choice) for choice in (*(layout.columns or ()), weight) if len(str(choice)) > 1]
-    return table.headed([*COST_NAMES, "weight", *chosen])
+    headed = table.headed([*COST_NAMES, "weight", *chosen])
+    if headed.header and not layout.columns and _is_a_road(headed.header, table, chosen):
+        return replace(table, rows=table.rows[first_wide_row(table) :])
+    return headed
+
+
+def _is_a_road(header: Row, table: Table, chosen: list[str]) -> bool:
+    """Say whether a guessed header is an edge: it leads to a stop, which may be called Price, and names no cost."""
+    if any(_names_a_cost(cell) or cell in chosen for cell in header.cells[2:]):
+        return False
+    others = (row for row in table.rows[first_wide_row(table) :] if row.cells != header.cells)
+    return any(stop and stop in row.cells[:2] for row in others for stop in header.cells[:2])
+
+
+def _names_a_cost(heading: str) -> bool:
+    return not {"weight", *COST_NAMES}.isdisjoint(plain_name(heading).split())
+
+
+def _labels(cells: Iterable[str]) -> dict[str, str]:
+    """Map each spelling to its stop. A name stays as it was typed, unless the file encodes it in several ways."""
+    normal = {cell: normalize("NFKC", cell) for cell in set(cells)}
+    spellings = Counter(normal.values())
+    return {cell: name if spellings[name] > 1 else normalize("NFC", cell) for cell, name in normal.items()}
 
 
 def _is_edge(table: Table, row: Row, ends: tuple[int, int]) -> bool:
@@ -132,7 +154,7 @@ def _is_edge(table: Table, row: Row, ends: tuple[int, int]) -> bool:
     return False
 
 
-def _cost_column(table: Table, weight: str | int, used: set[int | None]) -> int | None:
+def _cost_column(table: Table, weight: str | int, used: set[int]) -> int | None:
     if weight != "weight":
         if (column := table.column(weight, (), "--weight")) in used:
             raise InputError(f"{table.name}: --weight {weight} names a column that does not hold costs")

@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from functools import partial
 from itertools import pairwise
 from typing import Annotated
-from unicodedata import normalize
 
 import typer
 
@@ -15,8 +14,10 @@ from clew.cli.puzzles import counted
 from clew.errors import InputError
 from clew.formats.amounts import written
 from clew.formats.graph import Graph
+from clew.formats.graph_files.common import loosely
 from clew.formats.roads import read_roads
 from clew.problems.route.model import Route
+from clew.problems.route.network import plus
 from clew.result import Result
 
 
@@ -61,8 +62,8 @@ def command(
 
 def _label(graph: Graph, text: str) -> Hashable:
     """Return the stop that is written so, in any letter case if that leaves no doubt."""
-    for plain in (str, lambda name: " ".join(normalize("NFKC", str(name)).casefold().split())):
-        if len(found := [label for label in graph.labels if plain(label) == plain(text)]) == 1:
+    for plain in (str, loosely):
+        if len(found := [label for label in graph.labels if plain(str(label)) == plain(text)]) == 1:
             return found[0]
     return text
 
@@ -76,7 +77,7 @@ def _itinerary(problem: Route, costed: bool, result: Result) -> str:
     total = 0
     rows[0] += ["", ""]
     for row, leg in zip(rows[1:], pairwise(stops), strict=True):
-        total += problem.cost(*leg)
+        total = plus(total, problem.cost(*leg))
         row += [problem.cost(*leg), total]
     summary = f"The least cost is {written(result.value)}, with {counted(len(stops) - 1, 'stop')}."
     return f"{sheets.aligned([['', 'leg', 'total'], *rows])}\n{summary}"

@@ -11,9 +11,10 @@ from clew.errors import InputError
 from clew.formats.text import Source
 from clew.problem import Problem
 from clew.problems.route.network import Network, as_network
+from clew.problems.settled import Settled
 
 
-class Route(Builtin[Hashable, Hashable]):
+class Route(Settled, Builtin[Hashable, Hashable]):
     """Go from `source` to `target` at the least cost. A solution is the stops on the way, both ends included.
 
     Args:
@@ -29,6 +30,7 @@ class Route(Builtin[Hashable, Hashable]):
     """
 
     _verbs = GRAPH_VERBS
+    _settled = ("graph", "source", "target")
 
     def __init__(
         self,
@@ -50,7 +52,7 @@ class Route(Builtin[Hashable, Hashable]):
         """Read a table of edges or a DIMACS `.gr` file. The other keywords are the flags of `clew route`."""
         from clew.formats.roads import read_roads
 
-        return cls(read_roads(path, **keywords), source, target)
+        return cls(read_roads(path, **keywords), source, target, weight=keywords.get("weight", "weight"))
 
     def root(self) -> Hashable:
         return self.source

@@ -1,9 +1,9 @@
 """A graph whose costs are checked, and which never changes, so that many searches can share it."""
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -11,6 +11,8 @@ from typing import Any
 from clew.errors import InputError
 from clew.formats.amounts import exact
 from clew.formats.graph import Graph, as_graph
+
+_UNROUNDED = Context(prec=MAX_PREC)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,11 +23,13 @@ class Network:
         labels: The label of each stop. Stops are numbered from 0.
         arcs: For each stop, the least cost of going straight to each other one.
         directed: Whether the edges were given as one-way.
+        weight: What the costs were read from.
     """
 
     labels: tuple[Hashable, ...]
     arcs: tuple[dict[int, Any], ...]
     directed: bool
+    weight: Hashable | None
 
     @cached_property
     def index(self) -> dict[Hashable, int]:
@@ -38,11 +42,11 @@ class Network:
 
     @cached_property
     def unweighted(self) -> "Network":
-        return replace(self, arcs=tuple(dict.fromkeys(costs, 1) for costs in self.arcs))
+        return replace(self, arcs=tuple(dict.fromkeys(costs, 1) for costs in self.arcs), weight=None)
 
     @cached_property
     def two_way(self) -> "Network":
-        return Network(self.labels, _arcs(len(self.labels), self._turned(), False), False)
+        return replace(self, arcs=_arcs(len(self.labels), self._turned(), False), directed=False)
 
     def _turned(self) -> list[tuple[int, int, Any]]:
         return [(near, stop, cost) for stop, costs in enumerate(self.arcs) for near, cost in costs.items()]
@@ -68,10 +72,15 @@ class Network:
         return [spelt[name] for name in dict.fromkeys(containing + get_close_matches(key, spelt, 3, 0.7))][:3]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Network, (self.labels, self.arcs, self.directed)
+        return Network, (self.labels, self.arcs, self.directed, self.weight)
 
     def __repr__(self) -> str:
         return f"<{'one' if self.directed else 'two'}-way network of {len(self.labels):,} stops>"
+
+
+def plus(total: Any, cost: Any) -> Any:
+    """Add a cost. `Decimal`'s own addition would round to whatever precision the caller has set."""
+    return _UNROUNDED.add(total, cost) if type(cost) is Decimal else total + cost
 
 
 def as_network(given: Any, weight: Hashable | None, directed: bool | None) -> Network:
@@ -79,14 +88,19 @@ def as_network(given: Any, weight: Hashable | None, directed: bool | None) -> Ne
     if isinstance(given, Network):
         if directed and not given.directed:
             raise InputError("this network was read as two-way: give the edges again, with directed=True")
+        if weight not in (None, "weight", given.weight):
+            raise InputError(
+                f"this network was read with weight={given.weight!r}: for {weight!r}, give the edges again"
+            )
         network = given.two_way if given.directed and directed is not None and not directed else given
         return network.unweighted if weight is None else network
     if weight not in (None, "weight"):
+        given = list(given) if isinstance(given, Iterator) else given
         _require_attribute(given, weight)
     graph = as_graph(given, directed=directed, weight=weight)
     costs = _costs(graph) if graph.weights else [1] * len(graph.edges)
     edges = [(stop, near, cost) for (stop, near), cost in zip(graph.edges, costs, strict=True)]
-    return Network(graph.labels, _arcs(graph.size, edges, graph.directed), graph.directed)
+    return Network(graph.labels, _arcs(graph.size, edges, graph.directed), graph.directed, weight)
 
 
 def _require_attribute(given: Any, weight: Hashable) -> None:
@@ -95,8 +109,12 @@ def _require_attribute(given: Any, weight: Hashable) -> None:
         names = {name for *_, data in given.edges(data=True) for name in data}
         if weight not in names and given.number_of_edges():
             raise InputError(f"no edge has a {weight!r}; they have {sorted(map(str, names)) or 'no attributes'}")
-    elif isinstance(given, Mapping):
-        rows = (others.values() for others in given.values() if isinstance(others, Mapping))
+    elif isinstance(given, Iterable):
+        rows: Iterable[Iterable[Any]]
+        if isinstance(given, Mapping):
+            rows = (others.values() for others in given.values() if isinstance(others, Mapping))
+        else:
+            rows = (edge[2:] for edge in given if isinstance(edge, tuple | list))
         attributes = [data for row in rows for data in row if isinstance(data, Mapping)]
         if attributes and not any(weight in data for data in attributes):
             raise InputError(f"no edge has a {weight!r}")
@@ -123,8 +141,9 @@ def _costs(graph: Graph) -> list[Any]:
         costs.append(cost)
     types = set(map(type, costs))
     if len(types) > 1:
-        # Beside an exact number, a float is read as it prints.
-        common: Any = Fraction if Fraction in types else Decimal if Decimal in types else float
+        # Beside an exact number that no float can stand for, a float is read as it prints.
+        needs_digits = Decimal in types or any(type(cost) is int and cost > 2**53 for cost in costs)
+        common: Any = Fraction if Fraction in types else Decimal if needs_digits else float
         return [common(repr(cost) if type(cost) is float else cost) for cost in costs]
     return costs
 

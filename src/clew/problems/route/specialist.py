@@ -16,7 +16,7 @@ from clew.problems.frontier import MARK, PAUSED, Frontier, begin, borrow, drive,
 from clew.problems.route import kernel
 from clew.problems.route.kernel import HEIGHTS, NO_TARGET, Arcs
 from clew.problems.route.model import Route
-from clew.problems.route.network import Network
+from clew.problems.route.network import Network, plus
 from clew.result import Status
 
 T = TypeVar("T")
@@ -105,7 +105,7 @@ def _found(network: Network, stops: list[int]) -> Found:
     # The user's own numbers are added in order, as in the plain engines. `sum` would round floats in another way.
     labels, arcs, value = network.labels, network.arcs, 0
     for stop, near in pairwise(stops):
-        value += arcs[stop][near]
+        value = plus(value, arcs[stop][near])
     return Found(tuple([labels[stop] for stop in stops]), value)
 
 

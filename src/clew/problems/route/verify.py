@@ -1,6 +1,7 @@
 """Follow a route edge by edge."""
 
 from collections.abc import Hashable, Sequence
+from decimal import MAX_PREC, localcontext
 from itertools import pairwise
 from typing import Any
 
@@ -16,5 +17,6 @@ def verify(problem: Route, stops: Sequence[Hashable], cost: Any) -> bool:
         costs = {labels[near]: each for near, each in problem.graph.arcs[labels.index(stop)].items()}
         if onward not in costs:
             return False
-        total += costs[onward]
+        with localcontext(prec=MAX_PREC):
+            total += costs[onward]
     return bool(total == cost)
