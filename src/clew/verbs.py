@@ -109,7 +109,7 @@ def estimate(problem: AnyProblem, *, probes: int | None = None, **keywords: Unpa
     nodes = survey.nodes.interval()
     time_left = None if request.time_limit is None else max(0.0, request.time_limit - probed.seconds)
     counting = replace(request, verb="count", time_limit=time_left, node_limit=None)
-    seconds, engine = time_by_trial(_choose(problem, counting), counting, nodes)
+    seconds, engine = time_by_trial(choose(problem, counting), counting, nodes)
     return Estimate(
         status=probed.status,
         nodes=nodes,
@@ -161,7 +161,7 @@ def _prepare(problem: AnyProblem, request: Request) -> Run:
     if request.executor is not None and request.verb in GRAPH_VERBS:
         warn(f"`{request.verb}` does not split into tasks, so it runs in this process and not on the executor")
     if request.checkpoint is None:
-        return Run(_choose(problem, request), request, problem)
+        return Run(choose(problem, request), request, problem)
     from clew.run.checkpoint import saved_by_specialist
     from clew.run.resumable import ResumableRun
 
@@ -172,10 +172,11 @@ def _prepare(problem: AnyProblem, request: Request) -> Run:
     search = plain_search(model_of(problem, request), request) if specialist is False else None
     if specialist and isinstance(problem, Builtin):
         search = _specialist(problem, replace(request, engine="specialist"))
-    return ResumableRun(search or _choose(problem, request), request, problem, request.checkpoint)
+    return ResumableRun(search or choose(problem, request), request, problem, request.checkpoint)
 
 
-def _choose(problem: AnyProblem, request: Request) -> Search:
+def choose(problem: AnyProblem, request: Request) -> Search:
+    """Return the search that serves this request: a specialist, or a plain engine on the model."""
     if request.engine in ("auto", "specialist") and (search := _specialist(problem, request)):
         return search
     if request.engine == "specialist":

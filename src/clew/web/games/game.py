@@ -9,7 +9,7 @@ from clew.engines.request import Request
 from clew.problem import Problem
 from clew.result import Result
 from clew.run.runner import Run
-from clew.verbs import _choose
+from clew.verbs import choose
 
 THINKING_SECONDS = 15.0
 
@@ -48,4 +48,4 @@ class Game(ABC):
 def think(problem: Problem[Any, Any], request: Request) -> Result:
     """Search for as long as a person will wait. Running out of time is an answer here, and no cause for a warning."""
     request = replace(request, time_limit=THINKING_SECONDS, progress=False)
-    return Run(_choose(problem, request), request, quiet=True).complete()
+    return Run(choose(problem, request), request, quiet=True).complete()
