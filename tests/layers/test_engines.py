@@ -173,6 +173,13 @@ def test_past_64_bits_the_interpreter_goes_on_with_one_warning():
     assert set(result.last) == {2**twos * 3 ** (50 - twos) for twos in range(51)}
 
 
+def test_a_checkpoint_from_past_64_bits_resumes_under_the_same_call(tmp_path):
+    keywords = {"engine": "compiled", "checkpoint": tmp_path / "layers.ckpt"}
+    for depth in 45, 50:
+        with pytest.warns(clew.ClewWarning, match="64 bits"):
+            assert clew.layers(Powers(), max_depth=depth, **keywords).layers == list(range(1, depth + 2))
+
+
 def test_costs_past_exact_floats_are_left_to_the_interpreter():
     class Dear(Grid):
         def cost(self, cell, other):

@@ -10,6 +10,7 @@ import signal
 import threading
 import tracemalloc
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -180,7 +181,7 @@ def test_a_checkpoint_passes_from_engine_to_engine(kind, tmp_path):
 
 def test_a_checkpoint_goes_deeper_and_survives_a_shallower_question(tmp_path):
     file = tmp_path / "layers.ckpt"
-    for depth in 3, 7, 2, 7:
+    for depth in 3, 7, 2, 7, 2:
         result = clew.layers(Pancakes(7), checkpoint=file, max_depth=depth)
         assert (result.layers, result.nodes) == (PANCAKES_7[: depth + 1], sum(PANCAKES_7[: depth + 1]))
     assert clew.layers(Pancakes(7), checkpoint=file, node_limit=35).exhausted
@@ -229,6 +230,39 @@ def test_a_checkpoint_holds_states_of_many_kinds(wrapper, tmp_path):
     assert stopped(clew.layers, problem, checkpoint=file, node_limit=30).count > 20
     result, whole = clew.layers(problem, checkpoint=file, node_limit=30), clew.layers(problem)
     assert (result, list(result.last)) == (whole, list(whole.last))
+
+
+class Flagged(clew.Problem):
+    def root(self):
+        return False, 0
+
+    def children(self, state):
+        if len(state) < 5:
+            yield "flip", (not state[0], *state[1:], 1)
+            if state[0] is True:
+                yield "keep", (*state, 2)
+
+
+class Wrapping(clew.Problem):
+    def root(self):
+        return np.uint8(1)
+
+    def children(self, byte):
+        yield "shift", byte << 1
+
+
+@pytest.mark.parametrize(("problem", "count"), [(Flagged(), 7), (Wrapping(), 9)])
+def test_a_state_that_would_come_back_changed_is_not_packed(problem, count, tmp_path):
+    layers = partial(clew.layers, problem, engine="python")
+    layers(max_depth=2, checkpoint=tmp_path / "layers.ckpt")
+    assert layers(max_depth=20, checkpoint=tmp_path / "layers.ckpt").count == count
+    with pytest.warns(clew.ClewWarning, match="cannot spill"):
+        assert layers(max_depth=20, spill=tmp_path).count == count
+
+
+def test_the_interpreter_takes_over_with_the_numpy_integers_that_it_needs():
+    with pytest.warns(clew.ClewWarning, match="uint8"):
+        assert clew.layers(Wrapping(), max_depth=20, engine="compiled").count == 9
 
 
 def test_states_that_no_checkpoint_can_hold_are_refused_at_once(tmp_path):

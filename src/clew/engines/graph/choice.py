@@ -15,7 +15,7 @@ from clew.engines.graph.cheapest import cheapest_first
 from clew.engines.graph.progress import Progress
 from clew.engines.graph.records import Flattener, Unpackable
 from clew.engines.graph.saving import Saved
-from clew.engines.graph.space import Doubt, Space
+from clew.engines.graph.space import STATES_JUDGED, Doubt, Space
 from clew.engines.search import Control, Steps
 from clew.errors import InputError, warn
 from clew.jit.patience import patiently
@@ -67,10 +67,12 @@ class _Relay:
         engine, saved = self.request.engine, self.saved
         if self.request.spill and not self.spills:
             warn("`spill` is not used: a search with `cost` or `heuristic` keeps all its states in memory")
-        starts_small = not self.spills and not (saved and sum(saved.sizes) > MANY_STATES)
-        if engine == "auto" and starts_small and (yield from self._interpret_a_while()):
+        is_far_on = saved is not None and sum(saved.sizes) > MANY_STATES
+        if engine == "auto" and not self.spills and not is_far_on and (yield from self._interpret_a_while()):
             return
-        if engine != "python" and (yield from self._run_compiled()):
+        # Only the interpreter reads states that were not packed, and starting afresh would lose too much.
+        must_interpret = saved is not None and is_far_on and not saved.is_packed
+        if engine != "python" and not must_interpret and (yield from self._run_compiled()):
             return
         self.control.engine = "python"
         if self.spills and (yield from self._run_spilling()):
@@ -78,10 +80,8 @@ class _Relay:
         yield from self.interpreter
 
     def _restart(self, saved: Saved | None) -> None:
-        self.saved, space = saved, self.space
-        self.interpreter = (
-            cheapest_first(space, self.progress) if space.weighted else breadth_first(space, self.progress, saved)
-        )
+        self.saved = saved
+        self.interpreter = _interpret(self.space, self.progress, saved)
 
     def _interpret_a_while(self) -> Attempt:
         progress, limit = self.progress, self.request.memory_limit
@@ -95,9 +95,9 @@ class _Relay:
         return True
 
     def _run_compiled(self) -> Attempt:
-        space = self.space
+        space, saved = self.space, self.saved if self.saved and self.saved.is_packed else None
         try:
-            self._check_packable()
+            self._check_packable(saved)
             expander = patiently(self._compile)
         except (Refusal, Unpackable) as refusal:
             if self.request.engine == "compiled" and getattr(refusal, "ground", Ground.SUBSET) is Ground.SUBSET:
@@ -110,7 +110,7 @@ class _Relay:
         try:
             if space.weighted:
                 return (yield from self._attempt(_load("cheapest").packed_cheapest(space, self.progress, expander)))
-            return (yield from self._attempt(_load("search").packed_search(space, self.progress, expander, self.saved)))
+            return (yield from self._attempt(_load("search").packed_search(space, self.progress, expander, saved)))
         except (Refusal, Unpackable) as refusal:
             self._explain(refusal)
             self._restart(self.progress.latest())
@@ -119,7 +119,8 @@ class _Relay:
     def _run_spilling(self) -> Attempt:
         space, saved = self.space, self.saved
         try:
-            shape = self._check_packable()
+            _check_exact(space)
+            shape = self._check_packable(saved)
             expander = _load("interpreted").InterpretedExpander(space, shape)
             return (yield from self._attempt(_load("search").packed_search(space, self.progress, expander, saved)))
         except Unpackable as cause:
@@ -139,12 +140,12 @@ class _Relay:
             return False
         return True
 
-    def _check_packable(self) -> Any:
+    def _check_packable(self, saved: Saved | None) -> Any:
         """Return the shape of the states so far."""
-        flattener = Flattener(self.saved.shape if self.saved else None)
+        flattener = Flattener(saved.shape if saved else None)
         for key in self.space.start():
             flattener.row(key)
-        if self.saved and not self.saved.packings():
+        if saved and not saved.is_packed:
             raise Unpackable("the checkpoint holds states that are not made of tuples and 64-bit integers")
         if not self.space.weighted and not self.space.keys_are_states():
             raise Unpackable("only canonical forms are kept, so `canonical` must return a state with the same moves")
@@ -161,6 +162,24 @@ class _Relay:
         # If the states cannot be packed, the attempt to spill them is about to say so.
         if not (refusal.python_raises if isinstance(refusal, Refusal) else self.spills):
             warn(f"{refusal}. Until then, {self.space.name} is searched by the slower interpreter.")
+
+
+def _interpret(space: Space, progress: Progress, saved: Saved | None) -> Steps:
+    if space.weighted:
+        return cheapest_first(space, progress)
+    if saved and saved.is_packed:
+        try:
+            _check_exact(space)
+        except Unpackable:
+            saved = None
+    return breadth_first(space, progress, saved)
+
+
+def _check_exact(space: Space) -> None:
+    """Refuse states that the interpreter would not get back from packed keys, judging by the first few."""
+    flattener = Flattener(exact=True)
+    for state in space.first_states(STATES_JUDGED):
+        flattener.row(space.key(state))
 
 
 def _load(module: str) -> Any:

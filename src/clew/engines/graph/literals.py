@@ -1,7 +1,8 @@
 """States that cannot be packed, as plain data for a snapshot.
 
 Numbers, text and `None` stand for themselves, and a list for a tuple. Anything else is {"class": name, "items": ...}:
-bytes, a frozenset, a NamedTuple, a dataclass or a member of an Enum. Reading imports nothing, and runs no constructor.
+bytes, a frozenset, a NumPy number, a NamedTuple, a dataclass or a member of an Enum. Reading imports nothing, and runs
+no user's constructor.
 """
 
 import dataclasses
@@ -24,7 +25,7 @@ def encode(value: Any) -> Any:
     kind = type(value)
     if value is None or kind in (bool, int, float, str):
         return value
-    if kind.__module__ == "numpy" and hasattr(value, "item"):
+    if kind.__module__ == "numpy" and hasattr(value, "item") and not _is_numpy_number(kind):
         return encode(value.item())
     if (parts := _parts(value)) is None:
         raise InputError(
@@ -63,7 +64,7 @@ class Classes:
         kind, items = self.named(data["class"]), self.decode(data["items"])
         if kind in (bytes, frozenset):
             return kind(items)
-        if issubclass(kind, Enum):
+        if issubclass(kind, Enum) or _is_numpy_number(kind):
             return kind(items[0])
         if issubclass(kind, tuple):
             return tuple.__new__(kind, items)
@@ -84,9 +85,15 @@ def _member(owner: Any, name: str) -> Any:
     return getattr(owner, "__dict__", {}).get(name)
 
 
+def _is_numpy_number(kind: type) -> bool:
+    return kind.__module__ == "numpy" and issubclass(kind, sys.modules["numpy"].number)
+
+
 def _parts(value: Any) -> Iterable[Any] | None:
     if isinstance(value, Enum):
         return [value.value]
+    if _is_numpy_number(type(value)):
+        return [value.item()]
     if type(value) in (bytes, frozenset) or isinstance(value, tuple):
         return list(value)
     if dataclasses.is_dataclass(value):

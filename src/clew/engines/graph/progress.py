@@ -125,11 +125,11 @@ class Progress:
         if snapshot is None:
             return
         saved = Saved(snapshot, self.space)
-        self.control.snapshot = lambda: snapshot
         # A checkpoint that lies past `max_depth` has forgotten the layer that is asked for, and is too dear to lose.
         self._keeps_saved = not self.goes_deeper(saved.sizes[:-1])
         if not self._keeps_saved:
             self.saved, self.depth = saved, len(saved.sizes)
+            self.control.snapshot = lambda: snapshot
 
     def _check_savable(self) -> None:
         if not self.space.keys_are_states():

@@ -8,7 +8,7 @@ a tuple or NamedTuple of these items. `None` is the shape of the items of a tupl
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import islice
 from typing import Any
 
@@ -26,20 +26,24 @@ class Unpackable(Exception):
 
 
 class Flattener:
-    """Turns states into rows. `shape` grows to cover every state that has passed."""
+    """Turns states into rows. `shape` grows to cover every state that has passed.
 
-    def __init__(self, shape: Shape = None) -> None:
-        self.shape = shape
+    A NumPy integer comes back as a plain one, and so does a boolean in a place that also holds integers. Interpreted
+    methods can tell the difference, so for them it must be `exact`, and refuse both.
+    """
+
+    def __init__(self, shape: Shape = None, *, exact: bool = False) -> None:
+        self.shape, self._exact = shape, exact
 
     def row(self, state: Any) -> Row:
         """Return the row of `state`."""
         row = [0]
-        shape = _flatten(state, row, DEEPEST_NESTING)
+        shape = _flatten(state, row, DEEPEST_NESTING, self._exact)
         row[0] = len(row) - 1
         if min(row) < LEAST_WORD or max(row) > MOST_WORD:
             raise Unpackable(f"the state {show(state)} needs more than 64 bits; keep integers below 2**63")
         if shape != self.shape:
-            self.shape = merge(self.shape, shape)
+            self.shape = merge(self.shape, shape, self._exact)
         return row
 
 
@@ -85,15 +89,18 @@ def siblings(shape: Shape, row: Sequence[int]) -> Iterable[list[int]]:
     return groups.values()
 
 
-def merge(one: Shape, other: Shape) -> Shape:
+def merge(one: Shape, other: Shape, exact: bool) -> Shape:
     """Return a shape that reads the records of both."""
     if one is None or other is None or one == other:
         return other if one is None else one
     if one in (int, bool) and other in (int, bool):
+        if exact:
+            raise Unpackable("booleans and integers share a place in the states; use only one of the two there")
         return int
+    both = partial(merge, exact=exact)
     if isinstance(one, tuple) and isinstance(other, tuple) and (one[0], len(one)) == (other[0], len(other)):
-        return (one[0], *map(merge, one[1:], other[1:]))
-    return [reduce(merge, [*_item_shapes(one), *_item_shapes(other)])]
+        return (one[0], *map(both, one[1:], other[1:]))
+    return [reduce(both, [*_item_shapes(one), *_item_shapes(other)])]
 
 
 def _item_shapes(shape: Shape) -> Sequence[Shape]:
@@ -104,9 +111,13 @@ def _item_shapes(shape: Shape) -> Sequence[Shape]:
     raise Unpackable("the states are not all built alike; keep integers and tuples in their own places")
 
 
-def _flatten(value: Any, row: Row, depth: int) -> Shape:
+def _flatten(value: Any, row: Row, depth: int, exact: bool) -> Shape:
     kind = type(value)
-    if kind is int or kind is bool or (kind.__module__ == "numpy" and kind.__name__.startswith(("int", "uint"))):
+    if (
+        kind is int
+        or kind is bool
+        or (not exact and kind.__module__ == "numpy" and kind.__name__.startswith(("int", "uint")))
+    ):
         row.append(int(value))
         return bool if kind is bool else int
     if depth == 0 or not (kind is tuple or (isinstance(value, tuple) and hasattr(kind, "_make"))):
@@ -115,7 +126,7 @@ def _flatten(value: Any, row: Row, depth: int) -> Shape:
     if kind is tuple and set(map(type, value)) == {int}:
         row += value
         return [int]
-    shapes = [_flatten(item, row, depth - 1) for item in value]
+    shapes = [_flatten(item, row, depth - 1, exact) for item in value]
     if kind is tuple and all(shape == shapes[0] for shape in shapes):
         return shapes[:1] or [None]
     return (kind, *shapes)

@@ -51,7 +51,7 @@ def packed_snapshot(sizes: list[int], shape: Shape, earlier: Iterable[Piece], la
 
 def plain_snapshot(sizes: list[int], earlier: Collection[Hashable], last: Collection[Hashable]) -> Snapshot:
     """Describe the interpreter's layers: packed if they can be, so that the other engine can take them up."""
-    flattener = Flattener()
+    flattener = Flattener(exact=True)
     try:
         pieces = [list(_pack(keys, flattener)) for keys in (earlier, last)]
     except Unpackable:
@@ -68,6 +68,7 @@ class Saved:
         if self._state["format"] != FORMAT:
             raise InputError("the checkpoint's layers were saved by a later release of Clew: upgrade to resume them")
         self.sizes: list[int] = list(self._state["sizes"])
+        self.is_packed = bool(self._state["fields"])
         self.shape = self._read_shape(self._state["shape"])
 
     def packings(self) -> list["Packing"]:
@@ -84,7 +85,7 @@ class Saved:
 
     def keys(self, group: str) -> Iterator[Hashable]:
         """Yield the keys of a group as states."""
-        if self._state["fields"]:
+        if self.is_packed:
             for packing, keys in self.pieces(group):
                 yield from packing.states(keys, self.shape)
         else:

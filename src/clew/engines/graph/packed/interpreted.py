@@ -16,7 +16,7 @@ class InterpretedExpander:
     """An `Expander` for one worker. It must not run on the main thread, where Ctrl-C could strike outside its `try`."""
 
     def __init__(self, space: Space, shape: Shape) -> None:
-        self._space, self._flattener = space, Flattener(shape)
+        self._space, self._flattener = space, Flattener(shape, exact=True)
         self._error: BaseException | None = None
         self._callback = _SIGNATURE(self._guarded)
         self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
