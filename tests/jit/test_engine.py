@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+import threading
 import warnings
 from functools import partialmethod
 
@@ -18,9 +19,10 @@ from walks import Walks
 import clew
 from clew import problems
 from clew.engines.branch import Branch
-from clew.engines.compiled import search, tree_search
+from clew.engines.compiled import driver, search, tree_search
 from clew.engines.request import Request
 from clew.engines.search import Budget
+from clew.jit.translate import laps
 
 WHEEL = [(0, rim) for rim in range(1, 6)] + [(rim, rim % 5 + 1) for rim in range(1, 6)]
 
@@ -181,6 +183,34 @@ def test_a_list_that_is_only_sometimes_a_field_is_not_changed():
     problem = digits("(self.marks if depth == 6 else scratch)[0] += 0")
     with pytest.warns(clew.ClewWarning, match="line 11: this changes data that outlives the search"):
         assert clew.count(problem, engine="compiled").count == 3**7
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "while depth == 6 and n < 5000 and not scratch[0]: n += 1",
+        "n = next(v for v in range(10**18) if v > 5000 * (depth == 6))",
+    ],
+)
+def test_a_loop_that_seems_endless_is_left_to_the_interpreter(monkeypatch, line):
+    monkeypatch.setattr(laps, "MOST_LAPS", 1000)
+    monkeypatch.setattr(driver, "MOST_LAPS", 1000)
+    problem = digits(line)
+    with pytest.warns(clew.ClewWarning, match="line 11: this has repeated"):
+        assert clew.count(problem, engine="compiled", workers=1).count == 3**7
+    timed = clew.count(problem, engine="compiled", time_limit=600, workers=1)
+    assert (timed.count, timed.engine) == (3**7, "compiled")
+
+
+def test_an_endless_loop_stops_at_the_time_limit_and_leaves_nothing_running():
+    problem = digits("while depth == 6: scratch[0] ^= 1")
+    tree_search(problem, Request("count", engine="compiled")).settle()
+    with pytest.warns(clew.ClewWarning, match="time limit"):
+        assert clew.count(problem, engine="compiled", time_limit=0.5, workers=1).status == "time_limit"
+    for thread in threading.enumerate():
+        if thread.name == "clew":
+            thread.join(60)
+            assert not thread.is_alive()
 
 
 def test_deep_recursion_cannot_crash_the_process():

@@ -15,6 +15,7 @@ from clew.engines.search import Budget, Found, Incumbent, Outcome, Stop
 from clew.jit.translate import machine
 from clew.jit.translate.context import Status
 from clew.jit.translate.image import plain_words
+from clew.jit.translate.laps import ENDLESS, MOST_LAPS
 from clew.jit.translate.program import ENTRY_POINT
 from clew.jit.translate.refusal import TOO_LARGE, Ground, Refusal, place_of
 from clew.jit.translate.walker import Contest, Entry, Walker, translate_walker
@@ -55,16 +56,21 @@ class _Walk(Workspace):
 
 
 class Driver:
-    """A problem, compiled for one verb. It pickles as its translation, and loads that again where it arrives."""
+    """A problem, compiled for one verb. It pickles as its translation, and loads that again where it arrives.
 
-    def __init__(self, problem: Problem[Any, Any], verb: str, memory_limit: int | None) -> None:
-        self.__setstate__((translate_walker(problem, verb), verb, memory_limit))
+    No time limit could stop an endless loop in the interpreter. So if the search `is_timed`, a loop that seems
+    endless is not a `Refusal`: its task goes back, to be tried for a little longer each time.
+    """
 
-    def __getstate__(self) -> tuple[Walker, str, int | None]:
-        return self._walker, self._verb, self._memory_limit
+    def __init__(self, problem: Problem[Any, Any], verb: str, memory_limit: int | None, is_timed: bool = False) -> None:
+        self.__setstate__((translate_walker(problem, verb), verb, memory_limit, is_timed))
 
-    def __setstate__(self, state: tuple[Walker, str, int | None]) -> None:
-        self._walker, self._verb, self._memory_limit = state
+    def __getstate__(self) -> tuple[Walker, str, int | None, bool]:
+        return self._walker, self._verb, self._memory_limit, self._is_timed
+
+    def __setstate__(self, state: tuple[Walker, str, int | None, bool]) -> None:
+        self._walker, self._verb, self._memory_limit, self._is_timed = state
+        self._patience = MOST_LAPS
         self.is_portable = self._walker.program.is_portable
         self._call = _Signature(machine.load(self._walker.program.assembly, ENTRY_POINT))
         self._idle: deque[_Walk] = deque()
@@ -73,7 +79,13 @@ class Driver:
         self, problem: Problem[Any, Any], task: Branch, budget: Budget, incumbent: Incumbent | None
     ) -> Outcome[Branch]:
         """Do as the interpreter would with this task, or raise a `Refusal` if the code bails."""
-        outcome, paths = self._search(problem, task, budget, incumbent)
+        try:
+            outcome, paths = self._search(problem, task, budget, incumbent)
+        except Refusal as refusal:
+            if refusal.cause != ENDLESS or not self._is_timed:
+                raise
+            self._patience += self._patience // 4
+            return Outcome(left=[task])
         self._answer(problem, paths, outcome)
         return outcome
 
@@ -128,6 +140,7 @@ class Driver:
         """Call the code until the task or the budget ends. Add the solutions' paths to `paths`."""
         context, status = walk.context, int(Status.PAUSED)
         context.floor, context.promising, context.count = task.floor, 0, 0
+        context.patience = self._patience
         if walk.parked != task.path:
             walk.aim_at(task.path)
             status = self._call(walk.address, Entry.REPLAY, walk.best.address)

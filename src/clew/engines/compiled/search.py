@@ -37,6 +37,7 @@ class CompiledSearch(TreeSearch):
         self._is_required = request.engine == "compiled"
         self.engine = "compiled" if self._is_required else "python"
         self._memory_share = request.memory_limit and request.memory_limit // request.workers
+        self._is_timed = request.time_limit is not None
         self._driver: Driver | None = None
         patience = SECONDS_ONCE_LOADED if _DRIVER in sys.modules else SECONDS_BEFORE_COMPILING
         self._seconds_left = 0.0 if self._is_required else patience
@@ -107,7 +108,7 @@ class CompiledSearch(TreeSearch):
     def _compile(self) -> "Driver":
         from clew.engines.compiled.driver import Driver
 
-        return Driver(self._replica(), self.verb, self._memory_share)
+        return Driver(self._replica(), self.verb, self._memory_share, self._is_timed)
 
     def _give_up(self, refusal: Refusal) -> None:
         self.stays_interpreted, self.threaded, self.engine, self._seconds_left = True, False, "python", 0.0

@@ -13,7 +13,8 @@ The steps, in order:
 
 `walker` (tree search) and `expansion` (graph search) are the two loops that the user's methods are put into.
 `operations` holds what Python does to each kind of value, and `library` the built-in functions and methods. Beneath
-them are `types`, `flow` (variables and jumps), `memory` (the arena) and `ir` (LLVM's assembly).
+them are `types`, `flow` (variables and jumps), `memory` (the arena), `laps` (endless loops) and `ir` (LLVM's
+assembly).
 
 The one rule: where machine code might part from Python, as at an overflow or a bad index, it checks first and
 *bails*. The caller then drops that piece of work and repeats it in the interpreter.

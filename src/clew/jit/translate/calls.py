@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from inspect import Parameter, Signature
 from typing import Any
 
-from clew.jit.translate import attributes, expressions, statements, subset
+from clew.jit.translate import attributes, expressions, laps, statements, subset
 from clew.jit.translate.flow import UNKNOWN, Flow, Label, Unreachable, Value
 from clew.jit.translate.image import is_record_class
 from clew.jit.translate.library.natives import NATIVES, call_native
@@ -248,6 +248,7 @@ def _recurse(flow: Flow, callee: Closure, arguments: dict[str, Value]) -> Value:
         return _inline(inner, None, callee, dict(zip(arguments, values, strict=True)))
 
     flow.require(flow.compare("slt", flow.get("calls"), DEEPEST_RECURSION), "this recursion goes too deep; use a loop")
+    laps.count(flow)
     flow.increase("calls")
     result = outlined(flow, callee.function, list(arguments.values()), body, may_recurse=True)
     flow.increase("calls", -1)

@@ -8,6 +8,7 @@ CONTEXT = {
     "image": POINTER,
     "status": INTEGER,
     "calls": INTEGER,  # How deep the recursion of helpers is.
+    **dict.fromkeys(["laps", "patience"], INTEGER),  # As `laps` explains them.
     # The arena, as `memory` explains it.
     **dict.fromkeys(["top", "end", "guard", "pinned"], POINTER),
     # The walk, as `walker` explains it.

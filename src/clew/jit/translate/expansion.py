@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from clew.jit.translate import memory
+from clew.jit.translate import laps, memory
 from clew.jit.translate.context import Status
 from clew.jit.translate.flow import Flow, Unreachable, Value
 from clew.jit.translate.ir import INTEGER, POINTER, Operand, Word
@@ -88,6 +88,7 @@ class _Writer:
 
     def _expand(self, position: Word, type: Type) -> None:
         flow, top = self.flow, self.flow.get("top")
+        laps.restart(flow)
         self._read()
         parent, index = self._decode(type), flow.slot(INTEGER, 0)
 

@@ -4,13 +4,13 @@ import ast
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from clew.jit.translate import calls, expressions, subset
+from clew.jit.translate import calls, expressions, laps, subset
 from clew.jit.translate.flow import Label, Unreachable, Value
 from clew.jit.translate.operations import iteration, lists, operators
 from clew.jit.translate.operations.sequences import Slice
 from clew.jit.translate.operations.values import NOTHING, cannot, integer
 from clew.jit.translate.refusal import Refusal
-from clew.jit.translate.scope import Scope
+from clew.jit.translate.scope import Scope, is_prelude
 from clew.jit.translate.types import List
 
 
@@ -79,6 +79,8 @@ def _loop(scope: Scope, node: ast.For | ast.While) -> None:
             with flow.loop() as loop:
                 loop.end.jump_unless(expressions.test(scope, node.test))
                 run_body()
+                if not is_prelude(scope.function):
+                    laps.count(flow)
         execute(scope, node.orelse)
         after.jump()
     after.arrive()

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from clew.jit.translate import memory
+from clew.jit.translate import laps, memory
 from clew.jit.translate.context import Status
 from clew.jit.translate.flow import Unreachable, Value
 from clew.jit.translate.frames import Suspension, write_frames
@@ -123,6 +123,7 @@ class _Writer:
         """Run `children` on the current node. A child that is not expanded in turn costs no frame."""
         flow = self.flow
         flow.require(flow.compare("slt", flow.get("depth"), flow.get("deepest")), Status.STACK_FULL)
+        laps.restart(flow)
         self._base, index = memory.mark(flow), flow.slot(INTEGER, -1)
         self.methods.each_child(self._state(), lambda child: self._write_child(child, index))
         memory.release(flow, self._base)
@@ -146,6 +147,7 @@ class _Writer:
         with flow.inside(suspension.resumption):
             flow.jump(flow.blocks[-1])
         memory.guard(flow, self._base)
+        laps.restart(flow)
 
     def _visit(self, state: Value, skip: Block, go: Callable[[Block], None]) -> None:
         """Count and judge a node. Then either `skip` it, or make it the current node and `go` somewhere."""
@@ -201,6 +203,7 @@ class _Writer:
 
     def _briefly(self, judge: Callable[[], Word]) -> Word:
         """Return what `judge` finds, and give back the memory that it took."""
+        laps.restart(self.flow)
         mark = memory.mark(self.flow)
         verdict = judge()
         memory.release(self.flow, mark)

@@ -6,13 +6,14 @@ at each place where it has an item. So generators and generator expressions vani
 
 from collections.abc import Callable
 
+from clew.jit.translate import laps
 from clew.jit.translate.flow import Flow, Value
 from clew.jit.translate.ir import word
 from clew.jit.translate.operations import arrays, lists, sequences
 from clew.jit.translate.operations.sequences import View
 from clew.jit.translate.operations.values import cases, load_item, parts_of, record, static
 from clew.jit.translate.refusal import Refusal
-from clew.jit.translate.types import Array, List, Record, Run, Table, is_scratch_set, is_tuple
+from clew.jit.translate.types import Array, List, Range, Record, Run, Table, is_scratch_set, is_tuple
 
 Body = Callable[[Value], object]
 
@@ -63,8 +64,15 @@ def view(flow: Flow, value: Value) -> View:
 def iterate(flow: Flow, value: Value, body: Body) -> None:
     def over(iterable: Value) -> None:
         source = iterable.constant.take(flow) if isinstance(iterable.constant, Stream) else view(flow, iterable)
+        is_vast = isinstance(iterable.type, Range) and (iterable.words[2].literal or 0) > laps.MOST_LAPS
+
+        def step(item: Value) -> None:
+            if is_vast:
+                laps.count(flow)
+            body(item)
+
         if isinstance(source, View):
-            flow.repeat(source.length, lambda index: body(source.item(index)))
+            flow.repeat(source.length, lambda index: step(source.item(index)))
         else:
             source(body)
 

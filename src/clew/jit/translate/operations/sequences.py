@@ -21,7 +21,20 @@ from clew.jit.translate.operations.values import (
     record,
     store_item,
 )
-from clew.jit.translate.types import NEVER, NONE, RECORD_WORDS, TEXT, Int, List, Range, Record, Run, Type, is_tuple
+from clew.jit.translate.types import (
+    LARGEST,
+    NEVER,
+    NONE,
+    RECORD_WORDS,
+    TEXT,
+    Int,
+    List,
+    Range,
+    Record,
+    Run,
+    Type,
+    is_tuple,
+)
 
 
 class View(NamedTuple):
@@ -132,7 +145,7 @@ def make_range(flow: Flow, start: Word, stop: Word, step: Word) -> Value:
     flow.require(flow.compare("ne", step, 0))
     if start.literal is not None and stop.literal is not None and step.literal is not None:
         numbers.checked(flow, "ssub", stop, start)
-        if abs(stop.literal - start.literal) < memory.MOST_ITEMS:
+        if abs(stop.literal - start.literal) <= LARGEST:
             return Value(Range(), [start, step, word(len(range(start.literal, stop.literal, step.literal)))])
     ascends = flow.compare("sgt", step, 0)
     span = numbers.checked(flow, "ssub", flow.select(ascends, stop, start), flow.select(ascends, start, stop))
