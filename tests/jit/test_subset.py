@@ -114,6 +114,15 @@ NATURAL = {
             def promising(self, state): return len({r - c for r, c in enumerate(state[0])}) == len(set(state[0]))
             def is_solution(self, state): return sorted(state[1]) == list(range(6))
     """,
+    "a key that looks at the list being sorted": """
+        class P(clew.Problem):
+            def root(self): return ()
+            def children(self, state):
+                order = [2, 2, 1, 0]
+                order.sort(key=lambda v: (order.count(v), v % 2))
+                return [(v, state + (v,)) for v in sorted(order, key=lambda v: order.count(v) > 2)]
+            def is_solution(self, state): return len(state) == 2
+    """,
     "one list under two names": """
         class P(clew.Problem):
             def root(self):

@@ -102,14 +102,25 @@ def _filter(function: Any, items: Any, /) -> Any:
 @_stands_for("sorted")
 def _sorted(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
     result = list(items)
-    result.sort(key=key, reverse=reverse)
+    _sort_by(result, result if key is None else [key(item) for item in result], reverse)
     return result
 
 
 @_stands_for("list.sort")
 def _sort(items: Any, /, *, key: Any = None, reverse: Any = False) -> None:
+    ranks = items
+    if key is not None:  # To a key that looks at it, Python's list is empty.
+        held = items[:]
+        items.clear()
+        ranks = [key(item) for item in held]
+        if items:
+            raise ValueError
+        items.extend(held)
+    _sort_by(items, ranks, reverse)
+
+
+def _sort_by(items: Any, ranks: Any, reverse: Any) -> None:
     """Sort by insertion, which is stable, and the fastest way for the short lists of a search."""
-    ranks = items if key is None else [key(item) for item in items]
     for end in range(len(items)):
         item, rank, gap = items[end], ranks[end], end
         if rank not in (rank,):  # This bails on NaN, which each way of sorting puts somewhere else.
