@@ -1,6 +1,7 @@
 import math
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -10,13 +11,14 @@ import pytest
 from support.cycles import METHODS, THOROUGH, brute_force, by_method, circuit_of, edges_of, petersen, run
 
 import clew
+from clew.engines.request import Request
 from clew.engines.search import StepSearch
 from clew.formats.graph import as_graph
 from clew.formats.graph_files import read_graphs
-from clew.problems import Hamilton
-from clew.problems.hamilton import frontier, learner, specialist
+from clew.problems import Hamilton, KnightsTour
+from clew.problems.hamilton import counting, frontier, learner, specialist
 from clew.problems.hamilton.branches import Branches
-from clew.problems.hamilton.counting import counter
+from clew.problems.hamilton.circuit import Circuit
 from clew.problems.hamilton.pieces import take_apart
 from clew.problems.hamilton.planner import Planner
 from clew.problems.hamilton.verify import verify
@@ -149,6 +151,8 @@ def test_loops_and_repeated_edges(engine):
         return clew.count(Hamilton(edges, **keywords), engine=engine).count
 
     assert count([(1, 1)]) == count([(1, 1)], directed=True) == count({1: []}, closed=False) == 1
+    fixed_loop = replace(as_graph([(1, 1)]), fixed=((0, 0),))
+    assert (count(fixed_loop), count(fixed_loop, closed=False)) == (1, 0)
     assert count({1: []}) == count([(1, 2), (2, 1)]) == count([]) == count([], closed=False) == 0
     assert count([(1, 2), (2, 1)], directed=True) == count([(1, 2), (2, 1), (2, 3), (3, 3), (3, 1)]) == 1
 
@@ -210,20 +214,46 @@ def test_a_wide_graph_is_counted_by_tasks_on_any_number_of_workers():
     results = [by_branches(Hamilton(graph), workers=workers) for workers in (1, 3)]
     assert results[0] == results[1]
     assert results[0].count == by_frontier(Hamilton(graph)).count
-    assert isinstance(counter(circuit_of(Hamilton(nx.complete_graph(40)))), Branches)
 
 
 @pytest.mark.filterwarnings("ignore::clew.ClewWarning")
 @pytest.mark.parametrize("sweeping", [True, False])
 def test_a_count_resumes(sweeping, tmp_path, monkeypatch):
-    monkeypatch.setattr("clew.problems.hamilton.counting._worth_sweeping", lambda *_: sweeping)
+    def prefer(sweep):
+        def worth_sweeping(circuit, order):
+            yield from ()
+            return sweep
+
+        monkeypatch.setattr(counting, "_worth_sweeping", worth_sweeping)
+
+    prefer(sweeping)
     problem, checkpoint = Hamilton(nx.grid_2d_graph(6, 7)), tmp_path / "count.clew"
     whole = clew.count(problem)
     stopped = clew.count(problem, node_limit=whole.nodes // 2, checkpoint=checkpoint, workers=2)
     assert stopped.status == "node_limit"
     assert 0 < stopped.nodes <= whole.nodes // 2
+    prefer(not sweeping)
     assert clew.count(problem, checkpoint=checkpoint, workers=1) == whole
+    assert clew.count(problem, checkpoint=checkpoint) == whole
     assert whole.count == 5320
+
+
+@pytest.mark.parametrize("problem", [Hamilton(petersen(9)), KnightsTour(6)])
+def test_a_count_does_no_work_before_its_limits_apply(problem, monkeypatch):
+    monkeypatch.setattr(Circuit, "__init__", lambda *_: pytest.fail("prepared outside the runner"))
+    monkeypatch.setattr(specialist, "obstacle", lambda *_: pytest.fail("examined outside the runner"))
+    assert isinstance(problem._specialist(Request("count", engine="specialist")), StepSearch)
+
+
+def test_backtracking_counts_on_an_executor(monkeypatch):
+    monkeypatch.setattr(Planner, "order", [])
+    with ThreadPoolExecutor(2) as executor:
+        assert clew.count(KnightsTour(5), executor=executor).count == 1728
+
+
+def test_a_long_ring_is_not_left_to_the_model():
+    result = clew.count(Hamilton(nx.cycle_graph(1000)))
+    assert (result.count, result.engine) == (1, "specialist")
 
 
 def test_limits_hold():
@@ -260,6 +290,20 @@ def test_large_graphs_get_the_same_answer_twice(graph, closed):
 def test_bad_arguments(keywords):
     with pytest.raises(clew.InputError):
         Hamilton(KITE, **keywords)
+
+
+@pytest.mark.parametrize(
+    ("problem", "field", "value"),
+    [(Hamilton(KITE), "closed", False), (Hamilton(KITE), "start", "b"), (KnightsTour(8, start="a1"), "rows", 5)],
+)
+def test_a_change_that_would_be_half_obeyed_is_refused(problem, field, value):
+    with pytest.raises(AttributeError, match="cannot be changed"):
+        setattr(problem, field, value)
+
+
+def test_the_models_compile():
+    assert clew.count(Hamilton(nx.dodecahedral_graph()), engine="compiled").count == 30
+    assert clew.count(KnightsTour(5, start="a1"), engine="compiled").count == 304
 
 
 def test_small_searches_never_import_numba():

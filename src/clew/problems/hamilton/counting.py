@@ -2,15 +2,17 @@
 
 import math
 from collections import Counter
-from functools import partial
+from collections.abc import Sequence
 from importlib import import_module
 
-from clew.engines.search import Control, Search, Steps, StepSearch
+from clew.engines.search import Control, Steps
 from clew.jit.patience import patiently
 from clew.problems.hamilton.branches import Branches
 from clew.problems.hamilton.circuit import Circuit
+from clew.problems.hamilton.effort import Working
 from clew.problems.hamilton.planner import Planner
 from clew.problems.hamilton.sweep import peak_states
+from clew.run.scheduler import Scheduler
 
 # The choice of method rests on a few orders. A long sweep then looks for a better one, for a share of its own work.
 FIRST_TRIES, FIRST_WORK = 12, 30_000
@@ -21,14 +23,38 @@ FEW_STATES, TOO_MANY_STATES, TOO_MANY_CYCLES = 1e5, 1e9, 1e11
 STATES_A_CYCLE = 30
 
 
-def counter(circuit: Circuit, factor: int = 1) -> Search:
-    """Return a search that counts each cycle `factor` times."""
-    planner = Planner(circuit)
+def count_cycles(circuit: Circuit, factor: int, control: Control) -> Steps:
+    """Count the cycles, `factor` times each."""
+    # A resumed count keeps to its method, whichever would be chosen today. Only a sweep saves arrays.
+    order = [] if control.saved else (yield from _order_worth_sweeping(circuit))
+    if order or (control.saved and control.saved.arrays):
+        patiently(lambda: import_module("clew.problems.hamilton.frontier"))
+        from clew.problems.hamilton import frontier
+
+        yield from frontier.count_cycles(circuit, order, factor, control)
+    else:
+        yield from Scheduler(Branches(circuit, factor), control).steps()
+
+
+def _order_worth_sweeping(circuit: Circuit) -> Working[list[int]]:
+    """Return a good order for a sweep, or no vertices if backtracking promises more."""
+    planner = patiently(lambda: Planner(circuit))
     while planner.tries < 2 or (planner.tries < FIRST_TRIES and planner.work < FIRST_WORK):
-        list(planner.attempt())
-    if planner.order and _worth_sweeping(peak_states(circuit, planner.order), guess_cycles(circuit)):
-        return StepSearch(partial(_sweep, circuit, planner, factor))
-    return Branches(circuit, factor)
+        yield from planner.attempt()
+    if not planner.order or not (yield from _worth_sweeping(circuit, planner.order)):
+        return []
+    while planner.work < min(MOST_WORK, planner.weight / WEIGHT_A_WORK):
+        yield from planner.attempt()
+        yield ()
+    return planner.order
+
+
+def _worth_sweeping(circuit: Circuit, order: Sequence[int]) -> Working[bool]:
+    cycles = patiently(lambda: guess_cycles(circuit))
+    if cycles >= TOO_MANY_CYCLES:
+        return True
+    states = yield from peak_states(circuit, order)
+    return states <= max(FEW_STATES, min(STATES_A_CYCLE * cycles, TOO_MANY_STATES))
 
 
 def guess_cycles(circuit: Circuit) -> float:
@@ -40,19 +66,3 @@ def guess_cycles(circuit: Circuit) -> float:
             entropy = -wanted * math.log(wanted / free) - (free - wanted) * math.log(1 - wanted / free)
             logarithm += math.log(math.comb(free, wanted)) - entropy / 2
     return math.exp(min(logarithm, 700))
-
-
-def _worth_sweeping(states: float, cycles: float) -> bool:
-    if states <= FEW_STATES or cycles >= TOO_MANY_CYCLES:
-        return True
-    return states <= min(STATES_A_CYCLE * cycles, TOO_MANY_STATES)
-
-
-def _sweep(circuit: Circuit, planner: Planner, factor: int, control: Control) -> Steps:
-    patiently(lambda: import_module("clew.problems.hamilton.frontier"))
-    from clew.problems.hamilton.frontier import count_cycles
-
-    while not control.saved and planner.work < min(MOST_WORK, planner.weight / WEIGHT_A_WORK):
-        yield from planner.attempt()
-        yield ()
-    yield from count_cycles(circuit, planner.order, factor, control)

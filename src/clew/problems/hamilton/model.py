@@ -9,6 +9,7 @@ from clew.engines.search import Search
 from clew.errors import InputError
 from clew.formats.graph import as_graph
 from clew.formats.text import Source
+from clew.problems.settled import Settled
 
 if TYPE_CHECKING:
     from clew.formats.graph_files import TableKeywords
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 Path = tuple[int, ...]
 
 
-class Hamilton(Builtin[Path, int]):
+class Hamilton(Settled, Builtin[Path, int]):
     """Visit every vertex of a graph once, and if `closed`, return to the first. A solution is the vertices in order.
 
     Each cycle or path counts once, wherever it is entered and whichever way it is walked. A cycle is written
@@ -31,6 +32,7 @@ class Hamilton(Builtin[Path, int]):
     """
 
     _verbs = TREE_VERBS
+    _settled = ("graph", "closed", "start", "directed", "n")
 
     def __init__(
         self, graph: Any, *, closed: bool = True, start: Hashable | None = None, directed: bool | None = None

@@ -9,11 +9,13 @@ def obstacle(graph: Graph, closed: bool, origin: int) -> str | None:
     """Return a reason, if one is short. `origin` is the vertex at which a path must begin, or -1."""
     if graph.size == 0:
         return "the graph has no vertices"
-    if graph.size == 1:
-        return "the only vertex has no loop" if closed and not graph.loops else None
+    if graph.size == 1 and closed:
+        return None if graph.loops else "the only vertex has no loop"
     for u, v in graph.fixed:
         if u == v:
             return f"a loop at vertex {graph.labels[u]} is fixed"
+    if graph.size == 1:
+        return None
     start = -1 if closed else origin
     tests = _dead_ends if graph.directed else _low_degrees, _separations, _unequal_sides, _one_way_parts
     return next((reason for test in tests for reason in test(graph, closed, start)), None)

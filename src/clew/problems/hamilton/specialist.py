@@ -8,7 +8,7 @@ from clew.engines.request import Request
 from clew.engines.search import Control, Found, Search, Steps, StepSearch
 from clew.jit.patience import patiently
 from clew.problems.hamilton.circuit import Circuit, as_circuit
-from clew.problems.hamilton.counting import counter
+from clew.problems.hamilton.counting import count_cycles
 from clew.problems.hamilton.finding import all_cycles, find_cycle
 from clew.problems.hamilton.model import Hamilton
 from clew.problems.hamilton.obstacles import obstacle
@@ -16,6 +16,8 @@ from clew.problems.hamilton.verify import verify
 
 # The interpreter gets through a tree of this size before Numba would have loaded.
 MOST_NODES_FOR_THE_MODEL = 100_000
+# Each of its nodes holds a whole path, so even a single ring costs the square of its length.
+MOST_VERTICES_FOR_THE_MODEL = 300
 
 
 def choose(problem: Hamilton, request: Request) -> Search | None:
@@ -26,19 +28,17 @@ def choose(problem: Hamilton, request: Request) -> Search | None:
         return None
     if request.verb == "solutions":
         return StepSearch(partial(_find, problem, True))
-    if (reason := _obstacle(problem)) or problem.n == 1:
-        return settled(0 if reason else 1, reason)
-    return counter(_circuit(problem))
+    return StepSearch(partial(_count, problem))
 
 
-def settled(count: int, reason: str | None) -> Search:
-    """Return a search whose result is known already."""
-
-    def conclude(control: Control) -> Steps:
-        control.tally.count, control.tally.reason = count, reason
-        yield from ()
-
-    return StepSearch(conclude)
+def _count(problem: Hamilton, control: Control) -> Steps:
+    control.tally.reason = patiently(lambda: _obstacle(problem))
+    if control.tally.reason:
+        return
+    if problem.n == 1:
+        control.tally.count = 1
+    else:
+        yield from count_cycles(patiently(lambda: _circuit(problem)), 1, control)
 
 
 def _find(problem: Hamilton, every: bool, control: Control) -> Steps:
@@ -80,6 +80,8 @@ def _circuit(problem: Hamilton) -> Circuit:
 
 def _is_small(problem: Hamilton) -> bool:
     """Guess the model's nodes, by Bregman's bound on the ways to leave every vertex by another edge."""
+    if problem.n > MOST_VERTICES_FOR_THE_MODEL:
+        return False
     ways = [len(row) - (not problem.directed) for row in problem.graph.neighbours]
     logarithm = sum(math.lgamma(each + 1) / each for each in ways if each > 0)
     roots = problem.n if problem._origin < 0 else 1

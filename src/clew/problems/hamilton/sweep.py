@@ -11,8 +11,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from clew.problems.hamilton.circuit import Circuit
+from clew.problems.hamilton.effort import Working
 
 SLOTS = 24
+STAGES_A_STEP = 300
 
 
 class Stage(NamedTuple):
@@ -66,10 +68,12 @@ def stages(circuit: Circuit, order: Sequence[int]) -> Iterator[Stage]:
         heapq.heappush(free, slot[vertex])
 
 
-def peak_states(circuit: Circuit, order: Sequence[int]) -> float:
+def peak_states(circuit: Circuit, order: Sequence[int]) -> Working[float]:
     """Bound the states of the fullest frontier. Planar and other tame graphs have far fewer."""
     touched, degrees, peak = dict[int, int](), dict[int, range](), 1.0
-    for stage in stages(circuit, order):
+    for done, stage in enumerate(stages(circuit, order), 1):
+        if done % STAGES_A_STEP == 0:
+            yield ()
         degrees.pop(stage.own, None)
         for other, slot, least, most in zip(stage.later, stage.slots, stage.least, stage.most, strict=True):
             touched[other] = touched.get(other, 0) + 1

@@ -7,6 +7,7 @@ from clew.engines.request import TREE_VERBS, Request
 from clew.engines.search import Search
 from clew.errors import InputError, whole_number
 from clew.formats.squares import Square, named_square, square_name
+from clew.problems.settled import Settled
 
 # The squares visited so far, each as `row * cols + col`.
 Path = tuple[int, ...]
@@ -15,7 +16,7 @@ JUMPS = ((-2, 1), (-1, 2), (1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1))
 LONGEST_SIDE = 100_000_000
 
 
-class KnightsTour(Builtin[Path, Square]):
+class KnightsTour(Settled, Builtin[Path, Square]):
     """Take a knight to every square of a board once. A solution is the `(row, col)` squares in order.
 
     `start` is `(row, col)` from the top left, or a name such as `"a1"`, the bottom left. An open tour and its
@@ -28,6 +29,7 @@ class KnightsTour(Builtin[Path, Square]):
     """
 
     _verbs = TREE_VERBS
+    _settled = ("rows", "cols", "start")
 
     def __init__(
         self, rows: int, cols: int | None = None, *, start: Sequence[int] | str | None = None, closed: bool = False

@@ -12,10 +12,9 @@ from clew.formats.graph import Graph
 from clew.formats.squares import Square
 from clew.jit.patience import patiently
 from clew.problems.hamilton.circuit import Circuit, as_circuit
-from clew.problems.hamilton.counting import counter
+from clew.problems.hamilton.counting import count_cycles
 from clew.problems.hamilton.effort import Working
 from clew.problems.hamilton.finding import all_cycles
-from clew.problems.hamilton.specialist import settled
 from clew.problems.knight.blocks import neighbours
 from clew.problems.knight.construction import link_tour
 from clew.problems.knight.model import KnightsTour
@@ -33,7 +32,7 @@ def choose(problem: KnightsTour, request: Request) -> Search | None:
     """Return the search for a request, or `None` if the model is the quicker."""
     squares = problem.rows * problem.cols
     if reason := obstacle(problem):
-        return settled(0, reason)
+        return StepSearch(partial(_refute, reason))
     if request.verb == "first":
         return StepSearch(partial(_first, problem))
     if request.engine == "auto" and squares <= MOST_SQUARES_FOR_THE_MODEL:
@@ -42,9 +41,19 @@ def choose(problem: KnightsTour, request: Request) -> Search | None:
         raise InputError(
             f"tours are listed and counted on up to {MOST_SQUARES_FOR_EVERY_TOUR:,} squares, not {squares:,}"
         )
-    if request.verb == "solutions":
-        return StepSearch(partial(_every, problem))
-    return settled(1, None) if squares == 1 else counter(_circuit(problem), 2 if _either_way(problem) else 1)
+    return StepSearch(partial(_every if request.verb == "solutions" else _count, problem))
+
+
+def _refute(reason: str, control: Control) -> Steps:
+    control.tally.reason = reason
+    yield from ()
+
+
+def _count(problem: KnightsTour, control: Control) -> Steps:
+    if problem.rows == problem.cols == 1:
+        control.tally.count = 1
+    else:
+        yield from count_cycles(patiently(lambda: _circuit(problem)), 2 if _either_way(problem) else 1, control)
 
 
 def _first(problem: KnightsTour, control: Control) -> Steps:
