@@ -75,6 +75,7 @@ def test_flags_that_make_no_sense(color, flags, message):
 
 def test_names_cannot_steer_the_terminal(color):
     assert "\x1b" not in color("a,b\x1b[31m\nb\x1b[31m,c\n").out
+    assert color('"a\nb",c\n').out.splitlines()[-1].endswith("others: a\\nb, c.")
 
 
 def test_a_map_is_painted(tmp_path):

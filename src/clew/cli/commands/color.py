@@ -95,7 +95,7 @@ def _picture(graph: Graph, result: Result) -> "RenderableType":
     if result.value is not None:
         lines.insert(0, f"{'Fewest slots' if isinstance(graph, Timetable) else 'Chromatic number'}: {_size(result)}")
     if result.reason and result.status is not Status.MEMORY_LIMIT and (result.bound or 0) > 1:
-        lines.append(f"At least {result.bound}, as {result.reason}.")
+        lines.append(f"At least {result.bound}, as {printable(result.reason)}.")
     text = "\n".join(lines)
     if not isinstance(graph, RegionMap) or not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
         return text
