@@ -90,6 +90,7 @@ def test_endless_children_meet_the_time_limit(engine):
                 number += 1
                 yield "on", number
 
+    clew.layers(Endless(), engine=engine, max_depth=0)  # So that the time is not spent on compiling.
     result = stopped(clew.layers, Endless(), engine=engine, time_limit=0.2, memory_limit="200MB")
     assert result.status in ("time_limit", "memory_limit")
     assert result.count <= 1
