@@ -6,6 +6,7 @@ import sys
 import threading
 import warnings
 from functools import partialmethod
+from unittest.mock import Mock
 
 import cloudpickle
 import pytest
@@ -172,6 +173,12 @@ def test_the_interpreter_takes_over_with_one_warning(hasty, engine, changes, mes
     assert [each.filename for each in caught] == [__file__]
 
 
+def test_a_failure_of_the_compiler_does_not_end_an_automatic_search(hasty, monkeypatch):
+    monkeypatch.setattr(driver.machine, "load", Mock(side_effect=OSError("no executable memory")))
+    with pytest.warns(clew.ClewWarning, match="compiling failed with OSError"):
+        assert clew.count(digits("pass"), workers=1).count == 3**7
+
+
 def test_a_mark_that_is_never_undone_keeps_the_search_in_the_interpreter(hasty):
     problem = digits("scratch[0] += 1; n = scratch[0]", promising="state[1] % 11")
     with pytest.warns(clew.ClewWarning, match="line 8: replaying its moves leads to other nodes"):
@@ -280,7 +287,11 @@ def test_the_order_of_a_set_is_not_carried_to_another_process():
     compiled = tree_search(problem, Request("count", engine="compiled"))
     compiled.settle()
     assert compiled.threaded
-    assert not pickle.loads(cloudpickle.dumps(compiled)).threaded
+    arrived = pickle.loads(cloudpickle.dumps(compiled))
+    assert not arrived.threaded
+    arrived.problem.marks = {0.5}
+    with pytest.warns(clew.ClewWarning, match="goes on in the slower interpreter"):
+        arrived.settle()
 
 
 def test_a_small_search_loads_no_compiler():

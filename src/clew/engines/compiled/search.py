@@ -49,7 +49,7 @@ class CompiledSearch(TreeSearch):
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()
         if self._driver and not self._driver.is_portable:  # The other process must translate for itself, if it can.
-            state.update(_driver=None, threaded=False, _seconds_left=0.0, _is_required=False, _may_warn=False)
+            state.update(_driver=None, threaded=False, _seconds_left=0.0, _is_required=False)
         return state
 
     def settle(self) -> None:
@@ -106,9 +106,15 @@ class CompiledSearch(TreeSearch):
         return outcome
 
     def _compile(self) -> "Driver":
-        from clew.engines.compiled.driver import Driver
+        try:
+            from clew.engines.compiled.driver import Driver
 
-        return Driver(self._replica(), self.verb, self._memory_share, self._is_timed)
+            return Driver(self._replica(), self.verb, self._memory_share, self._is_timed)
+        except Exception as error:
+            if self._is_required or isinstance(error, Refusal | InputError):
+                raise
+            # Nobody asked for the compiler, so its failure must not end a search that the interpreter can finish.
+            raise Refusal(f"compiling failed with {error!r}", place_of(self.problem, "children")) from error
 
     def _give_up(self, refusal: Refusal) -> None:
         self.stays_interpreted, self.threaded, self.engine, self._seconds_left = True, False, "python", 0.0
