@@ -123,6 +123,32 @@ NATURAL = {
                 return [(v, state + (v,)) for v in sorted(order, key=lambda v: order.count(v) > 2)]
             def is_solution(self, state): return len(state) == 2
     """,
+    "a cached property that is never asked for": """
+        class P(clew.Problem):
+            @functools.cached_property
+            def mean(self): return sum(()) / len(())
+            def root(self): return 0
+            def children(self, n): yield 0, n + (1 if n < 5 else self.mean)
+            def is_solution(self, n): return n == 3
+    """,
+    "a trail that is cut back": """
+        @dataclasses.dataclass
+        class State:
+            trail: list = dataclasses.field(default_factory=list)
+            last: int = 0
+        class P(clew.Problem):
+            def root(self): return State()
+            def children(self, state):
+                trail, size = state.trail, len(state.trail)
+                for v in range(1, 5):
+                    if v in {state.last, state.last + 1} and len({v, size, 2}) == 3: continue
+                    trail.extend(range(v))
+                    spare = trail[:]
+                    del spare[v - 3 : 2], spare[7:-1]
+                    yield {v, 0.5}, State(trail, last=sum(k * x for k, x in enumerate(spare)) % 5)
+                    del trail[size:]
+            def is_solution(self, state): return len(state.trail) > 8
+    """,
     "one list under two names": """
         class P(clew.Problem):
             def root(self):

@@ -80,8 +80,12 @@ def _of_object(flow: Flow, scope: Scope | None, owner: Value, name: str) -> Valu
     if inspect.isfunction(type(known).__getattribute__):
         raise cannot(f"`.{name}` of", owner)
     is_own = member is not _ABSENT and getattr(known, "__dict__", {}).get(name, _ABSENT) is member
-    if is_own or (isinstance(member, _STORED) and hasattr(known, name)):
-        return constant(flow, getattr(known, name))
+    if is_own or isinstance(member, _STORED):
+        try:
+            data = getattr(known, name)
+        except Exception:  # A cached property may be valid only where the program asks for it.
+            flow.bail()
+        return constant(flow, data)
     return _member(flow, scope, owner, name, member)
 
 

@@ -177,7 +177,9 @@ def _construct(flow: Flow, cls: Any, arguments: Sequence[Value], keywords: dict[
     if not issubclass(cls, tuple):
         is_generated = cls.__init__.__code__.co_filename == "<string>" and cls.__new__ is object.__new__
         is_inert = cls.__dataclass_params__.frozen or cls.__setattr__ is object.__setattr__
-        has_factory = any(callable(field.default_factory) for field in cls.__dataclass_fields__.values())
+        given = {*list(signature.parameters)[: len(arguments)], *keywords}
+        left_out = (field for name, field in cls.__dataclass_fields__.items() if name not in given)
+        has_factory = any(callable(field.default_factory) for field in left_out)
         has_hooks = hasattr(cls, "__post_init__") or has_factory or set(signature.parameters) != set(field_names(cls))
         if has_hooks or not (is_generated and is_inert):
             raise Refusal(f"making a {cls.__name__} runs code of its own, which does not compile; use a NamedTuple")

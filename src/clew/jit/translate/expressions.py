@@ -9,7 +9,7 @@ from functools import partial, reduce
 from clew.jit.translate import attributes, calls, statements, subset
 from clew.jit.translate.flow import UNKNOWN, Flow, Value
 from clew.jit.translate.ir import FALSE, TRUE, Word
-from clew.jit.translate.operations import comparisons, iteration, lists, operators, text
+from clew.jit.translate.operations import comparisons, iteration, lists, operators, tables, text
 from clew.jit.translate.operations.comparisons import truth
 from clew.jit.translate.operations.numbers import Operator
 from clew.jit.translate.operations.sequences import Slice
@@ -171,7 +171,7 @@ def display(scope: Scope, nodes: Sequence[ast.expr]) -> Value:
 
 
 def _table(scope: Scope, node: ast.Set | ast.Dict) -> Value:
-    """A set or dict of constants can be read. Any other can only serve as a move."""
+    """A set or dict of constants can be read. Another set of keys is scratch, and the rest can only serve as moves."""
     nodes = (
         node.elts
         if isinstance(node, ast.Set)
@@ -179,9 +179,10 @@ def _table(scope: Scope, node: ast.Set | ast.Dict) -> Value:
     )
     if None in nodes:
         raise Refusal("`**` does not compile; name the items one by one")
-    items = display(scope, [each for each in nodes if each]).constant
-    if items is UNKNOWN:
-        return Value(OBJECT)
+    given = display(scope, [each for each in nodes if each])
+    if (items := given.constant) is UNKNOWN:
+        is_scratch = isinstance(node, ast.Set) and tables.is_key(given.type)
+        return calls.call_library(scope.flow, scope, "set", [given], {}) if is_scratch else Value(OBJECT)
     try:
         table = dict(zip(items[::2], items[1::2], strict=True)) if isinstance(node, ast.Dict) else set(items)
     except TypeError:

@@ -143,11 +143,17 @@ def _update(scope: Scope, node: ast.AugAssign) -> None:
 
 def _delete(scope: Scope, target: ast.expr) -> None:
     if not isinstance(target, ast.Subscript):
-        raise Refusal("`del` compiles only for an item of a list; leave it out")
+        raise Refusal("`del` compiles only for items of a list; leave it out")
     container = expressions.evaluate(scope, target.value)
     if not isinstance(container.type, List):
         raise cannot("`del` on", container)
-    lists.pop(scope.flow, container, expressions.evaluate(scope, target.slice))
+    match expressions.index(scope, target.slice):
+        case Slice() as cut:
+            lists.delete_slice(scope.flow, container, cut)
+        case Value() as index:
+            lists.pop(scope.flow, container, index)
+        case _:
+            scope.flow.bail()
 
 
 def _unchangeable(target: ast.expr) -> Refusal:

@@ -101,13 +101,25 @@ def pop(flow: Flow, target: Value, index: Value | None = None) -> Value:
     place = sequences.position(flow, sequences.as_index(flow, index), length) if index else last
     popped, gap = load_item(flow, address, place, item), item_address(flow, address, place, item)
     if index:
-        following = item_address(flow, gap, 1, item)
-        flow.repeat(
-            flow.op("sub", last, place),
-            lambda at: store_item(flow, load_item(flow, following, at, item), gap, at, item),
-        )
+        _close_gap(flow, gap, 1, flow.op("sub", last, place), item)
     set_length(flow, target, last)
     return popped
+
+
+def delete_slice(flow: Flow, target: Value, cut: Slice) -> None:
+    require_scratch(flow, target)
+    (address, length), item = as_run(flow, target).words, item_type(flow, target)
+    start, step, count = sequences.slice_range(flow, cut, length).words
+    flow.require(flow.compare("eq", step, 1), "`del` of a slice with a step does not compile; use a comprehension")
+    left, gap = flow.op("sub", length, count), item_address(flow, address, start, item)
+    _close_gap(flow, gap, count, flow.op("sub", left, start), item)
+    set_length(flow, target, left)
+
+
+def _close_gap(flow: Flow, gap: Word, width: Operand, later: Word, item: Type) -> None:
+    """Move the `later` items that follow a gap of `width` items to its start."""
+    following = item_address(flow, gap, width, item)
+    flow.repeat(later, lambda at: store_item(flow, load_item(flow, following, at, item), gap, at, item))
 
 
 def set_length(flow: Flow, target: Value, length: Operand) -> None:

@@ -7,7 +7,19 @@ from clew.jit.translate.ir import INTEGER, Word
 from clew.jit.translate.operations import sequences
 from clew.jit.translate.operations.comparisons import same
 from clew.jit.translate.operations.values import cannot, cases, integer, load_item, parts_of
-from clew.jit.translate.types import NONE, Int, Record, Run, Table
+from clew.jit.translate.types import NONE, Int, Record, Run, Table, Type, Union
+
+
+def is_key(type: Type) -> bool:
+    """Say whether `find` can look up every value of this type."""
+    match type:
+        case Union():
+            return all(map(is_key, type.members))
+        case Record():
+            return type.is_tuple and all(map(is_key, type.items))
+        case Run():
+            return is_key(type.item)
+    return isinstance(type, Int) or type is NONE
 
 
 def find(flow: Flow, table: Value, key: Value) -> Word:
