@@ -50,6 +50,7 @@ def test_a_resumed_search_keeps_its_bounds(tmp_path):
 def test_a_memory_limit_keeps_the_greedy_colouring():
     result = clew.best(Coloring(HARD), memory_limit="10kB")
     assert result.status == "memory_limit" and is_proper(HARD, result.solution, result.value)
+    assert "clique" in result.reason
 
 
 def test_a_node_limit_ends_the_renamings_of_one_colouring():

@@ -86,7 +86,7 @@ class Run:
             "solution": found.solution if found else None,
             "value": value,
             "bound": value if complete else tally.bound,
-            "reason": self._stop_reason or tally.reason,
+            "reason": tally.reason or self._stop_reason,
             "nodes": tally.nodes,
             "promising": tally.promising,
             "seconds": self.seconds,

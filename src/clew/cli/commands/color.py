@@ -19,7 +19,7 @@ from clew.formats.graph import Graph, Timetable
 from clew.formats.graph_files import read_graphs
 from clew.formats.graph_files.maps import RegionMap
 from clew.problems.coloring.model import Coloring, without_loops
-from clew.result import Result, Status
+from clew.result import Result
 from clew.view.coloring import classes, one_line, painted
 from clew.view.text import printable
 
@@ -94,7 +94,7 @@ def _picture(graph: Graph, result: Result) -> "RenderableType":
     lines = classes(graph, result.solution)
     if result.value is not None:
         lines.insert(0, f"{'Fewest slots' if isinstance(graph, Timetable) else 'Chromatic number'}: {_size(result)}")
-    if result.reason and result.status is not Status.MEMORY_LIMIT and (result.bound or 0) > 1:
+    if result.reason and (result.bound or 0) > 1:
         lines.append(f"At least {result.bound}, as {printable(result.reason)}.")
     text = "\n".join(lines)
     if not isinstance(graph, RegionMap) or not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
