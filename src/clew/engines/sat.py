@@ -57,10 +57,6 @@ class Sat:
                 return
             yield ()
 
-    def prefer(self, literals: Sequence[int]) -> None:
-        """Make these literals true whenever the solver has to guess their variables."""
-        pysolvers.cadical195_setphases(self._solver, literals)
-
     def advance(self, conflicts: int = MOST_CONFLICTS, assumptions: Sequence[int] = ()) -> bool | None:
         """Run one slice, of about `conflicts` at most. Say whether there is a model, or `None` if it is still open."""
         affordable = max(FEWEST_CONFLICTS, CONFLICTS_TIMES_CLAUSES // max(1, self.clauses))
