@@ -28,5 +28,5 @@ bench: .venv-bench/ready
 .venv-bench/ready: EXTRAS = [bench]
 .venv/ready .venv-test/ready .venv-bench/ready: pyproject.toml
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install --quiet --editable ".$(EXTRAS)"
+	$(@D)/bin/pip install --quiet --no-compile --editable ".$(EXTRAS)"
 	touch $@
