@@ -20,27 +20,6 @@ N = 18
 ROUNDS = 3
 
 
-class Permutations(clew.Problem):
-    """Queens as a class of a user's, here always run in the interpreter."""
-
-    def __init__(self, n):
-        self.n = n
-
-    def root(self):
-        return ()
-
-    def children(self, placed):
-        for col in range(self.n):
-            yield col, placed + (col,)
-
-    def promising(self, placed):
-        row = len(placed) - 1
-        return all(placed[r] != placed[row] and abs(placed[r] - placed[row]) != row - r for r in range(row))
-
-    def is_solution(self, placed):
-        return len(placed) == self.n
-
-
 class Hurried(TreeSearch):
     """Real tasks, cut off after a few nodes, so that handing them over is nearly all that costs."""
 
@@ -84,8 +63,8 @@ def dask():
 def processes():
     return compared(
         "12-Queens in the interpreter: one process, two",
-        lambda: clew.count(Permutations(12), engine="python", workers=1),
-        lambda: clew.count(Permutations(12), engine="python", workers=2),
+        lambda: clew.count(Queens(12), engine="python", workers=1),
+        lambda: clew.count(Queens(12), engine="python", workers=2),
         rounds=1,
     )
 
@@ -96,7 +75,7 @@ def cost_of_a_task(tasks=500):
         for limit in (20, tasks):
             request = make_request("count", {"executor": client, "node_limit": limit, "progress": False})
             start = time.process_time()
-            result = Run(Hurried(Permutations(16), "count"), request, quiet=True).complete()
+            result = Run(Hurried(Queens(16), "count"), request, quiet=True).complete()
             seconds = (time.process_time() - start) / result.nodes
     task_seconds = 1000 / TASKS_A_SECOND
     return seconds * 1000, 1 / seconds, task_seconds, task_seconds / seconds
