@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from support.jit import DTYPES, EDGES, FLOATS, module_of, verdicts
 
+from clew.jit.translate.refusal import Refusal
+
 SMALL = [-3, -1, 0, 1, 2, 5]
 TUPLES = [(), (4,), (1, 2), (2, 1, 2), tuple(range(20, 0, -1))]
 
@@ -189,3 +191,9 @@ def test_a_variable_that_may_be_unset_raises():
 def test_the_dtype_of_a_field_is_not_lost():
     found = check("a", ["a * 200"], [np.uint8(1), np.uint8(2)])
     assert [*found["a * 200"].values()] == ["same", "bails"]
+
+
+@pytest.mark.parametrize("expression", ["sorted((a, 1), reverse={})", "math.gcd({}, 4)", "math.comb(4, {})"])
+def test_a_numpy_boolean_is_no_integer(expression):
+    with pytest.raises(Refusal, match="counting or indexing"):
+        check("a", [expression.format("np.ones(2)[0] == a")], SMALL)

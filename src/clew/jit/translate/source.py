@@ -15,6 +15,7 @@ from types import CodeType, FunctionType
 from clew.jit.translate.refusal import Refusal
 
 Definition = ast.FunctionDef | ast.Lambda
+_AGAIN = "<compiled again>"
 
 
 def definition_of(function: FunctionType) -> Definition:
@@ -57,13 +58,14 @@ def _compilations(text: str, flags: int, line: int) -> Iterator[tuple[ast.AST, s
 
 @functools.lru_cache(maxsize=16)
 def _compile_module(text: str, flags: int) -> tuple[ast.Module, set[CodeType]]:
-    with warnings.catch_warnings(action="ignore"):  # They were given when the file was loaded.
-        module = ast.parse(text)
-        return module, _compile(module, flags)
+    # Its warnings were given when the file was loaded. `catch_warnings` would also lose those of other threads.
+    warnings.filterwarnings("ignore", module=_AGAIN)
+    module = ast.parse(text, _AGAIN)
+    return module, _compile(module, flags)
 
 
 def _compile(module: ast.Module, flags: int) -> set[CodeType]:
-    codes = [compile(module, "", "exec", flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)]
+    codes = [compile(module, _AGAIN, "exec", flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)]
     for code in codes:
         codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
     return set(codes)

@@ -121,6 +121,7 @@ def _sort(items: Any, /, *, key: Any = None, reverse: Any = False) -> None:
 
 def _sort_by(items: Any, ranks: Any, reverse: Any) -> None:
     """Sort by insertion, which is stable, and the fastest way for the short lists of a search."""
+    reverse = _whole(reverse)
     for end in range(len(items)):
         item, rank, gap = items[end], ranks[end], end
         if rank not in (rank,):  # This bails on NaN, which each way of sorting puts somewhere else.
@@ -280,8 +281,9 @@ def _comb(n: Any, k: Any, /) -> int:
 
 
 def _whole(number: Any) -> int:
-    """Return any integer as an `int`. A float is refused, since it has no `|`."""
-    return int(number | 0)
+    """Return any integer as an `int`. `range` refuses what Python would here: floats and NumPy's booleans."""
+    range(number, number)
+    return int(number)
 
 
 @_stands_for("itertools.chain")

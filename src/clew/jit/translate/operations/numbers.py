@@ -39,10 +39,10 @@ PREDICATES: dict[Operator, tuple[str, str]] = {
 
 @cache
 def result_type(operation: Operator, *operands: Number) -> Number:
+    warnings.filterwarnings("ignore", module=__name__)  # Trying an operation on samples may overflow.
     try:
-        with warnings.catch_warnings(action="ignore"):
-            samples = product(*([cls(1) for cls in operand.classes] for operand in operands))
-            classes = frozenset(type(operation(*sample)) for sample in samples)
+        samples = product(*([cls(1) for cls in operand.classes] for operand in operands))
+        classes = frozenset(type(operation(*sample)) for sample in samples)
     except (TypeError, OverflowError):
         raise cannot(f"`{operation.__name__.strip('_')}` of", *map(Value, operands)) from None
     forms = {type(number_type(cls)) for cls in classes}
