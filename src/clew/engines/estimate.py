@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from clew.engines.probe import Probe, as_float
-from clew.engines.search import Control, Steps
+from clew.engines.search import STEP_SECONDS, Control, Steps
 from clew.problem import Problem
 from clew.result import Interval
 
@@ -62,14 +62,14 @@ class Survey:
             return min(made / FEWEST_PROBES, max(made / DEFAULT_PROBES, tally.nodes / DEFAULT_NODES))
 
         control.fraction = fraction
-        pause = perf_counter() + 0.02
+        pause = perf_counter() + STEP_SECONDS
         while fraction() < 1:
             probe, before = Probe(self.problem, random), tally.nodes
             for _ in probe.from_root():
                 tally.nodes = before + probe.checked
                 if control.nodes_left <= 0 or perf_counter() > pause:
                     yield ()
-                    pause = perf_counter() + 0.02
+                    pause = perf_counter() + STEP_SECONDS
             tally.nodes = before + probe.checked
             self.nodes.add(probe.nodes)
             self.solutions.add(probe.solutions)

@@ -5,7 +5,7 @@ from time import perf_counter
 from typing import Any
 
 from clew.engines.branch import open_children, unpack
-from clew.engines.search import Control, Steps, Stop
+from clew.engines.search import STEP_SECONDS, Control, Steps, Stop
 from clew.errors import InputError
 from clew.problem import Problem
 from clew.result import Status
@@ -17,7 +17,7 @@ def reachable_states(problem: Problem[Any, Any], control: Control) -> Steps:
     """Yield the states one at a time, so that the search never runs ahead of its reader."""
     seen: set[Hashable] = set()
     levels = [iter([(None, problem.root())])]
-    pause = perf_counter() + 0.02
+    pause = perf_counter() + STEP_SECONDS
     while levels:
         step = next(levels[-1], _END)
         if step is _END:
@@ -32,7 +32,7 @@ def reachable_states(problem: Problem[Any, Any], control: Control) -> Steps:
             levels.append(open_children(problem, state))
         elif perf_counter() > pause:
             yield ()
-            pause = perf_counter() + 0.02
+            pause = perf_counter() + STEP_SECONDS
 
 
 def _is_new(key: Hashable, seen: set[Hashable]) -> bool:

@@ -22,6 +22,8 @@ Task = TypeVar("Task")
 
 # A budget with no limit. It fits a machine word, with room to add to it.
 UNLIMITED = 1 << 62
+# How long an interpreted search works before it yields.
+STEP_SECONDS = 0.02
 SPILL_ADVICE = "with a folder as `spill` (--spill DIR), breadth-first search keeps on disk what does not fit"
 
 

@@ -15,10 +15,9 @@ from typing import Any, NamedTuple
 from clew.engines.check.fault import Fault
 from clew.engines.graph import claims
 from clew.engines.graph.cheapest import estimate, price
-from clew.engines.graph.progress import STEP_SECONDS
 from clew.engines.graph.space import Edge, Space
 from clew.engines.graph.values import show
-from clew.engines.search import Control, Steps
+from clew.engines.search import STEP_SECONDS, Control, Steps
 from clew.errors import InputError
 from clew.problem import Problem, overrides
 

@@ -10,7 +10,7 @@ from clew.engines.branch import Descent, Path, open_children, unpack
 from clew.engines.check.fault import Fault, show_path
 from clew.engines.check.order import MOST_CHILDREN, Listing, listing
 from clew.engines.fingerprint import of_data
-from clew.engines.search import Control, Steps
+from clew.engines.search import STEP_SECONDS, Control, Steps
 from clew.problem import Problem, overrides
 
 # Digesting the whole problem is slow, and a mark on one of its fields shows near the root.
@@ -46,7 +46,7 @@ class TreeAudit:
     def steps(self, control: Control) -> Steps:
         self._bystander = self.problem.root()
         self._at_rest = of_data((self.problem, self._bystander))
-        descent, pause = Descent(self.problem), perf_counter() + 0.02
+        descent, pause = Descent(self.problem), perf_counter() + STEP_SECONDS
         if of_data(descent.state) != of_data(self._bystander):
             self._spoil("root", "gives a different state each time it is called", descent)
         bounds: list[_Bound | None] = [None]
@@ -60,7 +60,7 @@ class TreeAudit:
             del bounds[len(descent.path) + 1 :]
             if control.nodes_left <= 0 or perf_counter() > pause:
                 yield ()
-                pause = perf_counter() + 0.02
+                pause = perf_counter() + STEP_SECONDS
 
     def _visit(self, descent: Descent, bounds: list[_Bound | None]) -> None:
         """`bounds[d]` is the tightest claim above the nodes at depth d. Expanding a node adds one for its children."""

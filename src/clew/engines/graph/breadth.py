@@ -12,12 +12,12 @@ from typing import Any
 
 from clew.engines.branch import open_children, unpack
 from clew.engines.graph import claims
-from clew.engines.graph.progress import STEP_SECONDS, Progress
+from clew.engines.graph.progress import Progress
 from clew.engines.graph.records import in_order
 from clew.engines.graph.saving import Saved, plain_snapshot
 from clew.engines.graph.space import Edge, Space
 from clew.engines.graph.values import is_immutable
-from clew.engines.search import Steps
+from clew.engines.search import STEP_SECONDS, Steps
 from clew.errors import InputError
 
 Layer = dict[Hashable, Any]

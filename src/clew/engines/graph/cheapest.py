@@ -10,10 +10,10 @@ from time import perf_counter
 from typing import Any
 
 from clew.engines.graph.breadth import path_to
-from clew.engines.graph.progress import STEP_SECONDS, Progress
+from clew.engines.graph.progress import Progress
 from clew.engines.graph.space import Space
 from clew.engines.graph.values import is_immutable, show
-from clew.engines.search import Steps
+from clew.engines.search import STEP_SECONDS, Steps
 from clew.errors import InputError
 
 

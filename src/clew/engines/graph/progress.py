@@ -11,7 +11,6 @@ from clew.engines.search import Control, Snapshot, Stop
 from clew.errors import InputError
 from clew.result import Status
 
-STEP_SECONDS = 0.02
 LAYERS_FORESEEN = 10
 
 
