@@ -6,10 +6,10 @@ graph. A dense graph has few of those, and they can all be listed.
 
 from collections.abc import Iterator
 
-from clew.problems.coloring.cliques import members
 from clew.problems.coloring.cores import Piece, bit_rows
 from clew.problems.coloring.portfolio import Answer, Question, load
 from clew.problems.coloring.work import Job, Meter
+from clew.problems.masks import members
 
 MOST_VERTICES, MOST_SETS = 1000, 100_000
 # A graph whose classes are larger than this on average has far more than `MOST_SETS` to choose from.

@@ -4,7 +4,6 @@ A set of vertices is the bits of an integer.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
 
 from clew.problems.coloring.bounds import Bounds
 from clew.problems.coloring.cores import Cores, bit_rows
@@ -12,14 +11,6 @@ from clew.problems.coloring.work import Job, Meter
 
 # Beyond this, one matrix of bits would be mostly empty words.
 MOST_BITS = 4096
-
-
-def members(vertices: int) -> Iterator[int]:
-    """Yield the vertices of a set, ascending."""
-    while vertices:
-        lowest = vertices & -vertices
-        yield lowest.bit_length() - 1
-        vertices ^= lowest
 
 
 def seek_cliques(cores: Cores, bounds: Bounds, meter: Meter) -> Job[None]:

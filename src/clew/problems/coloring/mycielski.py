@@ -8,9 +8,10 @@ A set of vertices is the bits of an integer.
 """
 
 from clew.problems.coloring.bounds import Bounds
-from clew.problems.coloring.cliques import MOST_BITS, members
+from clew.problems.coloring.cliques import MOST_BITS
 from clew.problems.coloring.cores import Cores, bit_rows
 from clew.problems.coloring.work import Job, Meter
+from clew.problems.masks import members
 
 # The neighbours of each vertex, by the edges that the argument has used so far.
 Subgraph = dict[int, int]

@@ -6,7 +6,7 @@ from random import Random
 
 from clew.problems.queens.opening import Opening
 from clew.problems.queens.sectors import Masks, Part, Sector, Shares, divide, share_at
-from clew.problems.queens.walk import Domains, narrow
+from clew.problems.queens.walk import Domains, lowest_bit, narrow
 
 PROBES = 8
 
@@ -67,4 +67,4 @@ def _guess_half(allowed: Masks, columns: int, random: Random) -> int:
 def _random_column(mask: int, random: Random) -> int:
     for _ in range(random.randrange(mask.bit_count())):
         mask &= mask - 1
-    return (mask & -mask).bit_length() - 1
+    return lowest_bit(mask)

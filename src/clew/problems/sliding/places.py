@@ -5,12 +5,12 @@ box around it, and its *shape* is its cells with that corner at cell 0. Pieces o
 A *place* is a kind at a corner, and places are numbered from 0, kind by kind.
 """
 
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from clew.errors import InputError
 from clew.formats.boards import EMPTY, Board
+from clew.problems.masks import members
 
 HEADINGS = "UDLR"
 NOWHERE = -1
@@ -102,11 +102,8 @@ class Places:
 places_of = lru_cache(maxsize=64)(Places)
 
 
-def cells_of(mask: int) -> Iterator[int]:
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest
+# A mask has a bit for each cell, in reading order.
+cells_of = members
 
 
 @lru_cache(maxsize=1024)
