@@ -35,6 +35,16 @@ def sides_of(graph: Graph) -> list[bool] | None:
     return [side[vertex] for vertex in range(graph.size)] if len(side) == graph.size else None
 
 
+def reached_from(rows: list[list[int]], origin: int) -> set[int]:
+    """Return the vertices that a path from `origin` can reach, and `origin` itself."""
+    reached, queue = {origin}, [origin]
+    for vertex in queue:
+        fresh = [other for other in rows[vertex] if other not in reached]
+        reached.update(fresh)
+        queue += fresh
+    return reached
+
+
 def _low_degrees(graph: Graph, closed: bool, start: int) -> Iterator[str]:
     for vertex, row in enumerate(graph.neighbours):
         if len(row) < (2 if closed else 1):
@@ -91,11 +101,7 @@ def _one_way_parts(graph: Graph, closed: bool, start: int) -> Iterator[str]:
 
 
 def _unreached(rows: list[list[int]], origin: int) -> int | None:
-    reached, queue = {origin}, [origin]
-    for vertex in queue:
-        fresh = [other for other in rows[vertex] if other not in reached]
-        reached.update(fresh)
-        queue += fresh
+    reached = reached_from(rows, origin)
     return next((vertex for vertex in range(len(rows)) if vertex not in reached), None)
 
 

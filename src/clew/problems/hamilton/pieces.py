@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from clew.formats.graph import Edge, Graph
 from clew.problems.hamilton.circuit import Circuit
+from clew.problems.hamilton.obstacles import reached_from
 
 
 class Piece(NamedTuple):
@@ -91,11 +92,7 @@ def _components(rows: list[list[int]]) -> list[list[int]]:
     groups, seen = [], set[int]()
     for vertex, row in enumerate(rows):
         if row and vertex not in seen:
-            group = [vertex]
-            seen.add(vertex)
-            for member in group:
-                fresh = [other for other in rows[member] if other not in seen]
-                seen.update(fresh)
-                group += fresh
+            group = reached_from(rows, vertex)
+            seen |= group
             groups.append(sorted(group))
     return groups
