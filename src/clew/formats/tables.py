@@ -15,7 +15,7 @@ from itertools import pairwise
 from clew.errors import InputError, warn
 from clew.formats.amounts import Column, is_number, quoted, read_column
 from clew.formats.cells import SPACES, Row, is_workbook, text_rows, workbook_rows
-from clew.formats.text import Source, decode, name_of, read_bytes
+from clew.formats.text import Source, decode, name_of, read_bytes, some
 
 __all__ = ["Row", "Table", "is_workbook", "load_table", "parse_table", "plain_name", "read_table"]
 
@@ -48,7 +48,7 @@ class Table:
 
     def where(self, *rows: Row) -> str:
         """Name the file and some of its rows, to begin a message."""
-        lines = ", ".join(str(row.line) for row in rows[:5]) + (f" and {len(rows) - 5:,} more" if rows[5:] else "")
+        lines = some([row.line for row in rows])
         return f"{self.name}, {'row' if self.separator is None else 'line'}{'s' * (len(rows) > 1)} {lines}"
 
     def heading(self, column: int) -> str:

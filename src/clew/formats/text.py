@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import sys
+from collections.abc import Sequence
 from typing import BinaryIO
 
 from clew.errors import InputError, warn
@@ -42,6 +43,15 @@ def name_of(source: Source) -> str:
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"expected the path of a file, not {source!r}")
     return "standard input" if source == "-" else os.fspath(source)
+
+
+def some(things: Sequence[object]) -> str:
+    """List the first few of `things` for a message.
+
+    >>> some(range(1, 9))
+    '1, 2, 3, 4, 5 and 3 more'
+    """
+    return ", ".join(map(str, things[:5])) + (f" and {len(things) - 5:,} more" if len(things) > 5 else "")
 
 
 def read_bytes(source: Source) -> bytes:

@@ -95,8 +95,3 @@ def named_graph(rows: Iterable[Sequence[str]], file: str, directed: bool = False
         vertex = index.setdefault(first, len(index))
         edges += [(vertex, index.setdefault(other, len(index))) for other in others]
     return Graph(as_labels(index, file), tuple(edges), directed)
-
-
-def some(labels: Sequence[object], most: int = 5) -> str:
-    """List the first few labels for a message."""
-    return ", ".join(map(str, labels[:most])) + (f" and {len(labels) - most:,} more" if len(labels) > most else "")

@@ -5,7 +5,8 @@ import re
 from clew.errors import InputError, warn
 from clew.formats.amounts import quoted
 from clew.formats.graph import Edge, Graph
-from clew.formats.graph_files.common import MOST_EDGES, numbered_vertex, some, vertex_count
+from clew.formats.graph_files.common import MOST_EDGES, numbered_vertex, vertex_count
+from clew.formats.text import some
 
 # Only comments may precede the header, or else the row `p 1 2` of an edge list would pass for one.
 SIGN = re.compile(

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from clew.errors import InputError, warn
 from clew.formats.amounts import is_number, quoted
 from clew.formats.graph import Graph
-from clew.formats.graph_files.common import Layout, as_labels, loosely, some
+from clew.formats.graph_files.common import Layout, as_labels, loosely
 from clew.formats.tables import Row, Table
+from clew.formats.text import some
 
 _YES = frozenset(("x", "y", "yes", "true", "✓", "✔", "×", "*"))
 _NO = frozenset(("", "-", "–", "—", ".", "n", "no", "false", "inf", "∞"))
