@@ -7,7 +7,7 @@ from clew.engines.builtin import Builtin, is_unchanged
 from clew.engines.request import GRAPH_VERBS, Request
 from clew.engines.search import Search
 from clew.formats.boards import EMPTY, WALL, Board, board_text
-from clew.problems.sliding.places import NOWHERE, Kind, Places, cells_of, places_of
+from clew.problems.sliding.places import HEADINGS, NOWHERE, Kind, Places, cells_of, places_of
 
 # The places that hold a piece, ascending. So pieces of one kind may swap, and the state is the same.
 Position = tuple[int, ...]
@@ -121,9 +121,11 @@ class Pieces(Builtin[Position, tuple[int, int]]):
             taken += covers[end]
         return tuple(slides)
 
-    def _legal_slides(self) -> list[Slide]:
-        """Return every move from the start, as the user writes it."""
-        return [self._slides([move])[0] for move, _ in self.children(self.root())]
+    def _slid(self, place: int, headings: str) -> int:
+        """Return where a legal slide takes the piece at `place`."""
+        for heading in headings:
+            place = self._steps[place][HEADINGS.index(heading)]
+        return place
 
     def _picture(self, position: Position) -> Board:
         """Draw a state. It does not say which of two like pieces is which, so they are named in reading order."""
@@ -133,8 +135,7 @@ class Pieces(Builtin[Position, tuple[int, int]]):
         """Yield the board after each of some legal moves."""
         at = {name: place for place, name in self._names.items()}
         for name, headings in slides:
-            for heading in headings:
-                at[name] = self._steps[at[name]]["UDLR".index(heading)]
+            at[name] = self._slid(at[name], headings)
             yield self._drawn((place, name) for name, place in at.items())
 
     def _goal_cells(self) -> set[tuple[int, int]]:

@@ -72,8 +72,7 @@ class SlidingBlocksScene(Scene):
         at = {name: place for place, name in problem._names.items()}
         for name, headings in solution:
             start = at[name]
-            for heading in headings:
-                at[name] = problem._steps[at[name]]["UDLR".index(heading)]
+            at[name] = problem._slid(start, headings)
             marks.append(self.mark(None, (start, at[name]), 1))
         return marks
 

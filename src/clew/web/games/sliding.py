@@ -7,6 +7,7 @@ from clew.errors import InputError
 from clew.problem import Problem
 from clew.problems.sliding.pieces import Pieces, Position
 from clew.result import Status
+from clew.view.blocks import WORDS
 from clew.view.scenes import scene_of
 from clew.web.games.distances import distances
 from clew.web.games.game import UNDECIDED, Advice, Game, think
@@ -14,7 +15,6 @@ from clew.web.games.game import UNDECIDED, Advice, Game, think
 Move = tuple[int, int]
 
 _ARROWS = str.maketrans("UDLR", "↑↓←→")
-_HEADINGS = {"U": "up", "D": "down", "L": "left", "R": "right"}
 
 
 class SlidingGame(Game):
@@ -56,7 +56,7 @@ class SlidingGame(Game):
         if not rest:
             return Advice("It is solved.", "solution", needed=0)
         name, way = self._slide(rest[0])
-        text = f"Move {name} {', '.join(_HEADINGS[each] for each in way)}."
+        text = f"Move {name} {', '.join(WORDS[each] for each in way)}."
         return Advice(text, "solution", [self._word(move) for move in rest], len(rest))
 
     def _downhill(self, table: dict[Any, int]) -> list[Move]:
