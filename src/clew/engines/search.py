@@ -8,7 +8,7 @@ Neither watches the clock for a limit, catches Ctrl-C, starts a thread or writes
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
@@ -116,6 +116,8 @@ class Control(Protocol):
 
 # Each step yields the solutions it found if the verb is lazy, and otherwise `()`. A step lasts 50 ms at most.
 Steps = Iterator[Sequence[Any]]
+# Steps that yield no solutions and end with a value, for use with `yield from`.
+Working = Generator[tuple[()], None, T]
 
 
 class StepSearch(NamedTuple):

@@ -4,14 +4,13 @@
 each short turn and returns its result.
 """
 
-from collections.abc import Generator, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-from clew.engines.search import Control
+from clew.engines.search import Control, T, Working
 
-T = TypeVar("T")
-Job = Generator[tuple[()], None, T]
+Job = Working[T]
 
 MILLISECOND = 1_000_000
 TURN = MILLISECOND

@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from importlib import import_module
 
-from clew.engines.search import Control, Steps
+from clew.engines.search import Control, Steps, Working
 from clew.jit.patience import patiently
 from clew.problems.hamilton.branches import Branches
 from clew.problems.hamilton.circuit import Circuit
-from clew.problems.hamilton.effort import Working
 from clew.problems.hamilton.planner import Planner
 from clew.problems.hamilton.sweep import peak_states
 from clew.run.scheduler import Scheduler

@@ -1,15 +1,10 @@
 """What the methods that look for one cycle have in common, so that they can take turns."""
 
-from collections.abc import Generator
 from dataclasses import dataclass
-from typing import TypeVar
 
+from clew.engines.search import Working
 from clew.formats.graph import Edge
 
-T = TypeVar("T")
-
-# Steps of a search that end with a value.
-Working = Generator[tuple[()], None, T]
 # A method ends with the edges of a cycle, with no edges if there is no cycle, or with `None` if it gives up.
 Method = Working[list[Edge] | None]
 

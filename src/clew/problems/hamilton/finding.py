@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
 
-from clew.engines.search import Control
+from clew.engines.search import Control, Working
 from clew.formats.graph import Edge
 from clew.jit.patience import patiently
 from clew.problems.hamilton.circuit import Circuit
-from clew.problems.hamilton.effort import Effort, Method, Working
+from clew.problems.hamilton.effort import Effort, Method
 from clew.problems.hamilton.pieces import take_apart
 from clew.problems.hamilton.planner import Planner
 

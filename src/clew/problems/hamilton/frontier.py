@@ -11,10 +11,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from clew.engines.search import Control, Snapshot, Steps, Stop
+from clew.engines.search import Control, Snapshot, Steps, Stop, Working
 from clew.formats.graph import Edge
 from clew.problems.hamilton.circuit import Circuit
-from clew.problems.hamilton.effort import Effort, Method, Working
+from clew.problems.hamilton.effort import Effort, Method
 from clew.problems.hamilton.forcing import Array
 from clew.problems.hamilton.states import LIMB_BITS, SLOT_BITS, SLOTS_A_WORD, STATE_WORDS, deal, expand, merge
 from clew.problems.hamilton.sweep import Stage, stages

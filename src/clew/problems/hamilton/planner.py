@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from random import Random
 
+from clew.engines.search import Working
 from clew.problems.hamilton.circuit import Circuit
-from clew.problems.hamilton.effort import Working
 from clew.problems.hamilton.sweep import SLOTS
 
 VERTICES_A_STEP = 1000

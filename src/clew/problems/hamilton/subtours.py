@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
 
 from clew.engines.sat import Sat
-from clew.engines.search import Control
+from clew.engines.search import Control, Working
 from clew.formats.graph import Edge
 from clew.problems.hamilton.circuit import Circuit
-from clew.problems.hamilton.effort import Effort, Method, Working
+from clew.problems.hamilton.effort import Effort, Method
 
 # For each vertex, the variable of the arc to each of its neighbours.
 Arcs = list[dict[int, int]]

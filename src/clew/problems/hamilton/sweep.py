@@ -10,8 +10,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from clew.engines.search import Working
 from clew.problems.hamilton.circuit import Circuit
-from clew.problems.hamilton.effort import Working
 
 SLOTS = 24
 STAGES_A_STEP = 300

@@ -12,7 +12,8 @@ from itertools import accumulate
 from math import floor
 from typing import NamedTuple
 
-from clew.problems.knapsack.items import Items, Stage
+from clew.engines.search import Working
+from clew.problems.knapsack.items import Items
 
 # Prices are whole multiples of 1 / SCALE.
 SCALE = 1 << 20
@@ -25,7 +26,7 @@ class _Tangent(NamedTuple):
     slope: Fraction
 
 
-def cardinality_bound(items: Items, best: int) -> Stage[int]:
+def cardinality_bound(items: Items, best: int) -> Working[int]:
     """Return a profit that no packing exceeds, unless it is no better than `best`."""
     most = bisect_right([*accumulate(sorted(items.weights))], items.capacity)
     fewest = bisect_right([0, *accumulate(sorted(items.profits, reverse=True))], best)

@@ -3,9 +3,9 @@
 import sys
 from typing import Any
 
-from clew.engines.search import Control
+from clew.engines.search import Control, Working
 from clew.problems.knapsack import core
-from clew.problems.knapsack.items import Items, Stage
+from clew.problems.knapsack.items import Items
 from clew.problems.knapsack.trails import ERA_STAGES, Archive
 
 # The kernel adds up to four totals.
@@ -60,7 +60,7 @@ class Expansion:
         """Return the items that make `best`, unless that is the floor. With a grain, they may be too heavy."""
         return None if self._flips is None else self._flips.symmetric_difference(range(self._items.split))
 
-    def advance(self, nodes: int) -> Stage[None]:
+    def advance(self, nodes: int) -> Working[None]:
         """Spend this many nodes, or finish."""
         items, at, most_nodes = self._items, self._core.at, self.nodes + nodes
         while True:
@@ -90,7 +90,7 @@ class Expansion:
         self._require(size)
         self._lists[spare] = self._new_list(size)
 
-    def _end_era(self) -> Stage[None]:
+    def _end_era(self) -> Working[None]:
         at = self._core.at
         trails = self._lists[at[core.SWAPPED]][2 : at[core.END] : 3]
         self._require(2 * len(trails))

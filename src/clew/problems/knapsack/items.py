@@ -1,13 +1,11 @@
 """The items that are still to be decided, and the ways to make them fewer."""
 
 from bisect import bisect_right
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from math import gcd
-from typing import Any, TypeVar
 
-T = TypeVar("T")
-Stage = Generator[Sequence[Any], None, T]
+from clew.engines.search import Working
 
 ITEMS_PER_STEP = 5000
 
@@ -91,7 +89,7 @@ def without_settled(items: Items, best: int) -> Items:
     return items.narrowed(undecided, [item for item in range(split) if losses[item] > slack])
 
 
-def without_dominated(items: Items) -> Stage[Items]:
+def without_dominated(items: Items) -> Working[Items]:
     """Drop each item that does not fit beside all those that are no heavier and no less valuable.
 
     Some optimal packing holds all of those whenever it holds the item, since it loses nothing by a swap.

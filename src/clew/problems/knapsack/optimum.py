@@ -1,9 +1,9 @@
 """The best packing: passes of the expanding core, from cheap to thorough, until the best found meets the bound."""
 
-from clew.engines.search import UNLIMITED, Control, Found, Snapshot, Steps
+from clew.engines.search import UNLIMITED, Control, Found, Snapshot, Steps, Working
 from clew.problems.knapsack.cardinality import cardinality_bound
 from clew.problems.knapsack.expansion import Expansion, fits_words, is_kernel_loaded
-from clew.problems.knapsack.items import Items, Stage, bundled, useful_items, without_dominated, without_settled
+from clew.problems.knapsack.items import Items, bundled, useful_items, without_dominated, without_settled
 from clew.problems.knapsack.model import Knapsack
 
 # Most instances end within the first pass, which takes the interpreter less time than loading Numba.
@@ -59,7 +59,7 @@ class _Optimiser:
         self._limit(self._bound)
         control.snapshot = lambda: Snapshot(([problem._order[level] for level in self._levels], self._bound))
 
-    def _tighten(self, items: Items) -> Stage[Items]:
+    def _tighten(self, items: Items) -> Working[Items]:
         """Return fewer items, which still make an optimal packing if the best is not one."""
         yield ()
         items = without_settled(items, self._best)

@@ -7,7 +7,7 @@ when the last era ended, and so on back to the start. In the interpreter a trail
 from collections.abc import Iterator
 from typing import Any
 
-from clew.problems.knapsack.items import Stage
+from clew.engines.search import Working
 
 ERA_STAGES = 32
 _FLIPS = (1 << ERA_STAGES) - 1
@@ -30,7 +30,7 @@ class Archive:
             items |= _flips(trail, earlier)
         return items
 
-    def end_era(self, trails: Any, flipped: list[int]) -> Stage[None]:
+    def end_era(self, trails: Any, flipped: list[int]) -> Working[None]:
         """Keep `trails`, and point each at its copy. Then drop the old ones that none leads back to."""
         import numpy as np
 
@@ -47,7 +47,7 @@ class Archive:
             if len(self._trails[era]) < FEW_TRAILS or not (yield from self._weed(era)):
                 break
 
-    def _weed(self, era: int) -> Stage[bool]:
+    def _weed(self, era: int) -> Working[bool]:
         """Drop the trails of an era that the next does not lead to, if they are many. Say whether they were."""
         import numpy as np
 

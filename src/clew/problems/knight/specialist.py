@@ -6,14 +6,13 @@ from functools import partial
 from itertools import islice, pairwise
 
 from clew.engines.request import Request
-from clew.engines.search import Control, Found, Search, Steps, StepSearch
+from clew.engines.search import Control, Found, Search, Steps, StepSearch, Working
 from clew.errors import InputError
 from clew.formats.graph import Graph
 from clew.formats.squares import Square
 from clew.jit.patience import patiently
 from clew.problems.hamilton.circuit import Circuit, as_circuit
 from clew.problems.hamilton.counting import count_cycles
-from clew.problems.hamilton.effort import Working
 from clew.problems.hamilton.finding import all_cycles
 from clew.problems.knight.blocks import neighbours
 from clew.problems.knight.construction import link_tour

@@ -1,17 +1,13 @@
 """Find one board, or go through them all."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from random import Random
-from typing import Any, TypeVar
 
-from clew.engines.search import Control, Found, Steps
+from clew.engines.search import Control, Found, Steps, Working
 from clew.problems.queens.model import Placed, Queens, UniqueQueens
 from clew.problems.queens.opening import Opening, clash
 from clew.problems.queens.placing import Repair, construct
 from clew.problems.queens.walk import WIDEST_COMPILED, Domains, Walk
-
-T = TypeVar("T")
-Stage = Generator[Sequence[Any], None, T]
 
 # Up to this many open rows, the least board is found at once. Listing in rising order starts soon up to the second.
 LEAST_FIRST_ROWS = 15
@@ -59,7 +55,7 @@ class _Finder:
         self._domains: Domains = ()
         self._work = 0
 
-    def one(self) -> Stage[Sequence[int] | None]:
+    def one(self) -> Working[Sequence[int] | None]:
         """Return the number of a column for each open row, or prove that there is none."""
         if self._size == 0:
             return ()
@@ -96,7 +92,7 @@ class _Finder:
             if boards or not walk.done:
                 yield boards
 
-    def _restart(self) -> Stage[Sequence[int] | None]:
+    def _restart(self) -> Working[Sequence[int] | None]:
         """Take turns between one walk that goes on to the end, and ever longer fresh ones that escape bad starts."""
         thorough, nodes = self._random_walk(), 4 * self._size
         while True:
@@ -111,7 +107,7 @@ class _Finder:
         domains = tuple(self._random.sample(self._domains, self._size))
         return Walk(self.opening, domains, starts=self._random.choices(range(self._size), k=self._size))
 
-    def _first_of(self, walk: Walk, budget: int | None) -> Stage[Sequence[int] | None]:
+    def _first_of(self, walk: Walk, budget: int | None) -> Working[Sequence[int] | None]:
         while True:
             nodes, boards = self._advance(walk, budget, 1)
             if boards or walk.done or nodes == budget:
@@ -128,7 +124,7 @@ class _Finder:
         self._work += nodes * self._size
         return nodes, boards
 
-    def _find_domains(self) -> Stage[bool]:
+    def _find_domains(self) -> Working[bool]:
         """Work out the domains, once, and say whether every row has a column."""
         # Two walks each hold half a square of domains, in lists of a whole square.
         self._control.require(self._size**2 * (64 + self._size // 8))

@@ -1,11 +1,9 @@
 """One board of any size, in linear time: by formula if it is empty, and by local search if not."""
 
 from array import array
-from collections.abc import Generator, Sequence
 from random import Random
-from typing import Any
 
-from clew.engines.search import Control
+from clew.engines.search import Control, Working
 from clew.problems.queens.opening import Opening
 
 ROWS_PER_STEP = 200_000
@@ -29,7 +27,7 @@ def staircases(n: int) -> list[range]:
     return [range(1, n, 2), range(0, n, 2)]
 
 
-def construct(n: int) -> Generator[Sequence[Any], None, list[int]]:
+def construct(n: int) -> Working[list[int]]:
     board: list[int] = []
     for run in staircases(n):
         for start in range(0, len(run), ROWS_PER_STEP):
@@ -49,7 +47,7 @@ class Repair:
         for row, col in opening.fixed.items():
             self._add(row, col)
 
-    def search(self) -> Generator[Sequence[Any], None, list[int] | None]:
+    def search(self) -> Working[list[int] | None]:
         """Return the number of a column for each open row, or `None` if a fair effort finds none."""
         suspects = yield from self._deal()
         for _ in range(10 + len(self._rows) // 200):
@@ -62,7 +60,7 @@ class Repair:
             yield ()
         return None
 
-    def _deal(self) -> Generator[Sequence[Any], None, list[int]]:
+    def _deal(self) -> Working[list[int]]:
         """Give each row a random column that is safe, if one turns up. Return the rows for which none did."""
         cols, sums, differences, random = self._cols, self._sums, self._differences, self._random
         unsafe, tries = [], 0

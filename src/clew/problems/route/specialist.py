@@ -2,14 +2,13 @@
 
 import math
 from array import array
-from collections.abc import Generator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
-from clew.engines.search import UNLIMITED, Control, Found, Steps, Stop
+from clew.engines.search import UNLIMITED, Control, Found, Steps, Stop, Working
 from clew.formats.amounts import Scale
 from clew.jit.tiers import Integers
 from clew.problems.frontier import MARK, PAUSED, Frontier, begin, borrow, drive, way_back
@@ -18,9 +17,6 @@ from clew.problems.route.kernel import HEIGHTS, NO_TARGET, Arcs
 from clew.problems.route.model import Route
 from clew.problems.route.network import Network, plus
 from clew.result import Status
-
-T = TypeVar("T")
-Work = Generator[tuple[()], None, T]
 
 # A float holds every whole number up to twice this.
 EXACT = 2**52
@@ -109,7 +105,7 @@ def _found(network: Network, stops: list[int]) -> Found:
     return Found(tuple([labels[stop] for stop in stops]), value)
 
 
-def _prepare(network: Network, control: Control) -> Work[_Prepared]:
+def _prepare(network: Network, control: Control) -> Working[_Prepared]:
     control.require(24 * (len(network.arcs) + sum(map(len, network.arcs))))
     given = list({cost for costs in network.arcs for cost in costs.values()})
     longest = max(given, default=0) * len(network.arcs)
@@ -124,7 +120,7 @@ def _prepare(network: Network, control: Control) -> Work[_Prepared]:
     return _Prepared(scale, shift, units, fits, (yield from _packed(network.arcs, units, fits)))
 
 
-def _packed(by_stop: tuple[dict[int, Any], ...], units: dict[Any, Any], fits: bool = True) -> Work[Arcs]:
+def _packed(by_stop: tuple[dict[int, Any], ...], units: dict[Any, Any], fits: bool = True) -> Working[Arcs]:
     amounts: Any = array("d") if fits else []
     arcs, pause = Arcs(array("q", [0]), array("i"), amounts), ARCS_PER_STEP
     for costs in by_stop:
@@ -137,7 +133,7 @@ def _packed(by_stop: tuple[dict[int, Any], ...], units: dict[Any, Any], fits: bo
     return arcs
 
 
-def _survey(network: Network, prepared: _Prepared, frontier: Frontier, control: Control) -> Work[Integers]:
+def _survey(network: Network, prepared: _Prepared, frontier: Frontier, control: Control) -> Working[Integers]:
     """Place each landmark at the stop farthest from those before it, and return the heights."""
     size, eager = len(network.labels), control.request.engine == "specialist"
     control.require(8 * HEIGHTS * size)
@@ -147,7 +143,7 @@ def _survey(network: Network, prepared: _Prepared, frontier: Frontier, control: 
         outward = yield from _packed(network.arcs, units)
     inward = (yield from _packed(network.arcs_in, units)) if network.directed else outward
 
-    def distances(arcs: Arcs, stop: int) -> Work[list[int]]:
+    def distances(arcs: Arcs, stop: int) -> Working[list[int]]:
         """The distance of each stop, and -1 for one out of reach."""
         begin(frontier, stop)
         while kernel.search(eager, arcs, NO_HEIGHTS, frontier, NO_TARGET, UNLIMITED) == PAUSED:
