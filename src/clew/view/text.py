@@ -1,4 +1,4 @@
-"""Users' text, made safe to show."""
+"""Text for people to read: users' own, made safe to show, and numbers of things."""
 
 import re
 
@@ -12,3 +12,12 @@ def printable(text: str, keep: str = "") -> str:
     red\x1b[31m
     """
     return _CONTROLS.sub(lambda match: match[0] if match[0] in keep else ascii(match[0])[1:-1], text)
+
+
+def counted(number: int, noun: str) -> str:
+    """Write a number with a noun whose plural ends in s.
+
+    >>> counted(1, "move"), counted(2057, "node")
+    ('1 move', '2,057 nodes')
+    """
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -15,7 +15,7 @@ from clew.run.runner import Run
 from clew.verbs import model_of
 from clew.view.recording import Trace
 from clew.view.scenes import scene_of, scene_type
-from clew.view.text import printable
+from clew.view.text import counted, printable
 
 VERBS = ("first", "solutions", "count", "best", *GRAPH_VERBS)
 NODE_LIMIT = 40_000
@@ -42,7 +42,7 @@ def trace(
     recording = record(problem, replace(make_request("trace", keywords, max_depth=max_depth), verb=verb))
     if recording.cut:
         limit = recording.status.value
-        warn(f"the trace was cut at {_counted(len(recording.nodes), 'node')}: raise {limit} to see more")
+        warn(f"the trace was cut at {counted(len(recording.nodes), 'node')}: raise {limit} to see more")
     return recording
 
 
@@ -106,28 +106,24 @@ def _title(problem: Problem[Any, Any]) -> str:
 
 def _summary(request: Request, status: Status, nodes: list[Node], steps: list[Step]) -> str:
     verb, solutions = request.verb, [nodes[node] for event, node in steps if event is Event.SOLUTION]
-    size = _counted(len(nodes), "node")
+    size = counted(len(nodes), "node")
     if status is not Status.COMPLETE:
-        found = f", with {_counted(len(solutions), 'solution')} so far" if solutions else ""
+        found = f", with {counted(len(solutions), 'solution')} so far" if solutions else ""
         return f"Cut at the {status.value.replace('_', ' ')} after {size}{found}: the search goes on."
     if verb == "reachable":
-        return f"Reached {_counted(len(nodes), 'state')}."
+        return f"Reached {counted(len(nodes), 'state')}."
     if verb == "layers":
         layers = nodes[-1].depth + 1
         first = "the first " if request.max_depth == layers - 1 else ""
-        return f"Reached {_counted(len(nodes), 'state')} in {first}{_counted(layers, 'layer')}."
+        return f"Reached {counted(len(nodes), 'state')} in {first}{counted(layers, 'layer')}."
     if not solutions:
         return f"There is no solution, as {size} prove{'s' * (len(nodes) == 1)}."
     last = solutions[-1]
     if verb == "shortest":
-        length = f"costs {last.value}" if last.value else f"takes {_counted(last.depth, 'move')}"
+        length = f"costs {last.value}" if last.value else f"takes {counted(last.depth, 'move')}"
         return f"The shortest solution {length}, found after {size}."
     if verb == "best":
         return f"The best value is {last.value}, proved after {size}."
     if verb == "first":
         return f"Found a solution after {size}."
-    return f"Found {_counted(len(solutions), 'solution')} in {size}."
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"Found {counted(len(solutions), 'solution')} in {size}."

@@ -8,6 +8,7 @@ from clew.formats.squares import square_name
 from clew.problems import Hamilton, KnightsTour
 from clew.result import Status
 from clew.view.scenes.chess import notation
+from clew.view.text import counted
 from clew.web.games.game import UNDECIDED, Advice, Game, think
 
 Path = tuple[int, ...]
@@ -29,7 +30,7 @@ class KnightGame(Game):
         if not left:
             notice = f"Solved: all {len(self.path)} squares, each once.", "solution"
         elif not jumps:
-            notice = f"No jump is left, with {left} square{'s' * (left > 1)} to go. Undo.", "prune"
+            notice = f"No jump is left, with {counted(left, 'square')} to go. Undo.", "prune"
         elif self.path:
             notice = f"{left} to go. Each number counts the jumps on from its square: few is good.", "enter"
         else:

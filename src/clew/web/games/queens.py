@@ -9,6 +9,7 @@ from clew.formats.squares import Square, square_name
 from clew.problems.queens.model import Queens, attack
 from clew.result import Result, Status
 from clew.view.scenes.chess import notation
+from clew.view.text import counted
 from clew.web.games.game import UNDECIDED, Advice, Game, think
 from clew.web.inputs import square
 
@@ -66,7 +67,7 @@ class QueensGame(Game):
             return f"Solved: {self.n} queens, and none attacks another.", "solution"
         if not safe:
             return "No safe square is left. Undo, or take a queen away.", "prune"
-        return f"{left} queen{'s' * (left > 1)} to place, and {safe} safe square{'s' * (safe > 1)}.", "enter"
+        return f"{counted(left, 'queen')} to place, and {counted(safe, 'safe square')}.", "enter"
 
     def _attackers(self, target: Square) -> list[Square]:
         return [queen for queen in self.queens if attack(queen, target)]
