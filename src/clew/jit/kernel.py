@@ -20,12 +20,12 @@ def kernel(function: Function) -> Function:
 
     Arrays come in as arguments and are not reference-counted, which halves the time of a tight loop.
     """
-    return _entry_point(function, _nrt=False)
-
-
-def allocating_kernel(function: Function) -> Function:
-    """As `kernel`, for a function that makes or returns arrays."""
-    return _entry_point(function, _nrt=True)
+    dispatcher = njit(function, nogil=True, no_cfunc_wrapper=True, _nrt=False)
+    with contextlib.suppress(RuntimeError, OSError):  # No folder can be written: compile at each run.
+        dispatcher._cache = _KernelCache(function)
+    compile_for = dispatcher._compile_for_args
+    dispatcher._compile_for_args = lambda *arguments: patiently(lambda: compile_for(*arguments))
+    return cast(Function, dispatcher)
 
 
 def helper(function: Function) -> Function:
@@ -36,15 +36,6 @@ def helper(function: Function) -> Function:
 def inline(function: Function) -> Function:
     """As `helper`, and the call always vanishes into its caller."""
     return cast(Function, njit(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True))
-
-
-def _entry_point(function: Function, **options: bool) -> Function:
-    dispatcher = njit(function, nogil=True, no_cfunc_wrapper=True, **options)
-    with contextlib.suppress(RuntimeError, OSError):  # No folder can be written: compile at each run.
-        dispatcher._cache = _KernelCache(function)
-    compile_for = dispatcher._compile_for_args
-    dispatcher._compile_for_args = lambda *arguments: patiently(lambda: compile_for(*arguments))
-    return cast(Function, dispatcher)
 
 
 class _KernelCache(FunctionCache):  # type: ignore[misc]
