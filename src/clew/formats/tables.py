@@ -31,7 +31,7 @@ class Table:
         separator: What parted the cells: `" "` for any spaces, `""` for nothing, and `None` in a workbook.
         margin: How many empty columns were on the left.
         spans: In text, how many cells each line had, with the empty ones.
-        header, titles: The header and the rows above it, once `headed` has taken them out of `rows`.
+        header: The header, once `headed` has taken it out of `rows`.
     """
 
     name: str
@@ -40,7 +40,6 @@ class Table:
     margin: int = 0
     spans: Mapping[int, int] = field(default_factory=dict, repr=False)
     header: Row | None = None
-    titles: Sequence[Row] = ()
 
     @cached_property
     def width(self) -> int:
@@ -57,7 +56,7 @@ class Table:
         return quoted(text) if text else str(self.margin + column + 1)
 
     def headed(self, names: Iterable[str] = (), *, by_numbers: bool = True) -> "Table":
-        """Set apart the header, if there is one, and the titles above it.
+        """Set apart the header, if there is one, and leave out the titles above it.
 
         The header is the row that holds no number and the most of `names`. Failing that, and with `by_numbers`, it is
         a row of words above a column of numbers. With no header, the titles are the lone cells above a wider table.
@@ -74,7 +73,7 @@ class Table:
         if at is None:
             start = next((index for index in wide), 0)
             start = 0 if any(is_number(row.cells[-1]) for row in top[:start]) else start
-            return replace(self, rows=self.rows[start:], titles=top[:start])
+            return replace(self, rows=self.rows[start:])
         header = top[at]
         # Above a header that was only guessed, any row as wide may be data.
         suspects = (row for index, row in enumerate(top[:at]) if index not in wordy or (usual and not hits[at]))
@@ -84,7 +83,7 @@ class Table:
         if lost := lost.union(top[index] for index in wide if earliest < index < at and index not in wordy):
             warn(f"{self.where(*sorted(lost))}: left out, being above the header")
         rows = [row for row in self.rows[at + 1 :] if row.cells != header.cells]
-        return replace(self, rows=rows, header=header, titles=top[:at])
+        return replace(self, rows=rows, header=header)
 
     def column(self, choice: str | int | None, names: Iterable[str], flag: str) -> int | None:
         """Return the column of the user's `choice`, or else the one with one of `names`, or else `None`.
@@ -147,31 +146,22 @@ class Table:
         raise InputError(f"{self.name}: {flag} {text} names no column; there are {columns or 'none'}")
 
 
-def read_table(
-    source: Source, *, sheet: str | int | None = None, separator: str | None = None, comments: tuple[str, ...] = ()
-) -> Table:
-    """Read a file, or standard input for "-". In text, lines that begin with one of `comments` are passed over."""
-    return load_table(read_bytes(source), name_of(source), sheet=sheet, separator=separator, comments=comments)
+def read_table(source: Source) -> Table:
+    """Read a file, or standard input for "-"."""
+    return load_table(read_bytes(source), name_of(source))
 
 
-def load_table(
-    data: bytes,
-    name: str,
-    *,
-    sheet: str | int | None = None,
-    separator: str | None = None,
-    comments: tuple[str, ...] = (),
-) -> Table:
+def load_table(data: bytes, name: str, *, sheet: str | int | None = None, separator: str | None = None) -> Table:
     """As `read_table`, for bytes that are read already."""
     if is_workbook(data):
         return _without_margin(name, workbook_rows(data, name, sheet), None, {})
     if sheet is not None:
         raise InputError(f"{name}: --sheet applies to workbooks, and this is text")
-    return parse_table(decode(data, name), name, separator=separator, comments=comments)
+    return parse_table(decode(data, name), name, separator=separator)
 
 
 def parse_table(text: str, name: str, *, separator: str | None = None, comments: tuple[str, ...] = ()) -> Table:
-    r"""As `read_table`, for text that is decoded already.
+    r"""As `read_table`, for text that is decoded already. Lines that begin with one of `comments` are passed over.
 
     >>> table = parse_table("March\n\nItem;Price (€)\ntea;1,50\n", "shop.csv").headed(["price"])
     >>> table.rows, table.numbers(table.column(None, ["price"], "--column")).amounts

@@ -34,11 +34,11 @@ class Buffer:
 class Workspace:
     """A context, and a copy of the image with an arena after it. `address` is the context's."""
 
-    def __init__(self, image: Image, arena_words: int = FIRST_ARENA_WORDS) -> None:
+    def __init__(self, image: Image) -> None:
         self.context = Context()
         self.address = ctypes.addressof(self.context)
         self._image = image
-        self.resize(arena_words)
+        self.resize(FIRST_ARENA_WORDS)
 
     def resize(self, arena_words: int) -> None:
         self.arena_words, self._memory = arena_words, Buffer(len(self._image.words) + arena_words)
