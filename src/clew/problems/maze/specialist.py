@@ -1,12 +1,11 @@
 """`shortest` by jump point search. What is prepared for a grid lasts as long as the grid, for all its queries."""
 
 from array import array
-from collections.abc import Generator
 from functools import partial
 from itertools import repeat
 from weakref import WeakKeyDictionary
 
-from clew.engines.search import Control, Found, Steps
+from clew.engines.search import Control, Found, Steps, Working
 from clew.formats.mazes import Cell, Grid
 from clew.problems.frontier import BYTES_PER_NODE, Frontier, begin, borrow, drive, way_back
 from clew.problems.maze import kernel
@@ -38,7 +37,7 @@ def jump_to_goal(maze: Maze, control: Control) -> Steps:
     spare.append(frontier)
 
 
-def _survey(grid: Grid, eager: bool) -> Generator[tuple[()], None, Terrain]:
+def _survey(grid: Grid, eager: bool) -> Working[Terrain]:
     width = grid.width
     rows = (grid.free[first : first + width] for first in range(0, len(grid.free), width))
     free = array("b", bytes(width + 3) + b"\0\0".join(rows) + bytes(width + 3))

@@ -1,10 +1,9 @@
 """The verbs of subset sum, in terms of its methods."""
 
-from collections.abc import Generator
 from functools import partial
 
 from clew.engines.request import Request
-from clew.engines.search import Control, Found, Search, Snapshot, Steps, StepSearch
+from clew.engines.search import Control, Found, Search, Snapshot, Steps, StepSearch, Working
 from clew.problems.subset_sum.counts import count
 from clew.problems.subset_sum.hunt import Hunt
 from clew.problems.subset_sum.instance import Instance, Match, reduce
@@ -26,7 +25,7 @@ def _levels(instance: Instance, match: Match) -> list[int]:
     return [position + instance.skipped for position in match]
 
 
-def _any_match(instance: Instance, control: Control) -> Generator[tuple[()], None, list[int] | None]:
+def _any_match(instance: Instance, control: Control) -> Working[list[int] | None]:
     hunt = Hunt(instance, control)
     for _ in hunt.matches():
         if hunt.witness is not None:
