@@ -123,6 +123,47 @@ def test_bad_input_gets_a_message(cli, write, arguments, message):
     assert message in err
 
 
+def test_a_misspelt_is_solution_is_pointed_out(cli, tmp_path):
+    path = tmp_path / "typo.py"
+    path.write_text("import clew\nclass Typo(clew.Problem):\n root = lambda _: 0\n children = lambda *_: ()\n")
+    assert "Typo defines no is_solution" in cli("run", path, "--count").err
+    assert not cli("run", path, "--layers").err
+
+
+@pytest.mark.parametrize("command", ["subsets a b", "subset-sum 1 1 1 1 --target 1"])
+def test_a_resumed_list_says_what_it_leaves_out(cli, tmp_path, command):
+    arguments = [*command.split(), "--all", "--checkpoint", tmp_path / "list.ckpt"]
+    assert "Earlier" not in cli(*arguments).err
+    again = cli(*arguments)
+    assert not again.out
+    assert "Earlier runs listed 4 of 4" in again.err
+
+
+@pytest.mark.parametrize("command", ["subset-sum 1 2 --target 3", "knapsack 1:1 --capacity 1"])
+def test_a_refused_search_keeps_the_last_output(cli, tmp_path, command):
+    path = tmp_path / "out.csv"
+    path.write_text("yesterday")
+    assert cli(*command.split(), "--output", path, "--unique").status == 2
+    assert path.read_text() == "yesterday"
+
+
+def test_no_match_replaces_the_last_output(cli, tmp_path):
+    path = tmp_path / "out.csv"
+    path.write_text("yesterday")
+    cli("subset-sum", 1, 2, "--target", 9, "--output", path)
+    assert path.read_text() == "match,item,amount\n"
+
+
+def test_a_trace_that_cannot_be_made_gets_a_plain_message(cli, write):
+    write()
+    assert "does not go with --check" in cli("queens", 4, "--check", "--trace", "tree.svg").err
+    assert "error: no/tree.svg: No such" in cli("run", "queue.py:Bits", "n=2", "--trace", "no/tree.svg").err
+
+
+def test_the_list_of_classics_heeds_json(cli):
+    assert json.loads(cli("klotski", "--list", "--json").out.splitlines()[0])["pinyin"] == "Heng Dao Li Ma"
+
+
 def test_users_text_cannot_steer_the_terminal(cli):
     assert cli("subsets", "\x1b[2J", "[red]", "-4", "--first").out == "{\\x1b[2J, [red], -4}\n"
 

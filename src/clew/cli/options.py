@@ -112,6 +112,8 @@ def _options(flags: dict[str, Any], allowed: tuple[str, ...]) -> Options:
     for name, verb in (("max_depth", "layers"), ("probes", "estimate")):
         if flags[name] is not None and verbs != [verb]:
             raise InputError(f"--{name.replace('_', '-')} goes with {VERB_FLAGS[verb][0]}")
+    if flags["trace"] is not None and verbs in (["estimate"], ["check"]):
+        raise InputError(f"--trace draws a search, so it does not go with {VERB_FLAGS[verbs[0]][0]}")
     own = {name: flags.pop(name) for name in ("json", "trace", "max_depth", "probes")}
     keywords = cast(Keywords, {name: value for name, value in flags.items() if value is not None})
     return Options(verbs[0] if verbs else allowed[0], bool(verbs), keywords, **own)

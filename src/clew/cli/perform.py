@@ -99,6 +99,13 @@ def conclude(result: Result) -> int:
     return exit_status(result.status)
 
 
+def note_listed_earlier(result: Result, listed: int, options: Options) -> None:
+    """Keep the rest of a resumed list, which may be nothing, from passing for the whole."""
+    checkpoint = options.keywords.get("checkpoint")
+    if checkpoint and result.status is Status.COMPLETE and result.count > listed:
+        note(f"Earlier runs listed {result.count - listed:,} of {result.count:,}. To start over, delete {checkpoint}.")
+
+
 def _plain_picture(result: Result, display: Display) -> str:
     line = display.line(result.solution)
     return str(line) if result.value is None else f"value {result.value}\n{line}"
@@ -111,17 +118,19 @@ def _nothing(result: Result, display: Display) -> str:
 
 
 def _list(problem: Problem[Any, Any], options: Options, display: Display) -> int:
-    flushed = 0.0
+    flushed, listed = 0.0, 0
     with closing(clew.solutions(problem, **options.keywords)) as stream:
         try:
             for solution in stream:
                 say(to_json({**display.about, "solution": solution}) if options.json else display.line(solution))
+                listed += 1
                 # Solutions that come slowly are shown at once, even through a pipe.
                 if perf_counter() - flushed > 0.001 or options.keywords.get("checkpoint"):
                     sys.stdout.flush()
                     flushed = perf_counter()
         except KeyboardInterrupt:
             note(f"warning: {cut_short('solutions', Status.INTERRUPTED, None)}")
+    note_listed_earlier(stream.result, listed, options)
     if not stream.result.count:
         note(_nothing(stream.result, display))
     return conclude(stream.result)

@@ -4,7 +4,8 @@ import csv
 import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Annotated, Any
 
 import typer
@@ -73,10 +74,19 @@ def csv_output(
 
     # Excel takes a file for UTF-8 only if it has a byte-order mark, which other programs dislike.
     encoding = "utf-8" if all(str(each).isascii() for each in ids) else "utf-8-sig"
-    with open(path, "w", encoding=encoding, newline="") as file:
-        writer = csv.writer(file, delimiter=separator)
-        writer.writerow(header)
-        yield lambda row: writer.writerow(map(text, row))
+    # A file that cannot be written is refused before the search, but a search that is refused must not empty it.
+    open(path, "ab").close()
+    with ExitStack() as files:
+
+        @cache
+        def begun() -> Any:
+            file = files.enter_context(open(path, "w", encoding=encoding, newline=""))
+            writer = csv.writer(file, delimiter=separator)
+            writer.writerow(header)
+            return writer
+
+        yield lambda row: begun().writerow(map(text, row))
+        begun()
 
 
 def _width(text: str) -> int:

@@ -43,6 +43,8 @@ def blaming_user() -> Iterator[None]:
         frames = [*traceback.extract_tb(error.__traceback__), *getattr(error, "frames_in_worker", ())]
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         frame = next((each for each in reversed(frames) if is_users_file(each.filename)), None)
+        if frame is None and isinstance(error, OSError):  # About one of the command's own files.
+            raise
         if frame is None:
             raise InputError(cause) from None
         place = "" if frame.name == "<module>" else f"in {frame.name}: "

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from clew.cli.jsontext import to_json
 from clew.cli.options import Options, searching
 from clew.cli.output import COMPLETE, say
 from clew.cli.perform import perform
@@ -32,7 +33,9 @@ def command(
 ) -> int:
     """Solve Klotski, or any puzzle of sliding blocks, in the fewest moves."""
     if names:
-        say("\n".join(f"{each.layout}  {each.simplified}  {each.traditional}  {each.pinyin}" for each in CLASSICS))
+        for classic in CLASSICS:
+            row = {name: getattr(classic, name) for name in ("layout", "simplified", "traditional", "pinyin")}
+            say(to_json(row) if options.json else "  ".join(row.values()))
         return COMPLETE
     given = " ".join(layout or [CLASSICS[0].pinyin])
     build = SlidingBlocks.from_file if names_a_file(given) else SlidingBlocks

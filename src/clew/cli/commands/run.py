@@ -8,6 +8,8 @@ import typer
 from clew.cli.options import Options, searching
 from clew.cli.perform import perform
 from clew.cli.userclass import blaming_user, load_problem
+from clew.errors import warn
+from clew.problem import overrides
 from clew.verbs import obvious_verb
 
 
@@ -23,4 +25,7 @@ def command(
     """
     with blaming_user():
         instance = load_problem(problem, arguments or [])
-        return perform(instance, options if options.flagged else replace(options, verb=obvious_verb(instance)))
+        options = options if options.flagged else replace(options, verb=obvious_verb(instance))
+        if options.verb not in ("layers", "check") and not overrides(instance, "is_solution"):
+            warn(f"{type(instance).__name__} defines no is_solution(self, state), so nothing is a solution")
+        return perform(instance, options)

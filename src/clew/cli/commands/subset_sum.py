@@ -15,7 +15,7 @@ from clew.cli.jsontext import to_json
 from clew.cli.matches import Matches, count_briefly, uniqueness
 from clew.cli.options import Options, refuse_unknown_flags, searching
 from clew.cli.output import COMPLETE, aside, note, say
-from clew.cli.perform import Display, conclude, draw, perform, report, search
+from clew.cli.perform import Display, conclude, draw, note_listed_earlier, perform, report, search
 from clew.errors import InputError, whole_number
 from clew.formats.amounts import exact, is_number, read_column, written
 from clew.formats.ledgers import Ledger, read_ledger
@@ -148,6 +148,7 @@ def _list(problem: SubsetSum, options: Options, matches: Matches, most_shown: in
     if shown == most_shown:
         note(uniqueness(*count_briefly(problem, shown, options, result.seconds), shown, near))
         return COMPLETE
+    note_listed_earlier(result, shown, options)
     if result.count:
         note(uniqueness(result.count, result.status is Status.COMPLETE, result.count, near))
         return conclude(result)
