@@ -18,7 +18,7 @@ test: .venv-test/ready
 	.venv-test/bin/mypy
 	.venv-test/bin/lint-imports
 	$(HAVE_CHROMIUM) || $(DEBIAN_CHROMIUM) || .venv-test/bin/playwright install chromium
-	.venv-test/bin/pytest -q -n auto --maxprocesses 4 --dist loadgroup
+	.venv-test/bin/pytest -q -n auto --maxprocesses 4 --dist loadgroup $(if $(CLEW_THOROUGH),,--timeout 240)
 
 # `make bench BENCH=queens` runs one benchmark.
 bench: .venv-bench/ready
