@@ -15,6 +15,7 @@ from clew.errors import InputError
 from clew.problem import Problem
 from clew.problems.sliding.pieces import Pieces
 from clew.result import Result, Status
+from clew.view.text import counted
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -26,10 +27,6 @@ BoardsFlag = Annotated[
 
 def terminal_width() -> int:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else 120
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def names_a_file(argument: str) -> bool:

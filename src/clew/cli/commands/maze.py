@@ -13,12 +13,13 @@ import typer
 from clew.cli.options import Options, searching
 from clew.cli.output import aside
 from clew.cli.perform import Display, perform
-from clew.cli.puzzles import counted, length_text, names_a_file, perform_each, terminal_width
+from clew.cli.puzzles import length_text, names_a_file, perform_each, terminal_width
 from clew.errors import InputError, warn
 from clew.formats.mazes import Cell, Grid, as_grid, read_grid, read_scenarios
 from clew.formats.text import name_of
 from clew.problems.maze.model import Maze
 from clew.result import Result, Status
+from clew.view.text import counted
 
 if TYPE_CHECKING:
     from rich.text import Text

@@ -10,7 +10,6 @@ import typer
 from clew.cli import graph_flags, sheets
 from clew.cli.options import Options, searching
 from clew.cli.perform import Display, perform
-from clew.cli.puzzles import counted
 from clew.errors import InputError
 from clew.formats.amounts import written
 from clew.formats.graph import Graph
@@ -19,6 +18,7 @@ from clew.formats.roads import read_roads
 from clew.problems.route.model import Route
 from clew.problems.route.network import plus
 from clew.result import Result
+from clew.view.text import counted
 
 
 @searching("shortest", "layers")
