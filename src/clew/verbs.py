@@ -142,13 +142,22 @@ def audit_of(problem: AnyProblem, keywords: Keywords) -> tuple[list[Fault], Resu
 def obvious_verb(problem: AnyProblem) -> str:
     """Return what a user most likely wants of a problem, to judge by what it defines."""
     validate(problem)
-    if isinstance(problem, Builtin) and "first" not in problem._verbs:
-        return problem._verbs[0]
+    if isinstance(problem, Builtin) and is_unchanged(problem):
+        return next((verb for verb in ("best", "first", "shortest") if accepts(problem, verb)), "layers")
     if overrides(problem, "value"):
         return "best"
     if is_graph(problem):
         return "shortest" if overrides(problem, "is_solution") else "layers"
     return "first"
+
+
+def accepts(problem: AnyProblem, verb: str) -> bool:
+    """Say whether a verb suits a problem."""
+    try:
+        model_of(problem, Request(verb, engine="python"))
+    except InputError:
+        return False
+    return True
 
 
 def model_of(problem: AnyProblem, request: Request) -> AnyProblem:

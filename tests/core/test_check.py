@@ -4,6 +4,7 @@ import pytest
 from support.trees import Chain, Langford, Queens, RandomTree
 
 import clew
+from clew.problems import Coloring
 
 
 @pytest.mark.parametrize("problem", [Langford(4), RandomTree(1, expand_solutions=True, minimize=True)])
@@ -89,3 +90,14 @@ def test_a_bound_that_cuts_off_a_better_solution():
 def test_a_check_that_saw_only_part_says_so():
     with pytest.warns(clew.ClewWarning, match="only part of the tree"):
         assert clew.check(Chain(10**9)) == []
+
+
+@pytest.mark.parametrize("method", ["promising", "is_solution"])
+def test_a_missing_return(method):
+    (fault,) = clew.check(type("Mute", (Chain,), {method: lambda self, at: None})(3))
+    assert (fault.method, "`return` missing" in fault.message) == (method, True)
+
+
+@pytest.mark.parametrize("colors", [None, 3])
+def test_a_built_in_is_checked_under_a_verb_that_suits_it(colors):
+    assert clew.check(Coloring([(1, 2), (2, 3)], colors)) == []

@@ -12,7 +12,7 @@ from clew.errors import InputError, warn
 from clew.problem import Problem, validate
 from clew.result import Status
 from clew.run.runner import Run
-from clew.verbs import model_of
+from clew.verbs import accepts, model_of
 from clew.view.recording import Trace
 from clew.view.scenes import scene_of, scene_type
 from clew.view.text import counted, printable
@@ -50,7 +50,7 @@ def suitable_verbs(problem: Problem[Any, Any]) -> list[str]:
     """Return the verbs that can trace this problem, the most telling first."""
     validate(problem)
     usual = scene_type(problem).usual_verb(problem)
-    verbs = [verb for verb in VERBS if verb != "count" and _accepts(problem, verb)]
+    verbs = [verb for verb in VERBS if verb != "count" and accepts(problem, verb)]
     return sorted(verbs, key=lambda verb: verb != usual)
 
 
@@ -84,14 +84,6 @@ def record(problem: Problem[Any, Any], request: Request) -> Trace:
         key=_cost_key(nodes[0]) if order == "cost" else scene.key(),
         scene=scene.board(),
     )
-
-
-def _accepts(problem: Problem[Any, Any], verb: str) -> bool:
-    try:
-        model_of(problem, Request(verb, engine="python"))
-    except InputError:
-        return False
-    return True
 
 
 def _cost_key(root: Node) -> str:

@@ -42,6 +42,7 @@ class TreeAudit:
         self.sound, self.whole = True, False
         self._checks_bound = overrides(problem, "bound") and overrides(problem, "value")
         self._nodes = 0
+        self._silent = {"promising", "is_solution"}
 
     def steps(self, control: Control) -> Steps:
         self._bystander = self.problem.root()
@@ -56,6 +57,7 @@ class TreeAudit:
             self._visit(descent, bounds)
             if not self.sound or not _move_on(descent):
                 self.whole = self.sound
+                self._report_silence()
                 return
             del bounds[len(descent.path) + 1 :]
             if control.nodes_left <= 0 or perf_counter() > pause:
@@ -87,9 +89,18 @@ class TreeAudit:
         answer = getattr(self.problem, method)(descent.state)
         if self.sound and overrides(self.problem, method) and of_data(descent.state) != before:
             self._spoil(method, "changes the state; it may only look at it", descent)
-        if answer is None and method in ("value", "bound"):
+        if answer is not None:
+            self._silent.discard(method)
+        elif method in ("value", "bound"):
             self._spoil(method, "returns None; is a `return` missing?", descent)
         return answer
+
+    def _report_silence(self) -> None:
+        # Falling off the end is a fair way to say no, but not the only thing that a method ever does.
+        if self.sound and self._silent:
+            method = "promising" if "promising" in self._silent else "is_solution"
+            if method == "promising" or self._nodes > 1:
+                self.faults.append(Fault(method, "returns None at every node; is a `return` missing?"))
 
     def _children_behave(self, descent: Descent, before: str) -> bool:
         first = listing(self._watched(descent))

@@ -22,10 +22,6 @@ class _GraphScene(Scene):
 class ColoringScene(_GraphScene):
     """A mark is `[vertex, colour, the neighbours that have that colour already]`."""
 
-    @staticmethod
-    def usual_verb(problem: Any) -> str:
-        return "best" if problem.colors is None else "first"
-
     def board(self) -> dict[str, Any]:
         return {
             **super().board(),
@@ -68,10 +64,6 @@ class HamiltonScene(_GraphScene):
 
 class RouteScene(Scene):
     """A mark is the stop reached."""
-
-    @staticmethod
-    def usual_verb(problem: Any) -> str:
-        return "layers" if problem.target is None else "shortest"
 
     def fits(self) -> bool:
         arcs = self.problem.graph.arcs

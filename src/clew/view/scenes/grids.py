@@ -11,10 +11,6 @@ MOST_MAZE_CELLS = 300_000
 class MazeScene(Scene):
     """A mark is the cell stepped to."""
 
-    @staticmethod
-    def usual_verb(problem: Any) -> str:
-        return "layers" if problem.goal is None else "shortest"
-
     def fits(self) -> bool:
         return len(self.problem.grid.free) <= MOST_MAZE_CELLS
 
