@@ -12,7 +12,7 @@ from statistics import geometric_mean
 
 import clew
 import clew.problems
-from benchmarks.harness import ROOT, compile_c, in_fresh_process, table, timed
+from benchmarks.harness import ROOT, alternated, compile_c, in_fresh_process, table, timed
 
 sys.path.insert(0, str(ROOT / "examples"))
 
@@ -48,10 +48,10 @@ class BitmaskQueens(clew.Problem):
         return state[0] == (1 << self.n) - 1
 
 
-def search(problem, workers=1):
+def search(problem):
     """Return the seconds of a whole call, with the code in the cache, and the count or the best value."""
     verb = clew.best if problem.minimize else clew.count
-    seconds, result = timed(partial(verb, problem, engine="compiled", workers=workers, progress=False), 3)
+    seconds, result = timed(partial(verb, problem, engine="compiled", workers=1, progress=False), 3)
     assert result.engine == "compiled"
     return seconds, result.value if problem.minimize else result.count
 
@@ -141,8 +141,8 @@ def start():
 
 def workers():
     def row(problem):
-        (one, answer), (two, again) = search(problem), search(problem, workers=2)
-        assert answer == again
+        verb = partial(clew.best if problem.minimize else clew.count, problem, engine="compiled")
+        one, two = alternated(partial(verb, workers=1), partial(verb, workers=2), 3)
         return repr(problem), one, two, one / two
 
     table("Two workers against one", ["Search", "One, s", "Two, s", "Ratio"], map(row, [Langford(13), Golomb(10)]))

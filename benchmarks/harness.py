@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import median
 
 ROOT = Path(__file__).parent.parent
 PEERS = ROOT / "benchmarks" / "peers"
@@ -35,6 +36,13 @@ def timed(call, repeat=1):
         result = call()
         seconds.append(time.perf_counter() - start)
     return min(seconds), result
+
+
+def alternated(first, second, rounds):
+    """Return the median seconds of two calls that must give one answer. They take turns, so drift slows both alike."""
+    runs = [(timed(first), timed(second)) for _ in range(rounds)]
+    assert len({(result.count, result.value) for pair in runs for _, result in pair}) == 1
+    return [median(seconds for seconds, _ in side) for side in zip(*runs, strict=True)]
 
 
 def in_fresh_process(code, **environment):

@@ -8,7 +8,7 @@ from pathlib import Path
 from distributed import Client, LocalCluster
 
 import clew
-from benchmarks.harness import table, timed
+from benchmarks.harness import alternated, table
 from clew.engines.request import make_request
 from clew.engines.search import Outcome
 from clew.engines.tree import TreeSearch
@@ -17,7 +17,7 @@ from clew.run.executors import TASKS_A_SECOND
 from clew.run.runner import Run
 
 N = 18
-ROUNDS = 3
+ROUNDS = 7
 
 
 class Hurried(TreeSearch):
@@ -33,10 +33,7 @@ def local_cluster():
 
 
 def compared(work, plain, other, rounds=ROUNDS):
-    """Alternate the two, check that they agree, and keep the best time of each."""
-    runs = [(timed(plain), timed(other)) for _ in range(rounds)]
-    assert len({result.count for pair in runs for _, result in pair}) == 1
-    before, after = (min(seconds for seconds, _ in side) for side in zip(*runs, strict=True))
+    before, after = alternated(plain, other, rounds)
     return work, before, after, after / before
 
 
@@ -65,7 +62,7 @@ def processes():
         "12-Queens in the interpreter: one process, two",
         lambda: clew.count(Queens(12), engine="python", workers=1),
         lambda: clew.count(Queens(12), engine="python", workers=2),
-        rounds=1,
+        rounds=3,
     )
 
 

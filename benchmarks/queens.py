@@ -8,7 +8,7 @@ import sys
 from functools import partial
 
 import clew
-from benchmarks.harness import compile_c, in_fresh_process, table, timed
+from benchmarks.harness import alternated, compile_c, in_fresh_process, table, timed
 from clew.problems import Queens
 from clew.problems.queens.verify import verify
 
@@ -31,8 +31,7 @@ def speed():
 
 def workers():
     def row(n):
-        (one, counted), (two, again) = (timed(partial(count, n, each), repeat=5) for each in (1, 2))
-        assert counted == again
+        one, two = alternated(*(partial(clew.count, Queens(n), workers=each) for each in (1, 2)), rounds=11)
         return n, one, two, one / two
 
     table("Counting, two workers against one", ["n", "one, s", "two, s", "ratio"], map(row, (17,)))

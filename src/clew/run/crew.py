@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from clew.run.processes import Processes
 
 # Starting processes costs about half a second, so a search must have shown that it is long.
-PROCESSES_AFTER_SECONDS = 1.0
+PROCESSES_AFTER_SECONDS = 0.6
 
 
 class Crew:

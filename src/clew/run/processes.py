@@ -20,7 +20,7 @@ from clew.run.executors import ExecutorCrew
 class Processes(ExecutorCrew):
     """Nobody asked for these, so no fault of theirs may end a search that one process could finish."""
 
-    shortest_seconds = 0.15
+    shortest_seconds = 0.4
 
     def __init__(self, search: TaskSearch[Any], request: Request, task: Any) -> None:
         super().__init__(search, request, None)
