@@ -1,9 +1,13 @@
 """Calls on other threads. The caller only waits, so Ctrl-C reaches it even while compiled code runs."""
 
 import atexit
+import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
+from contextlib import suppress
+from functools import partial
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -12,26 +16,51 @@ R = TypeVar("R")
 # The longest that a waiting runner goes without looking at its limits.
 POLL_SECONDS = 0.02
 EXIT_WAIT_SECONDS = 20.0
+IDLE_SECONDS = 0.2
+
+_Inbox = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
 
 _unfinished: set[Future[Any]] = set()
+_idle: list[_Inbox] = []
+if hasattr(os, "register_at_fork"):  # A forked process has none of its parent's threads.
+    os.register_at_fork(after_in_child=_idle.clear)
+    os.register_at_fork(after_in_child=_unfinished.clear)
 
 
 def start(call: Callable[[], T]) -> Future[T]:
-    """Make `call` on a new daemon thread, which a user's endless loop cannot keep the process alive with."""
+    """Make `call` on a daemon thread, which a user's endless loop cannot keep the process alive with."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
-
-    def work() -> None:
-        try:
-            future.set_result(call())
-        except BaseException as error:
-            future.set_exception(error)
-        finally:
-            _unfinished.discard(future)
-
     _unfinished.add(future)
-    threading.Thread(target=work, name="clew", daemon=True).start()
+    try:
+        inbox = _idle.pop()
+    except IndexError:
+        inbox = SimpleQueue()
+        threading.Thread(target=_serve, args=(inbox,), name="clew", daemon=True).start()
+    inbox.put((call, future))
     return future
+
+
+def _serve(inbox: _Inbox) -> None:
+    """Make calls until none comes for a while. A thread that is reused keeps its core, which is worth a tenth."""
+    while True:
+        try:
+            _make(inbox, *inbox.get(timeout=IDLE_SECONDS))
+        except Empty:
+            with suppress(ValueError):  # Somebody has just taken this thread, and their call is on its way.
+                _idle.remove(inbox)
+                return
+
+
+def _make(inbox: _Inbox, call: Callable[[], Any], future: Future[Any]) -> None:
+    try:
+        report = partial(future.set_result, call())
+    except BaseException as error:
+        report = partial(future.set_exception, error)
+    # Whoever hears of the end hands out the next call at once, and should find this thread free.
+    _idle.append(inbox)
+    _unfinished.discard(future)
+    report()
 
 
 def here(call: Callable[[], T]) -> Future[T]:
