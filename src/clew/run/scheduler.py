@@ -17,7 +17,7 @@ from clew.run.threads import POLL_SECONDS
 LARGEST_BATCH = 1024
 # With this many solutions waiting for an earlier task, only the earliest task runs.
 MOST_HELD = 16 * LARGEST_BATCH
-# A task that others are waiting to share, or that a time limit will cut off, runs only this long.
+# As a time limit nears, tasks shrink to this, so that little work is cut off.
 BRIEF_SECONDS = 0.02
 
 
@@ -109,7 +109,7 @@ class Scheduler:
             idle = 0 if self._running else 1
         # Splitting only for workers that will start now ensures that even an empty task is run, and so ends.
         ledger.split_for(idle)
-        seconds = self._seconds(crew, others_wait=idle > ledger.waiting)
+        seconds = self._seconds(crew, others_wait=crew.size > 1 and idle >= ledger.waiting)
         for _ in range(min(idle, ledger.waiting)):
             key, task = ledger.take()
             budget = Budget(seconds, max(1, nodes // idle), self._batch)
@@ -119,8 +119,8 @@ class Scheduler:
             future.add_done_callback(self._finished.put)
 
     def _seconds(self, crew: Crew, others_wait: bool) -> float:
-        if others_wait:
-            return max(BRIEF_SECONDS, crew.seconds / 10)
+        if others_wait:  # The last tasks come back soon, to be shared with whoever is idle by then.
+            return crew.seconds / 10
         return max(BRIEF_SECONDS, min(crew.seconds, (self._deadline - perf_counter()) / 2))
 
     def _collect_all(self) -> None:
@@ -143,6 +143,8 @@ class Scheduler:
             # One worker might never have come here. The error counts only if it recurs when the task's turn comes.
             outcome, self._in_order = None, True
         if outcome is not None:
+            if outcome.nodes and crew.size > max(1, ledger.waiting):  # Keep some work ready for the next idle worker.
+                outcome.left = [part for rest in outcome.left for part in self.search.split(rest)]
             ledger.record(key, outcome)
         elif ledger.is_needed(key):
             ledger.give_back(key, task)
