@@ -6,6 +6,7 @@ below the *root* form a tree, or a graph if several paths lead to one state.
 
 import inspect
 from collections.abc import Hashable, Iterable
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from clew.errors import InputError
@@ -29,6 +30,7 @@ METHODS = frozenset(
     }
 )
 FLAGS = frozenset({"expand_solutions", "minimize", "reversible", "graded"})
+_methods_of = attrgetter(*METHODS)
 
 
 class Problem(Generic[State, Move]):
@@ -126,13 +128,12 @@ def is_graph(problem: Problem[Any, Any]) -> bool:
 
 def validate(problem: object) -> None:
     """Refuse what is no problem, and a problem whose fields hide its methods or whose flags are not flags."""
-    if isinstance(problem, type) and issubclass(problem, Problem):
-        raise InputError(f"{problem.__name__} is a class: search an instance of it, as in {problem.__name__}(...)")
     if not isinstance(problem, Problem):
+        if isinstance(problem, type) and issubclass(problem, Problem):
+            raise InputError(f"{problem.__name__} is a class: search an instance of it, as in {problem.__name__}(...)")
         raise InputError(f"expected a clew.Problem, not {type(problem).__name__}")
-    for name in METHODS:
-        if not callable(getattr(problem, name)):
-            raise _clash(type(problem), name)
+    if not all(map(callable, _methods_of(problem))):
+        raise _clash(type(problem), next(name for name in METHODS if not callable(getattr(problem, name))))
     for name in FLAGS:
         if callable(flag := getattr(problem, name)) or flag not in (True, False):
             raise InputError(f"{type(problem).__name__}.{name} must be True or False; if it is your own, rename it")

@@ -162,8 +162,8 @@ def accepts(problem: AnyProblem, verb: str) -> bool:
 
 def model_of(problem: AnyProblem, request: Request) -> AnyProblem:
     """Return what the plain engines search for this request, or refuse a request that does not suit the problem."""
-    _vet(problem, request)
-    return problem._model(request) if isinstance(problem, Builtin) and is_unchanged(problem) else problem
+    builtin = _vet(problem, request)
+    return problem if builtin is None else builtin._model(request)
 
 
 def _prepare(problem: AnyProblem, request: Request) -> Run:
@@ -194,17 +194,19 @@ def choose(problem: AnyProblem, request: Request) -> Search:
 
 
 def _specialist(problem: AnyProblem, request: Request) -> Search | None:
-    _vet(problem, request)
-    return problem._specialist(request) if isinstance(problem, Builtin) and is_unchanged(problem) else None
+    builtin = _vet(problem, request)
+    return None if builtin is None else builtin._specialist(request)
 
 
-def _vet(problem: AnyProblem, request: Request) -> None:
+def _vet(problem: AnyProblem, request: Request) -> Builtin[Any, Any] | None:
+    """Refuse a request that does not suit the problem. Return the problem if it is a built-in as Clew wrote it."""
     validate(problem)
-    name, symmetric = type(problem).__name__, request.verb in GRAPH_VERBS
-    if isinstance(problem, Builtin) and is_unchanged(problem):
-        problem._check(request)
-        symmetric = symmetric or problem._has_symmetry()
+    builtin = problem if isinstance(problem, Builtin) and is_unchanged(problem) else None
+    name = type(problem).__name__
+    if builtin is not None:
+        builtin._check(request)
     elif request.verb == "best" and not overrides(problem, "value"):
         raise InputError(f"{name} must define value(self, state), which `best` needs")
-    if request.unique and not symmetric:
+    if request.unique and request.verb not in GRAPH_VERBS and (builtin is None or not builtin._has_symmetry()):
         raise InputError(f"`unique` does not apply to `{request.verb}` on {name}, which has no symmetry to divide by")
+    return builtin

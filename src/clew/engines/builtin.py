@@ -46,9 +46,13 @@ class Builtin(Problem[State, Move]):
 
 def is_unchanged(problem: Builtin[Any, Any]) -> bool:
     """Say whether a built-in is as Clew wrote it, and not a subclass that overrides one of its members."""
+    if not METHODS.isdisjoint(vars(problem)):
+        return False
+    if type(problem).__module__.startswith("clew."):
+        return True
     classes = type(problem).__mro__
     own = next(index for index, kind in enumerate(classes) if kind.__module__.startswith("clew."))
-    return METHODS.isdisjoint(vars(problem)) and not any(
+    return not any(
         name in FLAGS or (not name.startswith("__") and (callable(member) or isinstance(member, property)))
         for kind in classes[:own]
         for name, member in vars(kind).items()

@@ -8,6 +8,7 @@ from numbers import Real
 from typing import Any, TypedDict
 
 from clew.errors import InputError, whole_number
+from clew.result import assembled
 
 TREE_VERBS = ("first", "solutions", "count", "estimate")
 GRAPH_VERBS = ("shortest", "layers", "reachable")
@@ -67,12 +68,16 @@ class Request:
 
 def make_request(verb: str, keywords: Keywords, **extras: int | None) -> Request:
     """Check the user's `keywords`. `extras` are those that only this verb has."""
-    for name in keywords.keys() - Keywords.__optional_keys__:
-        raise TypeError(f"{verb}() got an unexpected keyword argument {name!r}")
-    given = {name: _PARSERS[name](name, value) for name, value in {**keywords, **extras}.items() if value is not None}
+    if not Keywords.__optional_keys__.issuperset(keywords):
+        unknown = next(name for name in keywords if name not in Keywords.__optional_keys__)
+        raise TypeError(f"{verb}() got an unexpected keyword argument {unknown!r}")
+    given: dict[str, Any] = {"verb": verb}
+    for name, value in ({**keywords, **extras} if extras else keywords).items():
+        if value is not None:
+            given[name] = _PARSERS[name](name, value)
     if "workers" not in given:
         given["workers"] = usable_cores()
-    return Request(verb, **given)
+    return assembled(Request, given)
 
 
 def usable_cores() -> int:
@@ -81,7 +86,7 @@ def usable_cores() -> int:
 
 
 def _seconds(name: str, value: Any) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value) or value < 0:
+    if isinstance(value, bool) or not isinstance(value, (int, float, Real)) or math.isnan(value) or value < 0:
         raise InputError(f"{name} must be a number of seconds, zero or more, not {value!r}")
     return float(value)
 

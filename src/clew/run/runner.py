@@ -4,13 +4,14 @@ import sys
 from collections.abc import Callable, Generator, Sequence
 from functools import cached_property
 from time import perf_counter
+from types import GeneratorType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from clew.engines.request import Request
 from clew.engines.search import SPILL_ADVICE, UNLIMITED, Control, Search, Snapshot, Steps, StepSearch, Stop, Tally
 from clew.errors import Interrupted, warn
 from clew.jit.patience import waiter
-from clew.result import Layers, Result, Status
+from clew.result import Layers, Result, Status, assembled
 from clew.run import memory, threads
 from clew.run.scheduler import Scheduler
 from clew.run.wording import cut_short
@@ -61,7 +62,12 @@ class Run:
         self._next_weighing = now + (0 if self.request.memory_limit else WEIGHING_SECONDS)
         self._next_bar = now + BAR_DELAY_SECONDS
         try:
-            yield from self._advance(steps_of(self.search, self))
+            steps = steps_of(self.search, self)
+            try:
+                yield from self._take_steps(steps)
+            finally:
+                if isinstance(steps, GeneratorType):
+                    steps.close()
             self.status = Status.COMPLETE
         except Stop as stop:
             self.status, self._stop_reason = stop.status, stop.reason
@@ -72,9 +78,11 @@ class Run:
         finally:
             self._ended = perf_counter()
             self._hide_bar()
+        if self.status is Status.COMPLETE:
+            return
         if self.status is Status.INTERRUPTED:
             raise Interrupted(self.result())
-        if self.status is not Status.COMPLETE and not self._quiet:
+        if not self._quiet:
             warn(cut_short(self.request.verb, self.status, self._stop_reason))
 
     def result(self) -> Result:
@@ -94,7 +102,8 @@ class Run:
         }
         if self.request.verb == "layers":
             return Layers(**fields, layers=list(tally.layers), last=tally.last, exhausted=complete and tally.exhausted)
-        return Result(**fields, _problem=self.problem)
+        fields["_problem"] = self.problem
+        return assembled(Result, fields)
 
     @property
     def seconds(self) -> float:
@@ -116,13 +125,6 @@ class Run:
 
     def each(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         return threads.each(function, items, self.request.workers, self._check)
-
-    def _advance(self, steps: Steps) -> Generator[Sequence[Any], None, None]:
-        try:
-            yield from self._take_steps(steps)
-        finally:
-            if isinstance(steps, Generator):
-                steps.close()
 
     def _take_steps(self, steps: Steps) -> Generator[Sequence[Any], None, None]:
         self._check()

@@ -35,17 +35,31 @@ class Maze(Settled, Builtin[Cell, Cell]):
     _verbs = GRAPH_VERBS
     _settled = ("grid", "start", "goal", "diagonal")
 
+    grid: Grid
+    start: Cell | None
+    goal: Cell | None
+    diagonal: bool
+    _steps: tuple[Cell, ...]
+    # By the rows and columns that a step crosses. Without diagonals, one row and one column take two steps.
+    _lengths: tuple[float, float, float]
+    _end: Cell
+
     def __init__(
         self, grid: Any, start: Cell | None = None, goal: Cell | None = None, *, diagonal: bool = False
     ) -> None:
-        self.grid = as_grid(grid)
-        self.start = self.grid.start if start is None else _open_cell(self.grid, start, "start")
-        self.goal = self.grid.goal if goal is None else _open_cell(self.grid, goal, "goal")
-        self.diagonal = bool(diagonal)
-        self._steps = STRAIGHT_STEPS + DIAGONAL_STEPS if diagonal else STRAIGHT_STEPS
-        # By the rows and columns that a step crosses. Without diagonals, one row and one column take two steps.
-        self._lengths = (0.0, 1.0, DIAGONAL) if diagonal else (0, 1, 2)
-        self._end = self.goal or (-1, -1)
+        grid = as_grid(grid)
+        start = grid.start if start is None else _open_cell(grid, start, "start")
+        goal = grid.goal if goal is None else _open_cell(grid, goal, "goal")
+        # Each query makes a maze, and to pass these through `Settled` would take longer than a short search.
+        vars(self).update(
+            grid=grid,
+            start=start,
+            goal=goal,
+            diagonal=bool(diagonal),
+            _steps=STRAIGHT_STEPS + DIAGONAL_STEPS if diagonal else STRAIGHT_STEPS,
+            _lengths=(0.0, 1.0, DIAGONAL) if diagonal else (0, 1, 2),
+            _end=goal or (-1, -1),
+        )
 
     @classmethod
     def from_file(cls, path: Source, **keywords: Any) -> Self:
