@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
+from operator import countOf
 from typing import Any, NamedTuple
 
 from clew.errors import InputError, warn
@@ -183,6 +184,11 @@ def exact(value: object, name: str, like: Column | None = None) -> Amount:
     return int(amount) if amount is not value and amount == int(amount) else amount
 
 
+def are_plain_integers(values: Any) -> bool:
+    """Say whether `values` is a list or a tuple of `int`s, which are exact and whole as they stand."""
+    return type(values) in (list, tuple) and countOf(map(type, values), int) == len(values)
+
+
 def exact_all(values: Any, name: str) -> tuple[tuple[Any, ...] | None, Column]:
     """Return the ids, if `values` is a mapping or a pandas series, and the amounts."""
     ids = None
@@ -195,7 +201,7 @@ def exact_all(values: Any, name: str) -> tuple[tuple[Any, ...] | None, Column]:
     elif isinstance(values, str | bytes | Set) or not isinstance(values, Iterable) or getattr(values, "ndim", 1) != 1:
         raise InputError(f"{name} must be a sequence of numbers or a mapping by id, not {type(values).__name__}")
     given = values.tolist() if getattr(getattr(values, "dtype", None), "kind", "") in ("i", "u") else list(values)
-    if set(map(type, given)) <= {int}:
+    if are_plain_integers(given):
         return ids, Column(given, None, "")
 
     def where(index: int) -> str:

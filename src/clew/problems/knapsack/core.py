@@ -31,6 +31,8 @@ ENTRIES = 17
 
 # Pairing costs a binary search for each item, so it waits for this many nodes for each.
 PAIRING_NODES = 64
+# The kernel adds up to four totals.
+LARGEST_TOTAL = (1 << 61) - 1
 
 
 class Core(NamedTuple):
@@ -48,12 +50,24 @@ def product_is_less(a: int, b: int, c: int, d: int) -> bool:
     return a * b < c * d
 
 
+def begin(core: Core, capacity: int, split: int, best: int, grain: int, states: Any) -> None:
+    """Start from an empty core, whose one state is the greedy packing."""
+    at = core.at
+    for entry in range(ENTRIES):
+        at[entry] = 0
+    at[LEFT], at[RIGHT], at[END], at[BEST], at[GRAIN] = split, split, 3, best, grain
+    at[NEXT_PAIRING] = PAIRING_NODES * (len(core.profits) - 1)
+    states[0], states[1], states[2] = core.weight_sums[split], core.profit_sums[split], 0
+    states[3] = 2 * capacity + core.weight_sums[-1]
+
+
 def expand(core: Core, capacity: int, split: int, ceiling: int, most_nodes: int, states: Any, spare: Any) -> int:
     """Run stages until one of the four reasons holds. `split` is the break item, and no packing beats `ceiling`."""
     at = core.at
     if at[SWAPPED]:
         states, spare = spare, states
-    while at[BEST] < ceiling:
+    # A stage that has begun is finished, so the nodes do not depend on where the search paused.
+    while at[MERGING] or at[BEST] < ceiling:
         if not at[MERGING]:
             if at[END] == 0:
                 break

@@ -8,13 +8,11 @@ from clew.problems.knapsack import core
 from clew.problems.knapsack.items import Items
 from clew.problems.knapsack.trails import ERA_STAGES, Archive
 
-# The kernel adds up to four totals.
-LARGEST_TOTAL = (1 << 61) - 1
 FIRST_ROOM = 3000
 
 
 def fits_words(items: Items) -> bool:
-    return max(items.profit_sums[-1], items.weight_sums[-1]) <= LARGEST_TOTAL
+    return max(items.profit_sums[-1], items.weight_sums[-1]) <= core.LARGEST_TOTAL
 
 
 def is_kernel_loaded() -> bool:
@@ -35,11 +33,8 @@ class Expansion:
         split, at = items.split, [0] * core.ENTRIES
         self.best, self.finished = max(floor, items.profit_sums[split]), False
         self._flips: set[int] | None = set() if self.best > floor else None
-        at[core.LEFT], at[core.RIGHT], at[core.END], at[core.BEST], at[core.GRAIN] = split, split, 3, self.best, grain
-        at[core.NEXT_PAIRING] = core.PAIRING_NODES * len(items)
         flipped = [0] * (ERA_STAGES if compiled else len(items) + 1)
         columns = [*items.profits, 0], [*items.weights, 1], items.profit_sums, items.weight_sums, flipped, at
-        greedy = [items.weight_sums[split], items.profit_sums[split], 0, 2 * items.capacity + items.weight_sums[-1]]
         self._expand: Any = core.expand
         self._core, self._archive = core.Core(*columns), Archive()
         if compiled:
@@ -50,7 +45,7 @@ class Expansion:
             words = [np.fromiter(each, np.int64, len(each)) for each in columns]
             self._expand, self._core = compiled_expand, core.Core(*words)
         self._lists = [self._new_list(FIRST_ROOM), self._new_list(FIRST_ROOM)]
-        self._lists[0][:4] = greedy
+        core.begin(self._core, items.capacity, split, self.best, grain, self._lists[0])
 
     @property
     def nodes(self) -> int:

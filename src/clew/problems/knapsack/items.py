@@ -6,6 +6,7 @@ from itertools import accumulate
 from math import gcd
 
 from clew.engines.search import Working
+from clew.problems.knapsack.densities import densest_first
 
 ITEMS_PER_STEP = 5000
 
@@ -14,8 +15,8 @@ class Items:
     """A knapsack in its lowest terms, densest item first. Each item has some profit, and some weight that fits.
 
     Attributes:
-        members: For each item, the model's levels that it stands for.
-        taken: The levels that are in every packing.
+        members: For each item, the indexes of the user's items that it stands for.
+        taken: The user's items that are in every packing.
         base, unit: A profit here is worth `base + unit * profit` in the model.
         split: The first item that does not fit after all those before it.
     """
@@ -48,8 +49,8 @@ class Items:
         """Return the greatest profit that is worth no more than this."""
         return (worth - self.base) // self.unit
 
-    def levels(self, chosen: Iterable[int]) -> list[int]:
-        return self.taken + [level for item in chosen for level in self.members[item]]
+    def packing(self, chosen: Iterable[int]) -> list[int]:
+        return self.taken + [member for item in chosen for member in self.members[item]]
 
     def fractional_bound(self) -> int:
         split, room = self.split, self.capacity - self.weight_sums[self.split]
@@ -62,17 +63,20 @@ class Items:
         members = [self.members[item] for item in kept]
         profits, weights = [self.profits[item] for item in kept], [self.weights[item] for item in kept]
         base = self.worth(sum(self.profits[item] for item in taken))
-        return Items(members, profits, weights, room, self.levels(taken), base, self.unit)
+        return Items(members, profits, weights, room, self.packing(taken), base, self.unit)
 
 
-def useful_items(profits: list[int], weights: list[int], capacity: int) -> Items:
-    """Take what weighs nothing, and drop what is worthless or too heavy."""
-    if profits and min(profits) > 0 and all(weights) and max(weights) <= capacity:
-        return Items([*zip(range(len(profits)))], profits, weights, capacity, [], 0, 1)
-    free = [level for level, weight in enumerate(weights) if weight == 0 and profits[level] > 0]
-    kept = [level for level, weight in enumerate(weights) if 0 < weight <= capacity and profits[level] > 0]
-    base = sum(profits[level] for level in free)
-    return Items([*zip(kept)], [profits[at] for at in kept], [weights[at] for at in kept], capacity, free, base, 1)
+def useful_items(
+    profits: Sequence[int], weights: Sequence[int], capacity: int, order: list[int] | None = None
+) -> Items:
+    """Take what weighs nothing, drop what is worthless or too heavy, and sort the rest, unless that is the `order`."""
+    free = [] if all(weights) else [item for item, weight in enumerate(weights) if weight == 0 and profits[item] > 0]
+    if order is None:
+        order = [
+            item for item in densest_first(profits, weights) if 0 < weights[item] <= capacity and profits[item] > 0
+        ]
+    base = sum(profits[item] for item in free)
+    return Items([*zip(order)], [profits[at] for at in order], [weights[at] for at in order], capacity, free, base, 1)
 
 
 def without_settled(items: Items, best: int) -> Items:
@@ -98,20 +102,33 @@ def without_dominated(items: Items) -> Working[Items]:
     ranks = {profit: rank for rank, profit in enumerate(sorted(set(profits), reverse=True), 1)}
     # A Fenwick tree of the weight of the lighter items, by rank of profit. Among equal weights, the densest are first.
     tree, kept = [0] * (len(ranks) + 1), []
+    # What a dropped item dominates is dropped too, so the tree can do without both.
+    richest_dropped = 0
     for done, item in enumerate(sorted(range(len(items)), key=weights.__getitem__), 1):
-        load, rank = weights[item], ranks[profits[item]]
-        while rank:
-            load += tree[rank]
-            rank &= rank - 1
-        if load <= items.capacity:
-            kept.append(item)
-        rank = ranks[profits[item]]
-        while rank < len(tree):
-            tree[rank] += weights[item]
-            rank += rank & -rank
+        if (profit := profits[item]) > richest_dropped:
+            if weights[item] + _total_up_to(tree, ranks[profit]) > items.capacity:
+                richest_dropped = profit
+            else:
+                kept.append(item)
+                _add_at(tree, ranks[profit], weights[item])
         if done % ITEMS_PER_STEP == 0:
             yield ()
     return items.narrowed(sorted(kept))
+
+
+def _total_up_to(tree: list[int], rank: int) -> int:
+    total = 0
+    while rank:
+        total += tree[rank]
+        rank &= rank - 1
+    return total
+
+
+def _add_at(tree: list[int], rank: int, weight: int) -> None:
+    size = len(tree)
+    while rank < size:
+        tree[rank] += weight
+        rank += rank & -rank
 
 
 def bundled(items: Items) -> Items:
@@ -124,7 +141,7 @@ def bundled(items: Items) -> Items:
         del copies[items.capacity // weight :]
         for power in range(len(copies).bit_length()):
             bundle = copies[2**power - 1 : 2 ** (power + 1) - 1]
-            members.append(tuple(level for item in bundle for level in items.members[item]))
+            members.append(tuple(member for item in bundle for member in items.members[item]))
             profits.append(profit * len(bundle))
             weights.append(weight * len(bundle))
     return Items(members, profits, weights, items.capacity, items.taken, items.base, items.unit)

@@ -1,17 +1,16 @@
 """The textbook 0-1 knapsack: take or leave each item, the most valuable by weight first, under a fractional bound."""
 
 from collections.abc import Iterator, Sequence
-from operator import truediv
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from clew.engines.builtin import Builtin
 from clew.engines.request import TREE_VERBS, Request
 from clew.engines.search import Search
 from clew.errors import InputError
-from clew.formats.amounts import Amount, Scale, exact, exact_all, written
+from clew.formats.amounts import Amount, Scale, are_plain_integers, exact, exact_all, written
 from clew.formats.text import Source, name_of
-
-_WHOLE = Scale()
+from clew.problems.knapsack.densities import densest_first
 
 
 class Packing(NamedTuple):
@@ -38,22 +37,36 @@ class Knapsack(Builtin[Packing, bool]):
     expand_solutions = True
 
     def __init__(self, values: Any, weights: Any, capacity: Any) -> None:
-        self._ids, worth = exact_all(values, "values")
-        weight_ids, load = exact_all(weights, "weights")
-        self.values = tuple(worth.amounts)
-        self.weights = _aligned(load.amounts, weight_ids, self._ids, len(self.values))
-        self.capacity = exact(capacity, "capacity", load)
+        self._ids: tuple[Any, ...] | None = None
+        # The search sees whole numbers, of these units.
+        self._value_unit: int | Scale = 1
+        self._weight_unit: int | Scale = 1
+        if are_plain_integers(values) and are_plain_integers(weights) and type(capacity) is int:
+            self.values: tuple[Amount, ...] = tuple(values)
+            self.weights = _aligned(weights, None, None, len(values))
+            self.capacity: Amount = capacity
+            wholes: Any = self.values, self.weights, capacity
+        else:
+            self._ids, worth = exact_all(values, "values")
+            weight_ids, load = exact_all(weights, "weights")
+            self.values = tuple(worth.amounts)
+            self.weights = _aligned(load.amounts, weight_ids, self._ids, len(self.values))
+            self.capacity = exact(capacity, "capacity", load)
+            value_scale, weight_scale = Scale.of(self.values), Scale.of(self.weights)
+            wholes = (
+                value_scale.wholes(self.values),
+                weight_scale.wholes(self.weights),
+                weight_scale.whole(self.capacity),
+            )
+            self._value_unit, self._weight_unit = (
+                1 if each == Scale() else each for each in (value_scale, weight_scale)
+            )
         if self.capacity < 0:
             raise InputError(f"capacity must be zero or more, not {written(self.capacity)}")
-
-        # The search sees whole numbers, in the order of its decisions: level k decides the item `_order[k]`.
-        (profits, value_scale), (loads, weight_scale) = _scaled(self.values), _scaled(self.weights)
-        self._n = len(profits)
-        self._order = _densest_first(profits, loads)
-        self._profits = [profits[item] for item in self._order]
-        self._weights = [loads[item] for item in self._order]
-        self._capacity = weight_scale.whole(self.capacity)
-        self._value_unit, self._weight_unit = (1 if each == _WHOLE else each for each in (value_scale, weight_scale))
+        self._whole_values: Sequence[int] = wholes[0]
+        self._whole_weights: Sequence[int] = wholes[1]
+        self._capacity: int = wholes[2]
+        self._n = len(self.values)
 
     @classmethod
     def from_file(cls, path: Source, *, capacity: Any = None, instance: str | int | None = None, **layout: Any) -> Self:
@@ -101,7 +114,7 @@ class Knapsack(Builtin[Packing, bool]):
         return profit * self._value_unit
 
     def answer(self, packing: Packing, moves: tuple[bool, ...]) -> tuple[Any, ...]:
-        return self._solution([level for level, taken in enumerate(moves) if taken])
+        return self._solution(sorted([self._order[level] for level, taken in enumerate(moves) if taken]))
 
     def label(self, packing: Packing) -> str:
         """Profit, weight and bound. A packing that is too heavy has no bound."""
@@ -115,6 +128,19 @@ class Knapsack(Builtin[Packing, bool]):
         )
         return f"Knapsack({values!r}, {weights!r}, {self.capacity!r})"
 
+    @cached_property
+    def _order(self) -> list[int]:
+        """Level k decides the item `_order[k]`. The specialists need no levels, so these are made on demand."""
+        return densest_first(self._whole_values, self._whole_weights)
+
+    @cached_property
+    def _profits(self) -> list[int]:
+        return [self._whole_values[item] for item in self._order]
+
+    @cached_property
+    def _weights(self) -> list[int]:
+        return [self._whole_weights[item] for item in self._order]
+
     def _identity(self) -> object:
         return repr(self._ids), repr(self.values), repr(self.weights), repr(self.capacity)
 
@@ -123,14 +149,13 @@ class Knapsack(Builtin[Packing, bool]):
 
         return choose(self, request)
 
-    def _solution(self, levels: list[int]) -> tuple[Any, ...]:
-        """Name the items that these levels decide, in the user's order."""
-        items = sorted([self._order[level] for level in levels])
+    def _solution(self, items: list[int]) -> tuple[Any, ...]:
+        """Name the items at these indexes."""
         return tuple(items if self._ids is None else (self._ids[item] for item in items))
 
 
 def _aligned(
-    weights: list[Amount], own_ids: tuple[Any, ...] | None, ids: tuple[Any, ...] | None, count: int
+    weights: Sequence[Amount], own_ids: tuple[Any, ...] | None, ids: tuple[Any, ...] | None, count: int
 ) -> tuple[Amount, ...]:
     """Check the weights, and put them in the order of the values."""
     if len(weights) != count:
@@ -146,31 +171,3 @@ def _aligned(
         item = weights.index(least)
         raise InputError(f"weights[{ids[item] if ids else item!r}] must be zero or more, not {written(least)}")
     return tuple(weights)
-
-
-def _scaled(amounts: Sequence[Any]) -> tuple[Sequence[int], Scale]:
-    """Return the amounts as whole numbers, and the unit of those."""
-    if set(map(type, amounts)) <= {int}:
-        return amounts, _WHOLE
-    scale = Scale.of(amounts)
-    return scale.wholes(amounts), scale
-
-
-def _densest_first(profits: Sequence[int], weights: Sequence[int]) -> list[int]:
-    """Order the items by falling profit for their weight. The weightless lead, and the worthless come last."""
-    return sorted(range(len(profits)), key=_densities(profits, weights).__getitem__, reverse=True)
-
-
-def _densities(profits: Sequence[int], weights: Sequence[int]) -> Sequence[float]:
-    """Return numbers that compare exactly as the items' ratios do. Every bound depends on that."""
-    richest, heaviest = max(profits, default=0), max(weights, default=0)
-    # Two ratios that differ do so by at least one part in `richest * heaviest`, which a float can then tell.
-    if 0 < richest * heaviest < 1 << 50 and min(profits) > 0 and all(weights):
-        return list(map(truediv, profits, weights))
-    # They also differ by more than 2**-shift.
-    shift = 2 * heaviest.bit_length()
-    weightless = richest + 1 << shift
-    return [
-        -1 if profit <= 0 else (profit << shift) // weight if weight else weightless
-        for profit, weight in zip(profits, weights, strict=True)
-    ]

@@ -1,10 +1,14 @@
 """The best packing: passes of the expanding core, from cheap to thorough, until the best found meets the bound."""
 
+from time import thread_time
+
 from clew.engines.search import UNLIMITED, Control, Found, Snapshot, Steps, Working
 from clew.problems.knapsack.cardinality import cardinality_bound
 from clew.problems.knapsack.expansion import Expansion, fits_words, is_kernel_loaded
+from clew.problems.knapsack.first_pass import Pass
 from clew.problems.knapsack.items import Items, bundled, useful_items, without_dominated, without_settled
 from clew.problems.knapsack.model import Knapsack
+from clew.problems.knapsack.warmth import warmth
 
 # Most instances end within the first pass, which takes the interpreter less time than loading Numba.
 FIRST_PASS_NODES = 150_000
@@ -20,23 +24,40 @@ COMPILED_STEP_NODES = 2_500_000
 
 
 def find_best(problem: Knapsack, control: Control) -> Steps:
-    return _Optimiser(problem, control).steps()
+    first = _first_pass_at_once(problem, control)
+    if first is None or first.order is not None:
+        yield from _Optimiser(problem, control).steps(first)
+    else:
+        control.tally.found = Found(problem._solution(first.chosen), first.profit * problem._value_unit)
+
+
+def _first_pass_at_once(problem: Knapsack, control: Control) -> Pass | None:
+    """Run the first pass as one kernel, if that is loaded and nothing could stop the pass halfway or resume it."""
+    request = control.request
+    if not warmth.kernel or request.checkpoint or request.memory_limit or control.nodes_left <= FIRST_PASS_NODES:
+        return None
+    if first := warmth.kernel(problem._whole_values, problem._whole_weights, problem._capacity, FIRST_PASS_NODES):
+        control.tally.nodes += first.nodes
+    return first
 
 
 class _Optimiser:
-    """Invariant: `_levels` is a packing worth `_best`, and none is worth more than `_bound`. Both are whole."""
+    """Invariant: `_chosen` is a packing worth `_best`, and none is worth more than `_bound`. Both are whole."""
 
     def __init__(self, problem: Knapsack, control: Control) -> None:
         self._problem, self._control = problem, control
-        self._levels: list[int] = []
+        self._chosen: list[int] = []
         self._best = self._bound = 0
 
-    def steps(self) -> Steps:
-        problem, control = self._problem, self._control
-        items = useful_items(problem._profits, problem._weights, problem._capacity)
+    def steps(self, first: Pass | None) -> Steps:
+        """Go on from the `first` pass, or begin with it. Every way of running it goes through the same nodes."""
+        problem, started = self._problem, thread_time()
+        items = useful_items(problem._whole_values, problem._whole_weights, problem._capacity, first and first.order)
         self._begin(items)
-        # The interpreter and the kernel go through an exact pass alike, so which of them runs changes nothing.
-        yield from self._pass(items, FIRST_PASS_NODES, compiled=is_kernel_loaded() or control.request.engine != "auto")
+        if first:
+            self._keep(first.chosen, first.profit)
+        else:
+            yield from self._first_pass(items, started)
         if self._best < self._bound:
             items = yield from self._tighten(items)
             yield from self._pass(items, SECOND_PASS_NODES + SECOND_PASS_NODES_PER_ITEM * len(items))
@@ -48,16 +69,24 @@ class _Optimiser:
 
     def _begin(self, items: Items) -> None:
         problem, control = self._problem, self._control
-        self._keep(items.levels(range(items.split)), items.worth(items.profit_sums[items.split]))
+        self._keep(items.packing(range(items.split)), items.worth(items.profit_sums[items.split]))
         self._bound = items.worth(items.fractional_bound())
         if control.saved:
             chosen, bound = control.saved.state
-            level_of = {item: level for level, item in enumerate(problem._order)}
-            levels = [level_of[item] for item in chosen]
-            self._keep(levels, sum(problem._profits[level] for level in levels))
+            self._keep(list(chosen), sum(problem._whole_values[item] for item in chosen))
             self._bound = bound
         self._limit(self._bound)
-        control.snapshot = lambda: Snapshot(([problem._order[level] for level in self._levels], self._bound))
+        control.snapshot = lambda: Snapshot((self._chosen, self._bound))
+
+    def _first_pass(self, items: Items, started: float) -> Steps:
+        could_compile = fits_words(items)
+        if could_compile:
+            warmth.load_if_due(eager=self._control.request.engine != "auto")
+        try:
+            yield from self._pass(items, FIRST_PASS_NODES, compiled=bool(warmth.kernel) or is_kernel_loaded())
+        finally:
+            if could_compile:
+                warmth.seconds += thread_time() - started
 
     def _tighten(self, items: Items) -> Working[Items]:
         """Return fewer items, which still make an optimal packing if the best is not one."""
@@ -94,12 +123,12 @@ class _Optimiser:
             return True
         fits = sum(items.weights[item] for item in packing) <= items.capacity
         if fits:
-            self._keep(items.levels(packing), worth)
+            self._keep(items.packing(packing), worth)
         return fits
 
-    def _keep(self, levels: list[int], worth: int) -> None:
-        self._levels, self._best = levels, worth
-        self._control.tally.found = Found(self._problem._solution(levels), worth * self._problem._value_unit)
+    def _keep(self, chosen: list[int], worth: int) -> None:
+        self._chosen, self._best = sorted(chosen), worth
+        self._control.tally.found = Found(self._problem._solution(self._chosen), worth * self._problem._value_unit)
 
     def _limit(self, bound: int) -> None:
         """Take in a bound on the packings that beat the best."""

@@ -18,7 +18,7 @@ SUMS_PER_STEP = 20_000
 
 def counting(problem: Knapsack) -> StepSearch | None:
     """Return the cheaper method, or `None` if there are too many items for one and too much capacity for the other."""
-    weights = [weight for weight in problem._weights if weight <= problem._capacity]
+    weights = [weight for weight in problem._whole_weights if weight <= problem._capacity]
     unit, count = gcd(*weights) or 1, len(weights)
     weights, capacity = sorted(weight // unit for weight in weights), problem._capacity // unit
     if sum(weights) <= capacity:
