@@ -40,8 +40,7 @@ class Case(NamedTuple):
 
 
 def clew_best(values, weights, capacity, seconds):
-    with warnings.catch_warnings(action="ignore"):
-        result = clew.best(Knapsack(values, weights, capacity), time_limit=seconds, workers=1, progress=False)
+    result = clew.best(Knapsack(values, weights, capacity), time_limit=seconds, workers=1, progress=False)
     return result.solution, result.status == "complete"
 
 
@@ -77,6 +76,7 @@ def generated():
 
 def warm_up(solver):
     if solver == "Clew":
+        warnings.simplefilter("ignore", clew.ClewWarning)
         clew.best(Knapsack([4, 3, 2], [3, 3, 2], 4), engine="specialist")
     SOLVERS[solver]([4, 3, 2], [3, 3, 2], 4, SECONDS)
 
