@@ -7,14 +7,15 @@ The steps, in order:
     statements, expressions, attributes, calls
                   walk the tree, and write typed code for it, with calls and generators inlined
     inference     what one such pass learns about types; `program` repeats the pass until it learns nothing
+    screening     loops that test several items at once, and pass over those for which nothing would happen
     frames        what `children` must keep while it is suspended
     image         fields, constants and the root, as machine words
     machine       LLVM, and the cache on disk
 
 `walker` (tree search) and `expansion` (graph search) are the two loops that the user's methods are put into.
 `operations` holds what Python does to each kind of value, and `library` the built-in functions and methods. Beneath
-them are `types`, `flow` (variables and jumps), `memory` (the arena), `laps` (endless loops) and `ir` (LLVM's
-assembly).
+them are `types`, `flow` (variables and jumps), `memory` (the arena), `laps` (endless loops), `liveness` and
+`ir` (LLVM's assembly).
 
 The one rule: where machine code might part from Python, as at an overflow or a bad index, it checks first and
 *bails*. The caller then drops that piece of work and repeats it in the interpreter.

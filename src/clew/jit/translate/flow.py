@@ -7,7 +7,7 @@ with different values it becomes a `_Merge`, which costs nothing unless the vari
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from clew.jit.translate.context import CONTEXT, Status
 from clew.jit.translate.image import Catalogue
@@ -73,6 +73,9 @@ class Flow(Function):
         # Only `children` is run when a path is replayed, so no other method may change the state.
         self.may_change_state = True
         self.allocations: list[Word] = []
+        self.scans: list[Scan] = []
+        # What was loaded from memory that never changes while it is in use.
+        self.immutable: set[Word] = set()
         self.edges: list[_Edge] = []
         self.leaving = self.new_block()
         self._exits: dict[int, Block] = {}
@@ -178,11 +181,15 @@ class Flow(Function):
             self.innermost_loop = outer
         loop.end.arrive()
 
-    def repeat(self, count: Operand | Callable[[], Word], body: Callable[[Word], object]) -> None:
+    def repeat(
+        self, count: Operand | Callable[[], Word], body: Callable[[Word], object], *, may_screen: bool = False
+    ) -> None:
         """Run `body` for 0, 1, ... below `count`, which is asked anew each time if it is a function."""
         counter = self.slot(INTEGER, 0)
         with self.loop() as loop:
             index, limit = self.load(counter), count() if callable(count) else word(count)
+            if may_screen:
+                self.scans.append(Scan(loop, counter, limit))
             loop.end.jump_unless(self.compare("slt", 0 if limit.literal == 0 else index, limit))
             self.store(self.op("add nuw nsw", index, 1), counter)
             body(index)
@@ -272,6 +279,14 @@ class Loop(Label):
                 self.flow.inference.learn(self.site, name)
         for merge in [merge for merge in self._merges.values() if merge.value]:
             merge.feed(edge)
+
+
+class Scan(NamedTuple):
+    """A loop that may be screened. Its top loads `counter`, and leaves unless that is below `limit`."""
+
+    loop: Loop
+    counter: Word
+    limit: Word
 
 
 class _Merge:

@@ -64,6 +64,10 @@ class Instruction(NamedTuple):
     template: str
     operands: Sequence[Word]
 
+    @property
+    def opcode(self) -> str:
+        return self.template.partition(" ")[0]
+
     def __str__(self) -> str:
         text = self.template.format(*self.operands)
         return f"  {self.result.text} = {text}" if self.result else f"  {text}"

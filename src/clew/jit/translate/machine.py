@@ -5,6 +5,7 @@ a helper or a constant can be missed.
 """
 
 import contextlib
+import functools
 import hashlib
 import os
 import tempfile
@@ -40,6 +41,12 @@ def load(assembly: str, entry_point: str) -> int:
         return int(_engines[name].get_function_address(entry_point))
 
 
+@functools.cache
+def has_wide_vectors() -> bool:
+    """Say whether this processor can shift and load several 64-bit words at once, each in its own way."""
+    return "+avx2" in _features().split(",")
+
+
 def cache_folder() -> Path:
     if chosen := os.environ.get("CLEW_CACHE_DIR"):
         return Path(chosen)
@@ -51,13 +58,18 @@ def cache_folder() -> Path:
 def _target_machine() -> tuple[Any, str]:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    triple, processor, features = llvm.get_process_triple(), llvm.get_host_cpu_name(), ""
-    with contextlib.suppress(RuntimeError):  # Some systems do not tell.
-        features = llvm.get_host_cpu_features().flatten()
+    triple, processor, features = llvm.get_process_triple(), llvm.get_host_cpu_name(), _features()
     target = llvm.Target.from_triple(triple)
     relocation = "static" if target.name.startswith("x86") else "default"
     machine = target.create_target_machine(processor, features, opt=2, reloc=relocation, jit=True)
     return machine, f"{triple} {processor} {features}"
+
+
+def _features() -> str:
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:  # Some systems do not tell.
+        return ""
 
 
 def _compile(assembly: str, machine: Any) -> bytes:

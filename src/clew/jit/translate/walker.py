@@ -21,12 +21,13 @@ from typing import Any
 from clew.jit.translate import laps, memory
 from clew.jit.translate.context import Status
 from clew.jit.translate.flow import Unreachable, Value
-from clew.jit.translate.frames import Suspension, write_frames
+from clew.jit.translate.frames import Suspension, detours, write_frames
 from clew.jit.translate.ir import INTEGER, POINTER, Block, Word
 from clew.jit.translate.operations.comparisons import compare, truth
 from clew.jit.translate.operations.values import cases, convert
 from clew.jit.translate.program import Pass, Program, translate
 from clew.jit.translate.refusal import Refusal, place_of
+from clew.jit.translate.screening import screen
 from clew.jit.translate.types import NEVER, Type
 from clew.problem import Problem, overrides
 
@@ -96,6 +97,7 @@ class _Writer:
                 flow.copy_words(self.current, self.type.size, kept)
         self.methods.leave()
         if not flow.inference.has_grown:
+            screen(flow, detours(self.suspensions))
             self.frame_words = write_frames(flow, self.suspensions, self.pop, lambda: memory.release(flow, self._base))
 
     def _expand_or_pause(self) -> Block:

@@ -72,7 +72,7 @@ def iterate(flow: Flow, value: Value, body: Body) -> None:
             body(item)
 
         if isinstance(source, View):
-            flow.repeat(source.length, lambda index: step(source.item(index)))
+            flow.repeat(source.length, lambda index: step(source.item(index)), may_screen=True)
         else:
             source(body)
 

@@ -1,6 +1,7 @@
 """Reading tuples, strings, lists and ranges, and making new tuples."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from clew.jit.translate import memory
@@ -62,17 +63,20 @@ def view(flow: Flow, value: Value) -> View:
         raise cannot("going through", value)
     if isinstance(type, Record) and (value.constant is UNKNOWN or len(type.items) < 3):
         return View(lambda: word(len(type.items)), lambda index: _record_item(flow, value, index))
+    item = partial(_run_item, flow, not isinstance(type, List) or value.constant is not UNKNOWN)
     if isinstance(type, List):
-        return View(lambda: as_run(flow, value).words[1], lambda index: _run_item(flow, as_run(flow, value), index))
+        return View(lambda: as_run(flow, value).words[1], lambda index: item(as_run(flow, value), index))
     run = as_run(flow, value)
-    return View(lambda: run.words[1], lambda index: _run_item(flow, run, index))
+    return View(lambda: run.words[1], partial(item, run))
 
 
-def _run_item(flow: Flow, run: Value, index: Word) -> Value:
+def _run_item(flow: Flow, is_immutable: bool, run: Value, index: Word) -> Value:
     assert isinstance(run.type, Run)
     if run.type.is_text:
         return Value(TEXT, [flow.offset(run.word, index), word(1)])
-    return load_item(flow, run.word, index, run.type.item)
+    item = load_item(flow, run.word, index, run.type.item)
+    flow.immutable.update(item.words if is_immutable else ())
+    return item
 
 
 def _record_item(flow: Flow, value: Value, index: Word) -> Value:
