@@ -31,6 +31,8 @@ def width():
     return 3
 
 class Walk(clew.Problem):
+    note: str
+
     def root(self):
         return 0
 
@@ -185,6 +187,7 @@ def test_edited_code_is_refused_but_comments_and_docstrings_are_no_edit(script, 
     for edit in ("depth == 8", "depth == 7"), ("return 3", "return 4"), ("STEP = 0", "STEP = 0.0"):
         assert "was saved before an edit to the code of Walk" in script(edit=edit).communicate()[1]
         assert path.read_bytes() == before
+    assert "node_limit" in script(100, edit=("def width", "# Lower down.\ndef width")).communicate()[0]
     edit = "    def root(self):\n", '    # The start.\n\n    def root(self):\n        """Nowhere yet."""\n'
     assert script(edit=edit).communicate() == (WHOLE, "")
 

@@ -97,6 +97,8 @@ def package_of(module: str | None) -> str:
 
 
 def _is_written_by_user(name: str, member: Any) -> bool:
+    if name.startswith("__annotate"):  # From Python 3.14 on. It holds the class's namespace, line numbers and all.
+        return False
     if name.startswith("__"):  # `dataclass` and `NamedTuple` write methods too, in a file with no name.
         return isinstance(member, FunctionType) and member.__code__.co_filename != "<string>"
     return name != "_abc_impl"
