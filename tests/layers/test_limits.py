@@ -23,6 +23,7 @@ from tiles import GuidedTiles, Tiles
 import clew
 from clew.engines.graph import graph_search
 from clew.engines.graph.packed.store import SpillFile
+from clew.engines.graph.progress import Progress
 from clew.engines.request import Request
 from clew.engines.search import Snapshot
 from clew.run.runner import Run
@@ -96,16 +97,21 @@ def test_endless_children_meet_the_time_limit(engine):
     assert result.count <= 1
 
 
-def test_ctrl_c_carries_the_layers_so_far(tmp_path, request):
+def test_ctrl_c_carries_the_layers_so_far(tmp_path, request, monkeypatch):
     # A shell's background job starts with SIGINT ignored.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+    add_layer = Progress.add_layer
+
+    def press_soon(progress, sizes, *rest):
+        add_layer(progress, sizes, *rest)
+        if len(sizes) == 8:
+            threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+
     for way in ways(tmp_path)[:3]:
-        clew.layers(Tiles(4), max_depth=8, **way)
-        timer = threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT])
-        with pytest.raises(KeyboardInterrupt) as caught:
-            timer.start()
-            clew.layers(Tiles(4), time_limit=10, **way)
+        with pytest.raises(KeyboardInterrupt) as caught, monkeypatch.context() as patch:
+            patch.setattr(Progress, "add_layer", press_soon)
+            clew.layers(Tiles(4), time_limit=60, **way)
         result = caught.value.result
         assert (result.status, result.count) == ("interrupted", sum(result.layers))
         assert result.layers == clew.layers(Tiles(4), max_depth=len(result.layers) - 1, engine="compiled").layers
