@@ -127,6 +127,8 @@ def screens_of(problem, monkeypatch):
         ("if item not in taken: yield item, (taken + (item,), marks)", 2),
         ("if any(abs(item - each) < 9 for each in taken): continue\nyield item, (taken + (item,), marks)", 2),
         ("if item & 1: yield 0, (taken + (item,), marks)\nif item & 6 == 2: yield 1, (taken + (0,), marks)", 1),
+        ("if item & 9 == 9: yield item, (taken + (item,), marks)\nif item == 70: break", 1),
+        ("if all(item > each + 3 for each in taken):\n    yield item, (taken + (item,), marks)\n    break", 1),
         ("yield item, (taken + (item,), marks)", 0),
         ("if not marks[item]:\n    marks[item] = 1\n    yield item, (taken + (item,), marks)\n    marks[item] = 0", 0),
     ],
@@ -146,6 +148,6 @@ def test_an_error_in_a_turn_that_would_be_idle_is_raised():
 
 
 def test_a_vast_inner_loop_that_is_never_reached_is_not_waited_for():
-    body = "if any(each == 3 for each in range(-(item << 50), 5)):\n    yield 0, (taken + (0,), marks)\n    return"
-    result = clew.count(choosing(body, 20), engine="compiled")
-    assert (result.count, result.engine) == (1, "compiled")
+    body = "if any(each == 3 for each in range(-(item << 50), 5)): yield 0, (taken + (0,), marks)"
+    result = clew.first(choosing(body, 20), engine="compiled", workers=1)
+    assert (result.solution, result.engine) == ((0, 0), "compiled")

@@ -78,7 +78,7 @@ class Flow(Function):
         self.immutable: set[Word] = set()
         self.edges: list[_Edge] = []
         self.leaving = self.new_block()
-        self._exits: dict[int, Block] = {}
+        self.exits: dict[int, Block] = {}
         self._fields: dict[str, Word] = {}
 
     def finish(self) -> None:
@@ -131,12 +131,12 @@ class Flow(Function):
         return _settle(self.variables.get(variable))
 
     def exit_with(self, status: int) -> Block:
-        if status not in self._exits:
-            self._exits[status] = self.new_block()
-            with self.inside(self._exits[status]):
+        if status not in self.exits:
+            self.exits[status] = self.new_block()
+            with self.inside(self.exits[status]):
                 self.set("status", status)
                 self.jump(self.leaving)
-        return self._exits[status]
+        return self.exits[status]
 
     def require(self, condition: Word, otherwise: str | Status = Status.PYTHON_RAISES) -> None:
         """Bail unless `condition` holds. If Python would go on, `otherwise` tells the user what to change."""

@@ -143,7 +143,7 @@ def _compare_sequences(flow: Flow, operation: Operator, left: Value, right: Valu
 def _items(flow: Flow, value: Value) -> Callable[[Word], Value]:
     if value.type == TEXT:
         return lambda index: load_item(flow, value.word, index, INT)
-    return sequences.view(flow, sequences.as_run(flow, value) if isinstance(value.type, List) else value).item
+    return sequences.view(flow, value).item
 
 
 def identical(flow: Flow, left: Value, right: Value) -> Word:

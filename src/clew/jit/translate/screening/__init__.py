@@ -10,8 +10,8 @@ A screen decides nothing else. A turn that would bail, or that the screen cannot
     plan    which of a loop's blocks a screen can follow
     lanes   their copy, with a lane for each turn
 
-`promising` has no screens, and nor do the lists of a state: a vector load must wait for a store that has just
-been made, and that costs more than it saves.
+It runs ahead of the loop, so it reads nothing that a turn could change, such as a list of the state. `promising` has
+no screens: it reads a child that has just been stored, and a vector load must wait for that longer than it saves.
 """
 
 from clew.jit.translate import machine
@@ -21,7 +21,7 @@ from clew.jit.translate.liveness import Detours, liveness, predecessors
 from clew.jit.translate.screening.lanes import LANES, write_lanes
 from clew.jit.translate.screening.plan import Plan, make_plan
 
-# The turns that one mask covers. It has a further bit, always set, for the turn after the last that was screened.
+# The most turns that one mask covers. It has a further bit, always set, for the turn after the last that was screened.
 WINDOW = 63 // LANES * LANES
 # A shorter loop is faster without its screen.
 FEWEST_TURNS = 8
@@ -50,8 +50,7 @@ def _install(flow: Flow, plan: Plan) -> None:
     with flow.inside(choose):
         flow.branch(flow.compare("ne", flow.load(mask), 0), begin_turn, next_window, likely=True)
     with flow.inside(next_window):
-        # The further bit of a window that is not full lies beyond the limit, so that one never runs out.
-        flow.store(flow.op("add", flow.load(base), WINDOW + 1), base)
+        flow.store(flow.load(plan.scan.counter), base)
         flow.jump(begin_window)
     with flow.inside(begin_window):
         _fill_mask(flow, plan, mask, flow.load(base), limit, begin_turn)
@@ -80,7 +79,10 @@ def _fill_mask(flow: Flow, plan: Plan, mask: Word, base: Word, limit: Word, then
     kept, after = write_lanes(flow, plan, flow.op("add", base, place)), flow.op("add", place, LANES)
     flow.store(flow.op("or", flow.load(mask), flow.op("shl", kept, place)), mask)
     flow.store(after, screened)
-    flow.branch(flow.compare("slt", after, flow.least(flow.op("sub", limit, base), WINDOW)), again, done)
+    goes_on = flow.compare("slt", after, flow.least(flow.op("sub", limit, base), WINDOW))
+    if plan.may_leave:  # It may do so at the first turn that is kept, so later ones can wait.
+        goes_on = flow.op("and", goes_on, flow.compare("eq", kept, 0))
+    flow.branch(goes_on, again, done)
     flow.block = done
     flow.store(flow.op("or", flow.load(mask), flow.op("shl", 1, after)), mask)
     flow.jump(then)

@@ -46,6 +46,7 @@ class Fork(NamedTuple):
 class Plan:
     """
     Attributes:
+        may_leave: Whether a turn may end the loop, as `break` does.
         routes: The blocks to copy, each after those that always precede it, with the successors that are followed.
         strides: For some varying values, by how much they grow from turn to turn. Addresses count in words.
     """
@@ -53,6 +54,7 @@ class Plan:
     scan: Scan
     top: Block
     varying: set[Word]
+    may_leave: bool
     routes: dict[Block, list[Block]] = field(default_factory=dict)
     forks: dict[Block, Fork] = field(default_factory=dict)
     strides: dict[Word, int] = field(default_factory=dict)
@@ -78,9 +80,13 @@ def make_plan(flow: Flow, scan: Scan, carried: set[Word], before: Predecessors) 
             return each.result not in varying
         return each.opcode in _LANE_WISE or bool(INTRINSIC.search(each.template))
 
+    outside = before.keys() - blocks - {flow.leaving, *flow.exits.values()}
+    may_leave = any(earlier in blocks and earlier is not top for block in outside for earlier in before[block])
+    if may_leave:  # An inner loop could be long, and its work for the later turns wasted.
+        blocks -= {each.loop.block for each in flow.scans if each is not scan}
     pure = {block for block in blocks if all(map(can_follow, block.body))}
     while top in (pure := _leading_to(repeats, before, top, pure)):
-        plan = Plan(scan, top, varying)
+        plan = Plan(scan, top, varying, may_leave)
         _route(plan, pure)
         if not (scattered := set(_find_strides(flow, plan))):
             finds_idle = any(fork.rest_is_idle for fork in plan.forks.values()) or [top] in plan.routes.values()
