@@ -15,6 +15,7 @@ from clew.engines.branch import Branch
 from clew.engines.replay import Watch, spare_copy
 from clew.engines.search import Budget
 from clew.engines.tree import TreeSearch
+from clew.problems import Knapsack
 
 FILES = {
     "puzzle.py": """
@@ -162,3 +163,19 @@ def test_only_a_problem_that_stays_the_same_moves_to_processes(monkeypatch, savi
     for _ in range(Watch.LOOKS):
         (task,) = search.run(task, Budget(math.inf, 5), None).left
     assert search.wants_processes(task) is steady
+
+
+def test_a_subclass_of_a_built_in_is_known_by_its_arguments_and_its_own_fields():
+    class Few(Knapsack):
+        def __init__(self, capacity, most):
+            super().__init__([1, 2], [3, 4], capacity)
+            self._most = most
+
+        def promising(self, packing):
+            return packing.weight <= self._most
+
+    problem = Few(5, 1)
+    digests = fingerprint.of_data(problem), fingerprint.of_code(problem)
+    problem._whole_values = "as another release might keep them"
+    assert digests == (fingerprint.of_data(problem), fingerprint.of_code(problem))
+    assert len({fingerprint.of_data(each) for each in (problem, Few(6, 1), Few(5, 2))}) == 3

@@ -1,9 +1,11 @@
 """Digests of data and of code that are the same in every process. Checkpoints store them, so they never change."""
 
 import copyreg
+import dis
 import enum
 import functools
 import hashlib
+import inspect
 import os
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Set, ValuesView
@@ -12,6 +14,7 @@ from fractions import Fraction
 from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any, NamedTuple
 
+from clew.engines.builtin import Builtin
 from clew.engines.usercode import UserCode, package_of
 
 _ATOMS = frozenset({type(None), bool, float, complex, str, bytes, bytearray, range, Decimal, Fraction})
@@ -87,6 +90,8 @@ def _open(item: Any, scope: _Scope) -> tuple[str, list[Any]]:
     if isinstance(item, BuiltinFunctionType | MethodWrapperType):
         return item.__name__, [item.__self__]
     own = [kind] if kind not in _CONTAINERS and scope.code and scope.code.owns(kind) else []
+    if isinstance(item, Builtin) and not scope.brief:
+        return kind.__name__, [*own, item._identity(), *_added_fields(item)]
     if isinstance(item, enum.Enum):
         return kind.__name__, [*own, item.name, item.value]
     if contents := _container(item, scope):
@@ -171,6 +176,19 @@ def _fields(item: Any) -> list[Any]:
         (name, fields[name])
         for name in sorted(fields)
         if not name.startswith("__") and not isinstance(getattr(kind, name, None), functools.cached_property)
+    ]
+
+
+def _added_fields(problem: Builtin[Any, Any]) -> list[Any]:
+    """Return a built-in's fields but for Clew's own workings, which may differ in another release."""
+    kinds = [kind for kind in type(problem).__mro__ if package_of(kind.__module__) == "clew"]
+    constructors = [vars(kind)["__init__"] for kind in kinds if "__init__" in vars(kind)]
+    steps = (step for constructor in constructors for step in dis.get_instructions(constructor))
+    own = {step.argval for step in steps if step.opname == "STORE_ATTR"}.union(*map(inspect.get_annotations, kinds))
+    return [
+        (name, value)
+        for name, value in _fields(problem)
+        if name not in own or (not name.startswith("_") and _is_simple(value))
     ]
 
 
