@@ -211,6 +211,14 @@ def test_many_small_instances_move_to_the_kernel(monkeypatch):
     assert loaded == [False] * 4 + [True] * 2
 
 
+def test_a_quick_search_does_not_spend_its_time_limit_on_loading_the_kernel(monkeypatch):
+    monkeypatch.setattr(optimum, "warmth", warmth := Warmth())
+    monkeypatch.setattr("clew.run.runner.QUICK_SECONDS", 10)
+    warmth.seconds = 60
+    assert proved(*instance(0, (30, 30), (100,)), time_limit=10).nodes
+    assert warmth.kernel is None
+
+
 def test_just_the_dominated_items_are_dropped():
     for seed in range(200 * SCALE):
         items = useful_items(*instance(seed, (1, 30), (5, 100)))

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from time import thread_time
 from typing import Any, TypeAlias
 
-from clew.jit.patience import patiently
+from clew.jit.patience import can_wait, patiently
 
 Integers: TypeAlias = "array[int]"
 Floats: TypeAlias = "array[float]"
@@ -34,7 +34,7 @@ class Tiered:
 
     def __call__(self, eager: bool, *arguments: Any) -> int:
         """Run one step. With `eager`, compile now, however little has been interpreted so far."""
-        if self.compiled is None and (eager or self.seconds >= PATIENCE_SECONDS):
+        if self.compiled is None and (eager or (self.seconds >= PATIENCE_SECONDS and can_wait())):
             self.compiled = patiently(lambda: self._compile((*arguments, self.budget)))
         if self.compiled is not None:
             return self.compiled(*arguments, self.budget)

@@ -25,12 +25,14 @@ R = TypeVar("R")
 BAR_DELAY_SECONDS = 1.0
 BAR_SECONDS = 0.25
 WEIGHING_SECONDS = 0.1
+COMPILING_SECONDS = 20.0
+QUICK_SECONDS = 0.5
 # No machine lacks this much, so a search that holds less is spared the cost of asking what is free.
 TRIFLING_BYTES = 32_000_000
 
 
 class Run:
-    """One search from start to end. To the search, this is its `Control`.
+    """One search from start to end. To the search, this is its `Control` and its `Waiter`.
 
     `problem` is only passed on to the result, for its picture. A `quiet` run does not warn when it is cut short.
     """
@@ -126,6 +128,15 @@ class Run:
     def each(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         return threads.each(function, items, self.request.workers, self._check)
 
+    def wait_for(self, call: Callable[[], T]) -> T:
+        self._resident_at_start = None  # The compiler's memory is not the search's.
+        return threads.finish(threads.start(call), lambda: self._check(weigh=False))
+
+    def can_wait(self) -> bool:
+        # One of many quick searches must not miss its time limit for the sake of those that follow.
+        limit = self.request.time_limit
+        return limit is None or limit >= COMPILING_SECONDS or self.seconds >= QUICK_SECONDS
+
     def _take_steps(self, steps: Steps) -> Generator[Sequence[Any], None, None]:
         self._check()
         while (batch := self._step(steps)) is not None:
@@ -140,15 +151,11 @@ class Run:
             self._check()
 
     def _step(self, steps: Steps) -> Sequence[Any] | None:
-        token = waiter.set(self._wait_for)
+        token = waiter.set(self)
         try:
             return next(steps, None)
         finally:
             waiter.reset(token)
-
-    def _wait_for(self, call: Callable[[], T]) -> T:
-        self._resident_at_start = None  # The compiler's memory is not the search's.
-        return threads.finish(threads.start(call), lambda: self._check(weigh=False))
 
     def _check(self, weigh: bool = True) -> None:
         now, limit = perf_counter(), self.request.time_limit

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from clew.jit.patience import patiently
+from clew.jit.patience import can_wait, patiently
 from clew.jit.tiers import PATIENCE_SECONDS
 from clew.problems.knapsack.first_pass import Pass
 
@@ -15,7 +15,7 @@ class Warmth:
         self.seconds = 0.0
 
     def load_if_due(self, eager: bool) -> None:
-        if self.kernel is None and (eager or self.seconds >= PATIENCE_SECONDS):
+        if self.kernel is None and (eager or (self.seconds >= PATIENCE_SECONDS and can_wait())):
             patiently(self._load)
 
     def _load(self) -> None:
