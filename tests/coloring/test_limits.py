@@ -1,11 +1,10 @@
-import signal
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations, islice
 
 import networkx as nx
 import pytest
 from support.coloring import is_proper, queen_graph
+from support.keyboard import ctrl_c
 
 import clew
 from clew.engines.sat import Sat
@@ -89,8 +88,8 @@ def test_ctrl_c_leaves_the_sat_solver_whole():
     pigeons = [[pigeon * holes + hole + 1 for hole in range(holes)] for pigeon in range(holes + 1)]
     apart = [[-a, -b] for one, other in combinations(pigeons, 2) for a, b in zip(one, other, strict=True)]
     list(sat.load(pigeons + apart))
-    with pytest.raises(KeyboardInterrupt):
-        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt), ctrl_c(after=0.05) as press:
+        press()
         while sat.advance() is None:
             pass
     sat.add([1])

@@ -1,9 +1,10 @@
-import _thread
+import itertools
 import pickle
 import threading
 import time
 
 import pytest
+from support.keyboard import ctrl_c
 from support.trees import Chain, Queens, RandomTree, jittery, recursively
 
 import clew
@@ -69,9 +70,14 @@ def test_a_memory_limit_stops_a_growing_search():
 
 
 def test_ctrl_c_carries_the_partial_result():
-    threading.Timer(0.3, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt) as caught:
-        clew.count(Queens(30), engine="python", workers=1)
+    class Pressed(Queens):
+        def is_solution(self, placed):
+            if next(visits) == 100_000:
+                press()
+
+    visits = itertools.count()
+    with pytest.raises(KeyboardInterrupt) as caught, ctrl_c(after=0.1) as press:
+        clew.count(Pressed(12), engine="python", workers=1)
     assert caught.value.result.status == "interrupted"
     assert caught.value.result.nodes > 0
 

@@ -5,9 +5,6 @@ import errno
 import gc
 import itertools
 import json
-import os
-import signal
-import threading
 import tracemalloc
 from dataclasses import dataclass
 from functools import partial
@@ -17,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from pancakes import Pancakes
+from support.keyboard import ctrl_c
 from support.layers import ways
 from tiles import GuidedTiles, Tiles
 
@@ -97,19 +95,16 @@ def test_endless_children_meet_the_time_limit(engine):
     assert result.count <= 1
 
 
-def test_ctrl_c_carries_the_layers_so_far(tmp_path, request, monkeypatch):
-    # A shell's background job starts with SIGINT ignored.
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+def test_ctrl_c_carries_the_layers_so_far(tmp_path, monkeypatch):
     add_layer = Progress.add_layer
 
     def press_soon(progress, sizes, *rest):
         add_layer(progress, sizes, *rest)
         if len(sizes) == 8:
-            threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+            press()
 
     for way in ways(tmp_path)[:3]:
-        with pytest.raises(KeyboardInterrupt) as caught, monkeypatch.context() as patch:
+        with pytest.raises(KeyboardInterrupt) as caught, monkeypatch.context() as patch, ctrl_c(after=0.1) as press:
             patch.setattr(Progress, "add_layer", press_soon)
             clew.layers(Tiles(4), time_limit=60, **way)
         result = caught.value.result
