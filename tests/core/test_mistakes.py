@@ -4,6 +4,7 @@ import pytest
 from support.trees import Chain, Queens
 
 import clew
+import clew.problems
 from clew.engines.request import make_request
 from clew.problems import Subsets
 
@@ -98,3 +99,23 @@ def test_a_subclass_that_overrides_a_method_has_no_specialist():
     patched.is_solution = lambda decided: decided == 2
     assert clew.count(Renamed("abc")).engine == "specialist"
     assert (clew.count(Shallow("abc")).count, clew.count(patched).count) == (2, 4)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "field", "others"),
+    [
+        ("Knapsack", ([1], [2], 3), "capacity", ([1], [5], 3)),
+        ("SubsetSum", ([1, 2], 3), "target", ([1, 2], 2)),
+        ("Coloring", ([(1, 2)], 2), "colors", ([(1, 2)], 3)),
+        ("Queens", (4,), "fixed", (5,)),
+        ("Subsets", ("ab",), "items", ("abc",)),
+        ("Maze", ("S.G",), "goal", ("S#G",)),
+    ],
+)
+def test_a_built_in_refuses_a_change_that_it_would_obey_only_in_part(name, arguments, field, others):
+    problem = getattr(clew.problems, name)(*arguments)
+    setattr(problem, field, getattr(problem, field))
+    with pytest.raises(AttributeError, match=f"`{field}` cannot be changed: make a new {name}"):
+        setattr(problem, field, 7)
+    with pytest.raises(AttributeError, match="cannot be changed"):
+        problem.__init__(*others)

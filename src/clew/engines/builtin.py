@@ -48,7 +48,7 @@ def is_unchanged(problem: Builtin[Any, Any]) -> bool:
     """Say whether a built-in is as Clew wrote it, and not a subclass that overrides one of its members."""
     if not METHODS.isdisjoint(vars(problem)):
         return False
-    if type(problem).__module__.startswith("clew."):
+    if type(problem).__module__.startswith("clew."):  # The usual case, made quick.
         return True
     classes = type(problem).__mro__
     own = next(index for index, kind in enumerate(classes) if kind.__module__.startswith("clew."))

@@ -86,6 +86,7 @@ def usable_cores() -> int:
 
 
 def _seconds(name: str, value: Any) -> float:
+    # `Real` alone would do, but asking an abstract class is slow.
     if isinstance(value, bool) or not isinstance(value, (int, float, Real)) or math.isnan(value) or value < 0:
         raise InputError(f"{name} must be a number of seconds, zero or more, not {value!r}")
     return float(value)

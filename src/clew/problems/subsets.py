@@ -7,9 +7,10 @@ from clew.engines.builtin import Builtin
 from clew.engines.request import TREE_VERBS, Request
 from clew.engines.search import Control, Search, Steps, StepSearch
 from clew.errors import InputError
+from clew.problems.settled import Settled
 
 
-class Subsets(Builtin[int, bool]):
+class Subsets(Settled, Builtin[int, bool]):
     """Take or leave each item in turn. A solution is the tuple of items taken; equal items count as different.
 
     >>> import clew
@@ -18,6 +19,7 @@ class Subsets(Builtin[int, bool]):
     """
 
     _verbs = TREE_VERBS
+    _settled = ("items",)
 
     def __init__(self, items: Iterable[Any]) -> None:
         if not isinstance(items, Iterable):

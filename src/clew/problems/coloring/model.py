@@ -13,6 +13,7 @@ from clew.engines.search import Search, StepSearch
 from clew.errors import InputError, whole_number
 from clew.formats.graph import Graph, as_graph
 from clew.formats.text import Source
+from clew.problems.settled import Settled
 
 if TYPE_CHECKING:
     from clew.formats.graph_files import TableKeywords
@@ -24,7 +25,7 @@ SMALL_TREE_BITS = 20
 Painted = tuple[int, ...]
 
 
-class Coloring(Builtin[Painted, int]):
+class Coloring(Settled, Builtin[Painted, int]):
     """Colour the vertices of `graph` so that the ends of each edge differ. A solution maps vertices to 0, 1, ...
 
     With `colors`, find, list or count the colourings that use that many at most; `unique` counts once those that
@@ -40,6 +41,7 @@ class Coloring(Builtin[Painted, int]):
 
     minimize = True
     _verbs = (*TREE_VERBS, "best")
+    _settled = ("graph", "colors")
 
     def __init__(self, graph: Any, colors: int | None = None) -> None:
         self.colors = None if colors is None else whole_number("colors", colors)

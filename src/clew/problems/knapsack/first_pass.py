@@ -60,7 +60,7 @@ def _list_words(most_nodes: int) -> int:
 
 
 def solve(table: Any, scratch: Any, capacity: int, most_nodes: int) -> tuple[int, int, int, int, int]:
-    """Return the nodes or `TOO_LARGE`, the best profit, whether it is proved, and how much of two rows is filled."""
+    """Return the nodes or `TOO_LARGE`, the best profit, whether it is proved, and the items in `CHOSEN` and `ORDER`."""
     given_profits, given_weights, order = table[GIVEN_PROFITS], table[GIVEN_WEIGHTS], table[ORDER]
     count = _list_useful(given_profits[:-1], given_weights, capacity, table[CHOSEN])
     if count == TOO_LARGE:

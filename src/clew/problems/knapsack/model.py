@@ -11,6 +11,7 @@ from clew.errors import InputError
 from clew.formats.amounts import Amount, Scale, are_plain_integers, exact, exact_all, written
 from clew.formats.text import Source, name_of
 from clew.problems.knapsack.densities import densest_first
+from clew.problems.settled import Settled
 
 
 class Packing(NamedTuple):
@@ -22,7 +23,7 @@ class Packing(NamedTuple):
     fresh: bool
 
 
-class Knapsack(Builtin[Packing, bool]):
+class Knapsack(Settled, Builtin[Packing, bool]):
     """Choose the items of greatest total value whose weights fit the capacity.
 
     `values` and `weights` are sequences, or mappings by id. A solution is the indexes or ids of the items taken.
@@ -34,6 +35,7 @@ class Knapsack(Builtin[Packing, bool]):
     """
 
     _verbs = ("best", *TREE_VERBS)
+    _settled = ("values", "weights", "capacity")
     expand_solutions = True
 
     def __init__(self, values: Any, weights: Any, capacity: Any) -> None:

@@ -12,7 +12,7 @@ EXACT_FLOATS = 1 << 53
 
 
 def sort(profits: Any, weights: Any, items: Any, order: Any, buckets: Any, ends: Any) -> None:
-    """Put the `items` into `order`, densest first, stably. The others are spoiled, and `ends` is one longer."""
+    """Put the `items` into `order`, densest first, stably. `items`, `buckets` and the longer `ends` are spoiled."""
     count = len(items)
     _choose_buckets(profits, weights, items, buckets)
     for bucket in range(count + 1):

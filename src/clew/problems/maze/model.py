@@ -35,7 +35,6 @@ class Maze(Settled, Builtin[Cell, Cell]):
     _verbs = GRAPH_VERBS
     _settled = ("grid", "start", "goal", "diagonal")
 
-    grid: Grid
     start: Cell | None
     goal: Cell | None
     diagonal: bool
@@ -47,12 +46,11 @@ class Maze(Settled, Builtin[Cell, Cell]):
     def __init__(
         self, grid: Any, start: Cell | None = None, goal: Cell | None = None, *, diagonal: bool = False
     ) -> None:
-        grid = as_grid(grid)
+        self.grid = grid = as_grid(grid)
         start = grid.start if start is None else _open_cell(grid, start, "start")
         goal = grid.goal if goal is None else _open_cell(grid, goal, "goal")
-        # Each query makes a maze, and to pass these through `Settled` would take longer than a short search.
+        # Each query makes a maze, and to pass these too through `Settled` would take longer than a short search.
         vars(self).update(
-            grid=grid,
             start=start,
             goal=goal,
             diagonal=bool(diagonal),

@@ -6,6 +6,7 @@ from clew.engines.builtin import Builtin
 from clew.engines.request import TREE_VERBS, Request
 from clew.engines.search import Search
 from clew.errors import InputError, whole_number
+from clew.problems.settled import Settled
 
 Placed = tuple[int, ...]
 
@@ -14,7 +15,7 @@ LARGEST_BOARD = 10_000_000
 MOST_LISTED = 1000
 
 
-class Queens(Builtin[Placed, int]):
+class Queens(Settled, Builtin[Placed, int]):
     """Place `n` queens on an n x n board so that none attacks another. A solution is the columns by row.
 
     `fixed` is `{row: col}` for queens that stand already. `n` is at most 10,000,000.
@@ -26,6 +27,7 @@ class Queens(Builtin[Placed, int]):
 
     graded = True
     _verbs = (*TREE_VERBS, "layers")
+    _settled = ("fixed",)
 
     def __init__(self, n: int, *, fixed: Mapping[int, int] | None = None) -> None:
         self.n = whole_number("n", n, 0, LARGEST_BOARD)

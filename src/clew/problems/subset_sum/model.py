@@ -14,6 +14,7 @@ from clew.errors import InputError, whole_number
 from clew.formats.amounts import Amount, Scale, exact, exact_all, written
 from clew.formats.text import Source
 from clew.problem import Problem
+from clew.problems.settled import Settled
 
 
 class Choice(NamedTuple):
@@ -25,7 +26,7 @@ class Choice(NamedTuple):
     fresh: bool
 
 
-class SubsetSum(Builtin[Choice, bool]):
+class SubsetSum(Settled, Builtin[Choice, bool]):
     """Find the amounts that add up to a target. Equal amounts count as different items.
 
     `amounts` is a sequence, or a mapping by id. A solution is the indexes or ids of the amounts taken. `best` gives
@@ -38,6 +39,7 @@ class SubsetSum(Builtin[Choice, bool]):
     """
 
     _verbs = (*TREE_VERBS, "best")
+    _settled = ("amounts", "target", "max_items", "tolerance", "nearest")
     minimize = True
 
     def __init__(
