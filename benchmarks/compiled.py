@@ -1,6 +1,6 @@
 """A user's own problem on the compiled engine.
 
-python -m benchmarks compiled [examples] [c] [solvers] [start] [workers]
+python -m benchmarks compiled [examples] [screens] [c] [solvers] [start] [workers]
 """
 
 import subprocess
@@ -9,10 +9,11 @@ import tempfile
 from dataclasses import dataclass
 from functools import cache, partial
 from statistics import geometric_mean
+from unittest.mock import patch
 
 import clew
 import clew.problems
-from benchmarks.harness import ROOT, alternated, compile_c, in_fresh_process, table, timed
+from benchmarks.harness import ROOT, alternated, answer_of, compile_c, in_fresh_process, table, timed
 
 sys.path.insert(0, str(ROOT / "examples"))
 
@@ -48,18 +49,40 @@ class BitmaskQueens(clew.Problem):
         return state[0] == (1 << self.n) - 1
 
 
+class Predictable(clew.Problem):
+    """A screen's worst case: a long test that every candidate passes."""
+
+    banned = tuple(range(300, 500))
+
+    def root(self):
+        return 0
+
+    def children(self, depth):
+        for item in range(8):
+            if all(item != each for each in self.banned):
+                yield item, depth + 1
+
+    def is_solution(self, depth):
+        return depth == 7
+
+
+def solve(problem, workers=1):
+    result = (clew.best if problem.minimize else clew.count)(
+        problem, engine="compiled", workers=workers, progress=False
+    )
+    assert result.engine == "compiled"
+    return answer_of(result)
+
+
 def search(problem):
     """Return the seconds of a whole call, with the code in the cache, and the count or the best value."""
-    verb = clew.best if problem.minimize else clew.count
-    seconds, result = timed(partial(verb, problem, engine="compiled", workers=1, progress=False), 3)
-    assert result.engine == "compiled"
-    return seconds, result.value if problem.minimize else result.count
+    return timed(partial(solve, problem), 3)
 
 
 def examples():
     def row(name, problem, peer):
-        (ours, answer), (theirs, expected) = search(problem), timed(peer)
-        assert answer == expected
+        answer = solve(problem)
+        ours, theirs = alternated(partial(solve, problem), peer, rounds=3)
         return name, answer, theirs, ours, theirs / ours
 
     loose = Sudoku(Sudoku.puzzle[:-3] + "...")
@@ -73,6 +96,19 @@ def examples():
     header = ["Example", "Answer", "Python recursion, s", "Clew, s", "Ratio"]
     rows = table("The examples, one worker", header, (row(*case) for case in cases))
     print(f"\nGeometric mean: {geometric_mean(each[-1] for each in rows):.0f}x")
+
+
+def screens():
+    def unscreened(problem):
+        with patch("clew.jit.translate.machine.has_wide_vectors", return_value=False):
+            return solve(problem)
+
+    def row(problem):
+        without, screened = alternated(partial(unscreened, problem), partial(solve, problem), rounds=7)
+        return type(problem).__name__, without, screened, without / screened
+
+    problems = [Langford(12), Costas(11), Golomb(10), Walks(16), Predictable()]
+    table("Loops with and without vector tests", ["Problem", "Without, s", "With, s", "Gain"], map(row, problems))
 
 
 def c():
@@ -141,14 +177,13 @@ def start():
 
 def workers():
     def row(problem):
-        verb = partial(clew.best if problem.minimize else clew.count, problem, engine="compiled")
-        one, two = alternated(partial(verb, workers=1), partial(verb, workers=2), 3)
+        one, two = alternated(partial(solve, problem), partial(solve, problem, workers=2), rounds=9)
         return repr(problem), one, two, one / two
 
     table("Two workers against one", ["Search", "One, s", "Two, s", "Ratio"], map(row, [Langford(13), Golomb(10)]))
 
 
 if __name__ == "__main__":
-    for part in (examples, c, solvers, start, workers):
+    for part in (examples, screens, c, solvers, start, workers):
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()

@@ -38,11 +38,18 @@ def timed(call, repeat=1):
     return min(seconds), result
 
 
-def alternated(first, second, rounds):
-    """Return the median seconds of two calls that must give one answer. They take turns, so drift slows both alike."""
-    runs = [(timed(first), timed(second)) for _ in range(rounds)]
-    assert len({(result.count, result.value) for pair in runs for _, result in pair}) == 1
+def alternated(*calls, rounds):
+    """Return the median seconds of calls that must give one answer. They take turns, so drift slows all alike."""
+    runs = [[timed(call) for call in calls] for _ in range(rounds)]
+    assert len({answer_of(result) for turns in runs for _, result in turns}) == 1
     return [median(seconds for seconds, _ in side) for side in zip(*runs, strict=True)]
+
+
+def answer_of(result):
+    """Return a search's best value, or else its count. A peer gives the bare number."""
+    if isinstance(result, int):
+        return result
+    return result.count if result.value is None else result.value
 
 
 def in_fresh_process(code, **environment):

@@ -1,8 +1,11 @@
 """What checkpoints, processes and a cluster cost. Name parts to run only those: checkpoint, dask, processes, tasks."""
 
+import multiprocessing
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from distributed import Client, LocalCluster
@@ -32,8 +35,8 @@ def local_cluster():
     return LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **addresses)
 
 
-def compared(work, plain, other, rounds=ROUNDS):
-    before, after = alternated(plain, other, rounds)
+def compared(work, plain, other):
+    before, after = alternated(plain, other, rounds=ROUNDS)
     return work, before, after, after / before
 
 
@@ -57,13 +60,17 @@ def dask():
         )
 
 
+def interpreted(workers):
+    return clew.count(Queens(12), engine="python", workers=workers, progress=False)
+
+
 def processes():
-    return compared(
-        "12-Queens in the interpreter: one process, two",
-        lambda: clew.count(Queens(12), engine="python", workers=1),
-        lambda: clew.count(Queens(12), engine="python", workers=2),
-        rounds=3,
-    )
+    """Two whole searches side by side share nothing, so they show the most that this machine's two cores give."""
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        pool.submit(int).result()
+        calls = partial(interpreted, 1), partial(interpreted, 2), lambda: [*pool.map(interpreted, (1, 1))][-1]
+        one, two, side_by_side = alternated(*calls, rounds=5)
+    return one, two, one / two, 2 * one / side_by_side
 
 
 def cost_of_a_task(tasks=500):
@@ -80,8 +87,11 @@ def cost_of_a_task(tasks=500):
 
 if __name__ == "__main__":
     wanted = sys.argv[1:] or ["checkpoint", "dask", "processes", "tasks"]
-    parts = [part for part in (checkpoint, dask, processes) if part.__name__ in wanted]
+    parts = [part for part in (checkpoint, dask) if part.__name__ in wanted]
     table("Long searches", ["Work", "First, s", "Second, s", "Second / first"], (part() for part in parts))
+    if "processes" in wanted:
+        header = ["One process, s", "Two, s", "Ratio", "Ratio of two searches side by side"]
+        table("12-Queens in the interpreter", header, [processes()])
     if "tasks" in wanted:
         header = ["CPU ms a task", "Tasks a second", "Seconds a task at 1,000 workers", "Workers fed at that length"]
         table("The coordinator", header, [cost_of_a_task()])
