@@ -20,6 +20,11 @@ PATIENCE_SECONDS = 1.0
 SPEED_UP = 100
 
 
+def is_due(interpreted_seconds: float) -> bool:
+    """Say whether to compile, unasked, a kernel that this process has interpreted for so long."""
+    return interpreted_seconds >= PATIENCE_SECONDS and can_wait()
+
+
 class Tiered:
     """A kernel, with the plain functions that it calls. Its last parameter is a budget, which this supplies.
 
@@ -34,7 +39,7 @@ class Tiered:
 
     def __call__(self, eager: bool, *arguments: Any) -> int:
         """Run one step. With `eager`, compile now, however little has been interpreted so far."""
-        if self.compiled is None and (eager or (self.seconds >= PATIENCE_SECONDS and can_wait())):
+        if self.compiled is None and (eager or is_due(self.seconds)):
             self.compiled = patiently(lambda: self._compile((*arguments, self.budget)))
         if self.compiled is not None:
             return self.compiled(*arguments, self.budget)

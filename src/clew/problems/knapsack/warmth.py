@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from clew.jit.patience import can_wait, patiently
-from clew.jit.tiers import PATIENCE_SECONDS
+from clew.jit.patience import patiently
+from clew.jit.tiers import is_due
 from clew.problems.knapsack.first_pass import Pass
 
 
@@ -15,7 +15,7 @@ class Warmth:
         self.seconds = 0.0
 
     def load_if_due(self, eager: bool) -> None:
-        if self.kernel is None and (eager or (self.seconds >= PATIENCE_SECONDS and can_wait())):
+        if self.kernel is None and (eager or is_due(self.seconds)):
             patiently(self._load)
 
     def _load(self) -> None:
