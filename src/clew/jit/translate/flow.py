@@ -143,9 +143,7 @@ class Flow(Function):
         if condition.literal == 0:
             self.bail(otherwise)
         if condition.literal is None:
-            onward = self.new_block()
-            self.branch(condition, onward, self.exit_with(self._status(otherwise)), likely=True)
-            self.block = onward
+            self.go_on_if(condition, self.exit_with(self._status(otherwise)), likely=True)
 
     def bail(self, cause: str | Status = Status.PYTHON_RAISES) -> NoReturn:
         self.jump(self.exit_with(self._status(cause)))

@@ -220,6 +220,12 @@ class Function:
             template += ', !prof !{{!"branch_weights", ' + _ODDS[likely] + "}}"
         self.close(template, condition, successors=[then, otherwise])
 
+    def go_on_if(self, condition: Word, otherwise: Block, *, likely: bool | None = None) -> None:
+        """Branch, and go on writing on the side where `condition` holds."""
+        onward = self.new_block()
+        self.branch(condition, onward, otherwise, likely=likely)
+        self.block = onward
+
     def switch(self, number: Word, targets: Sequence[Block]) -> None:
         cases = " ".join(f"i64 {index}, label %{target.name}" for index, target in enumerate(targets[:-1]))
         self.close(f"switch {{0}}, label %{targets[-1].name} [{cases}]", number, successors=targets)

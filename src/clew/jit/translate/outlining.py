@@ -26,13 +26,8 @@ def outlined(flow: Flow, name: Hashable, arguments: Sequence[Value], body: Body,
         _write(inner, key, [given if value.type is OBJECT else value for value, given in received], body)
     function, type = unit.functions[key], flow.inference.type_at(key)
     function.callers += 1
-    words, output, onward = (
-        convert(flow, record(arguments), parameters).words,
-        flow.reserve(type.size),
-        flow.new_block(),
-    )
-    flow.branch(flow.call(BIT, function.name, flow.context, output, *words), onward, flow.leaving, likely=True)
-    flow.block = onward
+    words, output = convert(flow, record(arguments), parameters).words, flow.reserve(type.size)
+    flow.go_on_if(flow.call(BIT, function.name, flow.context, output, *words), flow.leaving, likely=True)
     if type is NEVER:
         flow.bail()
     result = Value(type, flow.load_words(output, type.layout))

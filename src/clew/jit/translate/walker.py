@@ -116,11 +116,6 @@ class _Writer:
     def _state(self) -> Value:
         return Value(self.type, self.flow.load_words(self.current, self.type.layout))
 
-    def _unless(self, condition: Word, otherwise: Block, *, likely: bool | None = None) -> None:
-        onward = self.flow.new_block()
-        self.flow.branch(condition, onward, otherwise, likely=likely)
-        self.flow.block = onward
-
     def _write_expansion(self) -> None:
         """Run `children` on the current node. A child that is not expanded in turn costs no frame."""
         flow = self.flow
@@ -156,15 +151,15 @@ class _Writer:
         flow, out_of_fuel = self.flow, self.flow.new_block()
         with flow.inside(out_of_fuel):
             go(self.arrive)
-        self._unless(flow.compare("sgt", flow.get("fuel"), 0), out_of_fuel, likely=True)
+        flow.go_on_if(flow.compare("sgt", flow.get("fuel"), 0), out_of_fuel, likely=True)
         flow.increase("fuel", -1)
         if overrides(self.problem, "promising"):
-            self._unless(self._briefly(lambda: self.methods.holds("promising", state)), skip)
+            flow.go_on_if(self._briefly(lambda: self.methods.holds("promising", state)), skip)
         flow.increase("promising")
         if overrides(self.problem, "is_solution"):
             is_solution = self._briefly(lambda: self.methods.holds("is_solution", state))
             ordinary = flow.new_block()
-            self._unless(is_solution, ordinary)
+            flow.go_on_if(is_solution, ordinary)
             with suppress(Unreachable):
                 self._record(state, go)
                 flow.jump(ordinary if self.problem.expand_solutions else skip)
@@ -179,7 +174,7 @@ class _Writer:
             return
         passed = flow.new_block()
         if self.verb == "best":
-            self._unless(self._briefly(lambda: self._improves(state)), passed)
+            flow.go_on_if(self._briefly(lambda: self._improves(state)), passed)
         go(self.solution)
         if self.verb != "best":
             raise Unreachable
@@ -195,7 +190,7 @@ class _Writer:
         flow = self.flow
         if self.verb == "best" and overrides(self.problem, "bound"):
             worthwhile = flow.new_block()
-            self._unless(flow.compare("ne", flow.get("contest"), Contest.OPEN), worthwhile, likely=True)
+            flow.go_on_if(flow.compare("ne", flow.get("contest"), Contest.OPEN), worthwhile, likely=True)
             with suppress(Unreachable):
                 flow.branch(
                     self._briefly(lambda: self._beats(self.methods.ask("bound", state), "bound")), worthwhile, skip
@@ -260,11 +255,11 @@ class _Writer:
         """A node is reached with no fuel left. Pause at it, unless it comes before the task's first node."""
         flow, paused, earlier = self.flow, self.flow.exit_with(Status.PAUSED), self.flow.new_block()
         level = flow.get("reached")
-        self._unless(flow.compare("slt", level, flow.get("goal")), paused)
+        flow.go_on_if(flow.compare("slt", level, flow.get("goal")), paused)
         # If the route's child does not exist, the search has come back up, to whatever follows.
-        self._unless(flow.compare("eq", flow.get("depth"), flow.op("add", level, 1)), paused)
+        flow.go_on_if(flow.compare("eq", flow.get("depth"), flow.op("add", level, 1)), paused)
         here, wanted = (flow.load(flow.offset(flow.get(name), level), INTEGER) for name in ("path", "route"))
-        self._unless(flow.compare("eq", here, wanted), earlier)
+        flow.go_on_if(flow.compare("eq", here, wanted), earlier)
         flow.increase("reached")
         flow.jump(self._expand_or_pause())
         flow.block = earlier

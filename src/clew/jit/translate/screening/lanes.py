@@ -127,7 +127,7 @@ class _Copier:
     def _load(self, result: Word, address: Word) -> None:
         flow, stride = self.flow, self.plan.strides.get(address, 0)
         if stride == 0:
-            self._end_unless(self._is_any_active())
+            flow.go_on_if(self._is_any_active(), self.end, likely=True)
             self.scalars[result] = flow.load(self._scalar(address), result.type)
             self.vectors[result] = self._spread(self.scalars[result])
             return
@@ -164,7 +164,8 @@ class _Copier:
                 flow.jump(self.end)
             else:  # Every inner loop has such a jump to an earlier block.
                 flow.store(turns := flow.op("add", flow.load(self.inner_turns), 1), self.inner_turns)
-                self._end_unless(flow.op("and", self._is_any_active(), flow.compare("slt", turns, MOST_INNER_TURNS)))
+                may_go_on = flow.op("and", self._is_any_active(), flow.compare("slt", turns, MOST_INNER_TURNS))
+                flow.go_on_if(may_go_on, self.end, likely=True)
                 flow.jump(self.copies[block])
         return way
 
@@ -173,8 +174,3 @@ class _Copier:
 
     def _is_any_active(self) -> Word:
         return self.flow.call(BIT, f"llvm.vector.reduce.or.v{LANES}i1", self.flow.load(self.active))
-
-    def _end_unless(self, condition: Word) -> None:
-        onward = self.flow.new_block()
-        self.flow.branch(condition, onward, self.end, likely=True)
-        self.flow.block = onward

@@ -52,12 +52,15 @@ class Plan:
     """
 
     scan: Scan
-    top: Block
     varying: set[Word]
     may_leave: bool
     routes: dict[Block, list[Block]] = field(default_factory=dict)
     forks: dict[Block, Fork] = field(default_factory=dict)
     strides: dict[Word, int] = field(default_factory=dict)
+
+    @property
+    def top(self) -> Block:
+        return self.scan.loop.block
 
 
 def make_plan(flow: Flow, scan: Scan, carried: set[Word], before: Predecessors) -> Plan | None:
@@ -86,7 +89,7 @@ def make_plan(flow: Flow, scan: Scan, carried: set[Word], before: Predecessors) 
         blocks -= {each.loop.block for each in flow.scans if each is not scan}
     pure = {block for block in blocks if all(map(can_follow, block.body))}
     while top in (pure := _leading_to(repeats, before, top, pure)):
-        plan = Plan(scan, top, varying, may_leave)
+        plan = Plan(scan, varying, may_leave)
         _route(plan, pure)
         if not (scattered := set(_find_strides(flow, plan))):
             finds_idle = any(fork.rest_is_idle for fork in plan.forks.values()) or [top] in plan.routes.values()
@@ -125,8 +128,9 @@ def _fate(top: Block, pure: set[Block], fork: Block, holds: bool) -> _Fate:
     assert fork.exit
     known: dict[Word, int] = {fork.exit.operands[0]: holds}
     for each in reversed(fork.body):
-        if each.result in known and each.template.startswith("icmp ne") and not known[each.result]:
-            known |= {each.operands[0]: 0} if each.operands[1].literal == 0 else {}
+        tests_for_zero = each.template.startswith("icmp ne") and each.operands[1].literal == 0
+        if tests_for_zero and each.result in known and not known[each.result]:
+            known[each.operands[0]] = 0
     block, seen = fork.successors[not holds], {fork}
     while block is not top:
         if block not in pure:
