@@ -14,7 +14,7 @@ import clew
 from benchmarks.harness import in_fresh_process, table, timed
 from benchmarks.peers.hamilton import graphillion_count
 from clew.problems import Hamilton, KnightsTour
-from clew.problems.knight.blocks import neighbours
+from clew.problems.knight.solver.blocks import neighbours
 
 BUILD = """
 import time, clew

@@ -12,12 +12,13 @@ from distributed import Client, LocalCluster
 
 import clew
 from benchmarks.harness import alternated, table
-from clew.engines.request import make_request
-from clew.engines.search import Outcome
-from clew.engines.tree import TreeSearch
 from clew.problems import Queens
 from clew.run.executors import TASKS_A_SECOND
 from clew.run.runner import Run
+from clew.search.goals import COUNT
+from clew.search.protocol import Outcome
+from clew.search.request import make_request
+from clew.search.tree.interpreted import TreeSearch
 
 N = 18
 ROUNDS = 7
@@ -77,7 +78,7 @@ def cost_of_a_task(tasks=500):
     """The coordinator's process also holds Dask's scheduler, so its CPU time is the whole cost of handing over."""
     with local_cluster() as cluster, Client(cluster) as client:
         for limit in (20, tasks):
-            request = make_request("count", {"executor": client, "node_limit": limit, "progress": False})
+            request = make_request(COUNT, {"executor": client, "node_limit": limit, "progress": False})
             start = time.process_time()
             result = Run(Hurried(Queens(16), "count"), request, quiet=True).complete()
             seconds = (time.process_time() - start) / result.nodes

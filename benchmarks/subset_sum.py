@@ -88,7 +88,7 @@ def measure(solver, amounts, target):
 
 def solving_rows():
     # Warm, as after any long search. Until Numba is loaded, short searches run in the interpreter.
-    importlib.import_module("clew.problems.subset_sum.kernels")
+    importlib.import_module("clew.problems.subset_sum.solver.kernels")
     for name, amounts, target in instances():
         dpss = partial(peers.dpss, length=clew.best(SubsetSum(amounts, target)).value or len(amounts))
         runs = [measure(solver, amounts, target) for solver in (with_clew, peers.cp_sat, dpss, peers.flsss)]

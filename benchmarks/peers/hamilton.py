@@ -3,12 +3,13 @@
 import warnings
 
 import clew
-from clew.engines.request import Request
-from clew.engines.search import Found, StepSearch
-from clew.problems.hamilton import subtours
-from clew.problems.hamilton.circuit import as_circuit
-from clew.problems.hamilton.effort import Effort
+from clew.problems.hamilton.solver import subtours
+from clew.problems.hamilton.solver.circuit import as_circuit
+from clew.problems.hamilton.solver.effort import Effort
 from clew.run.runner import Run
+from clew.search.goals import FIRST, Found
+from clew.search.protocol import StepSearch
+from clew.search.request import Request
 
 
 def cp_sat(graph, seconds):
@@ -32,7 +33,7 @@ def cadical(graph, seconds):
             control.tally.found = Found(edges)
 
     with warnings.catch_warnings(action="ignore", category=clew.ClewWarning):
-        result = Run(StepSearch(steps), Request("first", time_limit=seconds, progress=False)).complete()
+        result = Run(StepSearch(steps), Request(FIRST, time_limit=seconds, progress=False)).complete()
     return bool(result.count) if result.status == "complete" else None
 
 

@@ -3,19 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, ClassVar, NoReturn, TypeVar
-
-Record = TypeVar("Record")
-
-
-def assembled(kind: type[Record], fields: dict[str, Any]) -> Record:
-    """Return `kind(**fields)`, for a frozen dataclass with no default factory, in a fifth of the time.
-
-    A frozen class's own `__init__` makes a call for each field, which shows in a search of some microseconds.
-    """
-    record = object.__new__(kind)
-    object.__setattr__(record, "__dict__", fields)
-    return record
+from typing import Any, ClassVar, NoReturn
 
 
 class Status(StrEnum):

@@ -4,17 +4,18 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack, cast
 
-from clew.engines.builtin import Builtin, is_unchanged
-from clew.engines.check.fault import Fault
-from clew.engines.estimate import Survey
-from clew.engines.plain import plain_search
-from clew.engines.request import GRAPH_VERBS, Keywords, Request, make_request
-from clew.engines.search import Search, StepSearch
 from clew.errors import InputError, warn
 from clew.problem import Problem, is_graph, overrides, validate
 from clew.result import Estimate, Layers, Result
 from clew.run.runner import Run
 from clew.run.stream import Stream
+from clew.search.builtin import Builtin, is_unchanged
+from clew.search.check.fault import Fault
+from clew.search.goals import BEST, CHECK, COUNT, ESTIMATE, FIRST, GOALS, LAYERS, REACHABLE, SHORTEST, SOLUTIONS
+from clew.search.plain import plain_search
+from clew.search.protocol import Search, StepSearch
+from clew.search.request import Keywords, Request, make_request
+from clew.search.tree.estimate import Survey
 
 AnyProblem = Problem[Any, Any]
 
@@ -26,7 +27,7 @@ def first(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Result:
     >>> first(Queens(4)).solution
     (1, 3, 0, 2)
     """
-    return _prepare(problem, make_request("first", keywords)).complete()
+    return _prepare(problem, make_request(FIRST, keywords)).complete()
 
 
 def solutions(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Stream:
@@ -36,7 +37,7 @@ def solutions(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Stream:
     >>> list(solutions(Queens(4)))
     [(1, 3, 0, 2), (2, 0, 3, 1)]
     """
-    return Stream(_prepare(problem, make_request("solutions", keywords)))
+    return Stream(_prepare(problem, make_request(SOLUTIONS, keywords)))
 
 
 def count(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Result:
@@ -46,7 +47,7 @@ def count(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Result:
     >>> count(Queens(8)).count, count(Queens(8), unique=True).count
     (92, 12)
     """
-    return _prepare(problem, make_request("count", keywords)).complete()
+    return _prepare(problem, make_request(COUNT, keywords)).complete()
 
 
 def best(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Result:
@@ -56,7 +57,7 @@ def best(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Result:
     >>> best(Knapsack([40, 30, 50, 10], [2, 5, 10, 5], 16)).value
     90
     """
-    return _prepare(problem, make_request("best", keywords)).complete()
+    return _prepare(problem, make_request(BEST, keywords)).complete()
 
 
 def reachable(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Stream:
@@ -70,7 +71,7 @@ def reachable(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Stream:
     >>> list(reachable(Clock()))
     [0, 9, 6, 3]
     """
-    return Stream(_prepare(problem, make_request("reachable", keywords)))
+    return Stream(_prepare(problem, make_request(REACHABLE, keywords)))
 
 
 def layers(problem: AnyProblem, *, max_depth: int | None = None, **keywords: Unpack[Keywords]) -> Layers:
@@ -80,7 +81,7 @@ def layers(problem: AnyProblem, *, max_depth: int | None = None, **keywords: Unp
     >>> layers(Queens(8)).layers
     [1, 8, 42, 140, 344, 568, 550, 312, 92]
     """
-    return cast(Layers, _prepare(problem, make_request("layers", keywords, max_depth=max_depth)).complete())
+    return cast(Layers, _prepare(problem, make_request(LAYERS, keywords, max_depth=max_depth)).complete())
 
 
 def shortest(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Result:
@@ -90,7 +91,7 @@ def shortest(problem: AnyProblem, **keywords: Unpack[Keywords]) -> Result:
     >>> shortest(Route([("a", "b", 1), ("b", "c", 2), ("a", "c", 5)], "a", "c")).value
     3
     """
-    return _prepare(problem, make_request("shortest", keywords)).complete()
+    return _prepare(problem, make_request(SHORTEST, keywords)).complete()
 
 
 def estimate(problem: AnyProblem, *, probes: int | None = None, **keywords: Unpack[Keywords]) -> Estimate:
@@ -103,12 +104,12 @@ def estimate(problem: AnyProblem, *, probes: int | None = None, **keywords: Unpa
     """
     from clew.run.trial import time_by_trial
 
-    request = make_request("estimate", keywords, probes=probes)
+    request = make_request(ESTIMATE, keywords, probes=probes)
     survey = Survey(model_of(problem, request))
     probed = Run(StepSearch(survey.steps, "python"), replace(request, checkpoint=None)).complete()
     nodes = survey.nodes.interval()
     time_left = None if request.time_limit is None else max(0.0, request.time_limit - probed.seconds)
-    counting = replace(request, verb="count", time_limit=time_left, node_limit=None)
+    counting = replace(request, goal=COUNT, time_limit=time_left, node_limit=None)
     seconds, engine = time_by_trial(choose(problem, counting), counting, nodes)
     return Estimate(
         status=probed.status,
@@ -132,11 +133,11 @@ def check(problem: AnyProblem, **keywords: Unpack[Keywords]) -> list[Fault]:
 
 def audit_of(problem: AnyProblem, keywords: Keywords) -> tuple[list[Fault], Result]:
     """As `check`, and also say how the check ended."""
-    from clew.engines.check.audit import audit
+    from clew.search.check.audit import audit
 
     faults: list[Fault] = []
-    model = model_of(problem, make_request(obvious_verb(problem), keywords))
-    return faults, Run(StepSearch(partial(audit, model, faults), "python"), make_request("check", keywords)).complete()
+    model = model_of(problem, make_request(GOALS[obvious_verb(problem)], keywords))
+    return faults, Run(StepSearch(partial(audit, model, faults), "python"), make_request(CHECK, keywords)).complete()
 
 
 def obvious_verb(problem: AnyProblem) -> str:
@@ -154,7 +155,7 @@ def obvious_verb(problem: AnyProblem) -> str:
 def accepts(problem: AnyProblem, verb: str) -> bool:
     """Say whether a verb suits a problem."""
     try:
-        model_of(problem, Request(verb, engine="python"))
+        model_of(problem, Request(GOALS[verb], engine="python"))
     except InputError:
         return False
     return True
@@ -167,14 +168,14 @@ def model_of(problem: AnyProblem, request: Request) -> AnyProblem:
 
 
 def _prepare(problem: AnyProblem, request: Request) -> Run:
-    if request.executor is not None and request.verb in GRAPH_VERBS:
-        warn(f"`{request.verb}` does not split into tasks, so it runs in this process and not on the executor")
+    if request.executor is not None and request.goal.in_graph:
+        warn(f"`{request.goal}` does not split into tasks, so it runs in this process and not on the executor")
     if request.checkpoint is None:
         return Run(choose(problem, request), request, problem)
     from clew.run.checkpoint import saved_by_specialist
     from clew.run.resumable import ResumableRun
 
-    if request.verb == "reachable":
+    if request.goal is REACHABLE:
         raise InputError("`reachable` cannot be resumed, so it takes no checkpoint: `layers` can")
     # Only the sort of engine that saved a search can read its tasks, whatever auto would choose today.
     specialist = saved_by_specialist(request.checkpoint) if request.engine == "auto" else None
@@ -189,7 +190,7 @@ def choose(problem: AnyProblem, request: Request) -> Search:
     if request.engine in ("auto", "specialist") and (search := _specialist(problem, request)):
         return search
     if request.engine == "specialist":
-        raise InputError(f"{type(problem).__name__} has no specialist for `{request.verb}`: use engine auto")
+        raise InputError(f"{type(problem).__name__} has no specialist for `{request.goal}`: use engine auto")
     return plain_search(model_of(problem, request), request)
 
 
@@ -205,8 +206,8 @@ def _vet(problem: AnyProblem, request: Request) -> Builtin[Any, Any] | None:
     name = type(problem).__name__
     if builtin is not None:
         builtin._check(request)
-    elif request.verb == "best" and not overrides(problem, "value"):
+    elif request.goal is BEST and not overrides(problem, "value"):
         raise InputError(f"{name} must define value(self, state), which `best` needs")
-    if request.unique and request.verb not in GRAPH_VERBS and (builtin is None or not builtin._has_symmetry()):
-        raise InputError(f"`unique` does not apply to `{request.verb}` on {name}, which has no symmetry to divide by")
+    if request.unique and not request.goal.in_graph and (builtin is None or not builtin._has_symmetry()):
+        raise InputError(f"`unique` does not apply to `{request.goal}` on {name}, which has no symmetry to divide by")
     return builtin

@@ -8,10 +8,11 @@ from math import perm
 
 import networkx as nx
 
-from clew.engines.request import Request
-from clew.engines.search import StepSearch
-from clew.problems.coloring.work import Meter
+from clew.problems.coloring.solver.work import Meter
 from clew.run.runner import Run
+from clew.search.goals import FIRST
+from clew.search.protocol import StepSearch
+from clew.search.request import Request
 
 THOROUGH = os.environ.get("CLEW_THOROUGH") == "1"
 TEXTBOOK = [(1, 2), (1, 3), (1, 4), (2, 3), (3, 4)]
@@ -68,5 +69,5 @@ def finish(start):
     def steps(control):
         results.append((yield from start(Meter(control))))
 
-    Run(StepSearch(steps), Request("first", progress=False)).complete()
+    Run(StepSearch(steps), Request(FIRST, progress=False)).complete()
     return results[0]

@@ -5,12 +5,13 @@ from itertools import pairwise, permutations
 
 import networkx as nx
 
-from clew.engines.request import Request
-from clew.engines.search import StepSearch
-from clew.problems.hamilton import finding
-from clew.problems.hamilton.circuit import as_circuit
-from clew.problems.hamilton.effort import Effort
+from clew.problems.hamilton.solver import finding
+from clew.problems.hamilton.solver.circuit import as_circuit
+from clew.problems.hamilton.solver.effort import Effort
 from clew.run.runner import Run
+from clew.search.goals import GOALS
+from clew.search.protocol import StepSearch
+from clew.search.request import Request
 
 THOROUGH = bool(os.environ.get("CLEW_THOROUGH"))
 METHODS = {"covers": finding._by_covers, "learning": finding._by_learning, "sweeping": finding._by_sweeping}
@@ -41,7 +42,7 @@ def circuit_of(problem):
 
 
 def run(search, verb="count", **keywords):
-    return Run(search, Request(verb, **keywords)).complete()
+    return Run(search, Request(GOALS[verb], **keywords)).complete()
 
 
 def by_method(name, problem, seed=0):

@@ -5,10 +5,10 @@ from collections import Counter
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from clew.jit import tiers
-from clew.problems.maze import kernel as maze_kernel
-from clew.problems.route import kernel as route_kernel
-from clew.problems.sliding import kernel as sliding_kernel
+from clew.kernels import tiers
+from clew.problems.maze.solver import kernel as maze_kernel
+from clew.problems.route.solver import kernel as route_kernel
+from clew.problems.sliding.solver import kernel as sliding_kernel
 
 THOROUGH = bool(os.environ.get("CLEW_THOROUGH"))
 HENG_DAO_LI_MA = "HAAI/HAAI/JBBK/JNOK/P..Q"

@@ -5,9 +5,10 @@ import zlib
 from dataclasses import dataclass
 
 import clew
-from clew.engines.request import make_request
-from clew.engines.tree import TreeSearch
 from clew.run.runner import Run
+from clew.search.goals import GOALS
+from clew.search.request import make_request
+from clew.search.tree.interpreted import TreeSearch
 
 
 @dataclass(frozen=True)
@@ -130,4 +131,4 @@ class Jittery(TreeSearch):
 
 
 def jittery(problem, verb, **keywords):
-    return Run(Jittery(problem, verb), make_request(verb, keywords))
+    return Run(Jittery(problem, GOALS[verb]), make_request(GOALS[verb], keywords))

@@ -9,11 +9,11 @@ import clew
 from clew.cli.options import Options
 from clew.cli.output import note
 from clew.cli.sheets import Cell, aligned
-from clew.engines.request import Keywords
 from clew.formats.amounts import Amount, Scale, total, written
 from clew.formats.ledgers import Ledger
 from clew.problems.subset_sum.model import SubsetSum
 from clew.result import Status
+from clew.search.request import Keywords
 from clew.view.text import printable
 
 # How long the other matches are counted, once the answer is known.

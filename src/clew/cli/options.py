@@ -10,8 +10,9 @@ from typing import Annotated, Any, cast
 import typer
 
 from clew.cli.surroundings import cluster, stopping_on_sigterm
-from clew.engines.request import GRAPH_VERBS, Keywords
 from clew.errors import InputError
+from clew.search.goals import GOALS
+from clew.search.request import Keywords
 
 VERB_FLAGS = {
     "first": ("--first", "Find one solution."),
@@ -81,7 +82,7 @@ def _shared_parameters(verbs: tuple[str, ...]) -> list[inspect.Parameter]:
         return inspect.Parameter(f"shared_{name}", keyword, default=default, annotation=Annotated[annotation, option])
 
     ask, limit, where, show = "What to ask", "Limits", "How to run", "Output"
-    no_graph = not set(GRAPH_VERBS) & set(verbs)
+    no_graph = not any(GOALS[verb].in_graph for verb in verbs)
     return [
         *(flag(verb, bool, ask, text, name, hidden=verb not in verbs) for verb, (name, text) in VERB_FLAGS.items()),
         flag("unique", bool, ask, "Count symmetric answers or states once."),

@@ -14,6 +14,7 @@ from clew.cli.output import BAD_INPUT, aside, exit_status, note, say
 from clew.problem import Problem
 from clew.result import Estimate, Interval, Layers, Result, Status
 from clew.run.wording import cut_short, duration
+from clew.search.goals import GOALS, SOLUTIONS
 from clew.verbs import audit_of
 from clew.view.recording import checked_suffix
 
@@ -70,7 +71,7 @@ def search(problem: Problem[Any, Any], options: Options) -> Result:
         result: Result = getattr(clew, options.verb)(problem, **extras, **options.keywords)
     except clew.Interrupted as interruption:
         result = interruption.result
-        note(f"warning: {cut_short(options.verb, result.status, None)}")
+        note(f"warning: {cut_short(GOALS[options.verb], result.status, None)}")
     return result
 
 
@@ -129,7 +130,7 @@ def _list(problem: Problem[Any, Any], options: Options, display: Display) -> int
                     sys.stdout.flush()
                     flushed = perf_counter()
         except KeyboardInterrupt:
-            note(f"warning: {cut_short('solutions', Status.INTERRUPTED, None)}")
+            note(f"warning: {cut_short(SOLUTIONS, Status.INTERRUPTED, None)}")
     note_listed_earlier(stream.result, listed, options)
     if not stream.result.count:
         note(_nothing(stream.result, display))

@@ -13,9 +13,9 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from clew.engines.usercode import is_users_file
 from clew.errors import InputError
 from clew.problem import Problem
+from clew.search.usercode import is_users_file
 
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 

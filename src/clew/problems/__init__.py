@@ -10,7 +10,7 @@ from clew.problems.route.model import Route
 from clew.problems.rush_hour.model import RushHour
 from clew.problems.sliding.model import SlidingBlocks
 from clew.problems.subset_sum.model import SubsetSum
-from clew.problems.subsets import Subsets
+from clew.problems.subsets.model import Subsets
 
 __all__ = [
     "Coloring",

@@ -8,9 +8,9 @@ from array import array
 from collections.abc import Callable, Generator
 from typing import Any, NamedTuple
 
-from clew.engines.search import Control, Stop
-from clew.jit.tiers import Floats, Integers, unsigned
+from clew.kernels.tiers import Floats, Integers, unsigned
 from clew.result import Status
+from clew.search.protocol import Control, Stop
 
 # The cursor: the size of the heap, the nodes closed, and this search's mark.
 SIZE, NODES, MARK = range(3)

@@ -6,13 +6,14 @@ import sys
 from time import perf_counter
 from typing import Any
 
-from clew.engines import fingerprint
-from clew.engines.builtin import Builtin, is_unchanged
-from clew.engines.request import Request
-from clew.engines.search import Search, Snapshot, StepSearch
 from clew.errors import InputError, warn
 from clew.problem import Problem
 from clew.run import archive
+from clew.search import fingerprint
+from clew.search.builtin import Builtin, is_unchanged
+from clew.search.goals import SOLUTIONS
+from clew.search.protocol import Search, Snapshot, StepSearch
+from clew.search.request import Request
 
 SAVE_SECONDS = 30.0
 # Saving a large layer takes long. It is put off so that it takes no more than this share of the time.
@@ -37,8 +38,13 @@ class Checkpoint:
 
     def __init__(self, path: str, problem: Problem[Any, Any], request: Request, search: Search) -> None:
         self._name, self._path = path, os.path.realpath(path)
-        self._subject = {**_identify(problem), "verb": request.verb, "unique": request.unique, "kind": _kind(search)}
-        if isinstance(search, StepSearch) and request.verb == "solutions":
+        self._subject = {
+            **_identify(problem),
+            "verb": request.goal.name,
+            "unique": request.unique,
+            "kind": _kind(search),
+        }
+        if isinstance(search, StepSearch) and request.goal is SOLUTIONS:
             self._subject["seed"] = request.seed
         self._held = contextlib.ExitStack()
         self._interval = _save_seconds()

@@ -5,9 +5,9 @@ from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from clew.engines.request import Request
-from clew.engines.search import Budget, Incumbent, Outcome, TaskSearch
 from clew.run import threads
+from clew.search.protocol import Budget, Incumbent, Outcome, TaskSearch
+from clew.search.request import Request
 
 if TYPE_CHECKING:
     from clew.run.processes import Processes

@@ -5,10 +5,10 @@ from concurrent.futures import Future
 from time import perf_counter
 from typing import Any
 
-from clew.engines.request import Request
-from clew.engines.search import Budget, Incumbent, Outcome, TaskSearch
 from clew.run.crew import Crew
 from clew.run.parcel import Parcel, work
+from clew.search.protocol import Budget, Incumbent, Outcome, TaskSearch
+from clew.search.request import Request
 
 # Tasks grow with the crew, so that the coordinator is handed at most this many a second, however large it is.
 TASKS_A_SECOND = 50

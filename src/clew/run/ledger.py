@@ -9,7 +9,8 @@ resumed a million times keeps a short key.
 import heapq
 from typing import Any
 
-from clew.engines.search import Found, Incumbent, Outcome, Tally, TaskSearch
+from clew.search.goals import Found, Goal
+from clew.search.protocol import Incumbent, Outcome, Tally, TaskSearch
 
 Key = tuple[int, ...]
 
@@ -17,8 +18,8 @@ Key = tuple[int, ...]
 class Ledger:
     """Invariant: `tally` and the tasks in `open` together account for the whole search, each part once."""
 
-    def __init__(self, search: TaskSearch[Any], verb: str, tally: Tally) -> None:
-        self.search, self.verb, self.tally = search, verb, tally
+    def __init__(self, search: TaskSearch[Any], goal: Goal, tally: Tally) -> None:
+        self.search, self.goal, self.tally = search, goal, tally
         self.open: dict[Key, Any] = {}
         self.weight = 0
         self.found_at: Key = ()
@@ -62,12 +63,12 @@ class Ledger:
 
     def is_needed(self, key: Key) -> bool:
         """Say whether a task can still change the result. In `first`, none after a solution can."""
-        return self.verb != "first" or self.tally.found is None or key < self.found_at
+        return not self.goal.ends_at_solution or self.tally.found is None or key < self.found_at
 
     def incumbent(self, key: Key) -> Incumbent | None:
         """Return what the task at `key` has to beat."""
         found = self.tally.found
-        return Incumbent(found.value, key < self.found_at) if self.verb == "best" and found else None
+        return Incumbent(found.value, key < self.found_at) if self.goal.optimises and found else None
 
     def record(self, key: Key, outcome: Outcome[Any]) -> None:
         """Replace a task with what it did and what it left."""
@@ -78,13 +79,13 @@ class Ledger:
         left = list(zip([*keys, (*prefix, start + len(outcome.left))], outcome.left, strict=False))
         for entry in left:
             heapq.heappush(self._waiting, entry)
-        if self.verb == "solutions":
+        if self.goal.lists:
             self._held[key] = outcome, left
             self.held_solutions += len(outcome.solutions)
             self.held_nodes += outcome.nodes
             return
         self._enter(key, outcome, left)
-        if self.verb == "count":
+        if self.goal.counts:
             self.weight += outcome.count
             self.tally.count = self.search.total(self.weight)
         elif outcome.found and self._improves(outcome.found, key):
@@ -108,15 +109,11 @@ class Ledger:
         self.tally.promising += outcome.promising
 
     def _improves(self, found: Found, key: Key) -> bool:
-        best = self.tally.found
-        if best is None or self.verb == "first":
-            return True
-        if found.value == best.value:
-            return key < self.found_at
-        return bool(found.value < best.value if self.search.minimize else found.value > best.value)
+        kept, minimize = self.tally.found, self.search.minimize
+        return kept is None or self.goal.prefers(found, kept, is_earlier=key < self.found_at, minimize=minimize)
 
     def _keep(self, found: Found, key: Key) -> None:
         self.tally.found, self.found_at = found, key
-        if self.verb == "first":
+        if self.goal.ends_at_solution:
             self.open = {other: task for other, task in self.open.items() if other < key}
             self._waiting = sorted(entry for entry in self._waiting if entry[0] < key)

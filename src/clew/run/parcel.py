@@ -9,9 +9,9 @@ from collections import OrderedDict
 from dataclasses import replace
 from typing import Any
 
-from clew.engines.search import Budget, Incumbent, Outcome, TaskSearch
-from clew.engines.shipping import Classes, dumps, loads, pack, unpack
 from clew.errors import InputError, gathered_warnings, warn
+from clew.search.protocol import Budget, Incumbent, Outcome, TaskSearch
+from clew.search.shipping import Classes, dumps, loads, pack, unpack
 from clew.version import __version__
 
 # How many searches a worker keeps ready, so that each is unpacked and compiled once.

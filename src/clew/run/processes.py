@@ -9,12 +9,12 @@ from typing import Any
 
 from loky import ProcessPoolExecutor
 
-from clew.engines.request import Request
-from clew.engines.search import Budget, Incumbent, Outcome, TaskSearch
 from clew.errors import InputError
 from clew.run import threads
 from clew.run.crew import Crew
 from clew.run.executors import ExecutorCrew
+from clew.search.protocol import Budget, Incumbent, Outcome, TaskSearch
+from clew.search.request import Request
 
 
 class Processes(ExecutorCrew):

@@ -6,9 +6,9 @@ from time import perf_counter
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from clew.engines.search import Tally
 from clew.run.signals import Signals
 from clew.run.wording import duration
+from clew.search.protocol import Tally
 
 
 class Bar:

@@ -5,14 +5,15 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
-from clew.engines.request import Request
-from clew.engines.search import Search, Snapshot, Steps, Stop
 from clew.errors import warn
 from clew.problem import Problem
 from clew.result import Status
 from clew.run.checkpoint import Checkpoint
 from clew.run.runner import Run
 from clew.run.signals import Signals
+from clew.search.goals import SOLUTIONS
+from clew.search.protocol import Search, Snapshot, Steps, Stop
+from clew.search.request import Request
 
 
 class ResumableRun(Run):
@@ -80,7 +81,7 @@ class ResumableRun(Run):
         with self._signals.deferred():
             if self.snapshot:
                 self._checkpoint.save((tally.nodes, tally.promising, tally.count), self.snapshot())
-            elif self.request.verb == "solutions" and self.saved is None:
+            elif self.request.goal is SOLUTIONS and self.saved is None:
                 self._checkpoint.save((0, 0, tally.count), Snapshot(None))
             else:
                 return False

@@ -7,14 +7,15 @@ from time import perf_counter
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from clew.engines.request import Request
-from clew.engines.search import SPILL_ADVICE, UNLIMITED, Control, Search, Snapshot, Steps, StepSearch, Stop, Tally
 from clew.errors import Interrupted, warn
-from clew.jit.patience import waiter
-from clew.result import Layers, Result, Status, assembled
+from clew.kernels.patience import waiter
+from clew.result import Layers, Result, Status
 from clew.run import memory, threads
 from clew.run.scheduler import Scheduler
 from clew.run.wording import cut_short
+from clew.search.goals import LAYERS, SHORTEST
+from clew.search.protocol import SPILL_ADVICE, UNLIMITED, Control, Search, Snapshot, Steps, StepSearch, Stop, Tally
+from clew.search.request import Request
 
 if TYPE_CHECKING:
     from clew.run.progress import Bar
@@ -85,7 +86,7 @@ class Run:
         if self.status is Status.INTERRUPTED:
             raise Interrupted(self.result())
         if not self._quiet:
-            warn(cut_short(self.request.verb, self.status, self._stop_reason))
+            warn(cut_short(self.request.goal, self.status, self._stop_reason))
 
     def result(self) -> Result:
         tally, found, complete = self.tally, self.tally.found, self.status is Status.COMPLETE
@@ -102,10 +103,9 @@ class Run:
             "seconds": self.seconds,
             "engine": self.engine,
         }
-        if self.request.verb == "layers":
+        if self.request.goal is LAYERS:
             return Layers(**fields, layers=list(tally.layers), last=tally.last, exhausted=complete and tally.exhausted)
-        fields["_problem"] = self.problem
-        return assembled(Result, fields)
+        return Result(**fields, _problem=self.problem)
 
     @property
     def seconds(self) -> float:
@@ -177,7 +177,7 @@ class Run:
         resident = memory.resident()
         if self._resident_at_start is None:
             self._resident_at_start = resident
-        may_spill = self.request.verb in ("layers", "shortest") and self.request.spill is None
+        may_spill = self.request.goal in (LAYERS, SHORTEST) and self.request.spill is None
         self.require(resident - self._resident_at_start, SPILL_ADVICE if may_spill else "")
 
     def _show_bar(self) -> None:

@@ -7,12 +7,12 @@ from queue import Empty, SimpleQueue
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from clew.engines.search import Budget, Control, Snapshot, Steps, Stop, TaskSearch
 from clew.result import Status
 from clew.run.crew import Crew, hire
 from clew.run.eta import Forecast
 from clew.run.ledger import Key, Ledger
 from clew.run.threads import POLL_SECONDS
+from clew.search.protocol import Budget, Control, Snapshot, Steps, Stop, TaskSearch
 
 LARGEST_BATCH = 1024
 # With this many solutions waiting for an earlier task, only the earliest task runs.
@@ -33,7 +33,7 @@ class Scheduler:
 
     def __init__(self, search: TaskSearch[Any], control: Control) -> None:
         self.search, self.control = search, control
-        self.ledger = Ledger(search, control.request.verb, control.tally)
+        self.ledger = Ledger(search, control.request.goal, control.tally)
         self._running: dict[Future[Any], _Assignment] = {}
         self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
         self._nodes_promised = 0
@@ -55,7 +55,7 @@ class Scheduler:
                 self._assign(crew)
                 self._collect_all()
                 control.engine = crew.engine
-                if control.request.checkpoint and ledger.verb == "solutions":
+                if control.request.checkpoint and ledger.goal.lists:
                     self._open_before_batch = dict(ledger.open)
                 if solutions := ledger.release():
                     self._released = control.tally.count + len(solutions)
@@ -78,7 +78,7 @@ class Scheduler:
         if control.request.checkpoint:
             self._snapshot()  # The search copies what it needs for exporting before any task has run.
         control.snapshot, control.fraction = self._snapshot, Forecast(ledger).fraction
-        if control.request.verb == "best":
+        if control.request.goal.optimises:
             control.tally.bound = search.bound()
 
     def _snapshot(self) -> Snapshot:
@@ -138,7 +138,7 @@ class Scheduler:
         try:
             outcome = crew.outcome(future)
         except Exception:
-            if ledger.verb == "count" or (ledger.is_needed(key) and ledger.is_earliest(key)):
+            if ledger.goal.counts or (ledger.is_needed(key) and ledger.is_earliest(key)):
                 raise
             # One worker might never have come here. The error counts only if it recurs when the task's turn comes.
             outcome, self._in_order = None, True

@@ -4,10 +4,10 @@ import math
 from dataclasses import astuple, replace
 from statistics import fmean
 
-from clew.engines.request import Request
-from clew.engines.search import Control, Search, Steps, StepSearch, Stop
 from clew.result import Interval, Status
 from clew.run.runner import Run, steps_of
+from clew.search.protocol import Control, Search, Steps, StepSearch, Stop
+from clew.search.request import Request
 
 TRIAL_SECONDS = 0.25
 LONG_SECONDS = 1.5

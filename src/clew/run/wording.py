@@ -3,6 +3,7 @@
 import math
 
 from clew.result import Status
+from clew.search.goals import Goal
 
 _UNITS = (("years", 365.25 * 86400), ("days", 86400), ("h", 3600), ("min", 60), ("s", 1), ("ms", 0.001))
 _CAUSES = {
@@ -10,15 +11,6 @@ _CAUSES = {
     Status.NODE_LIMIT: "reached its node limit",
     Status.MEMORY_LIMIT: "reached its memory limit",
     Status.INTERRUPTED: "was interrupted",
-}
-_CONSEQUENCES = {
-    "first": "a missing solution proves nothing",
-    "best": "the best so far may not be optimal",
-    "shortest": "a missing path proves nothing",
-    "check": "there may be faults that it did not reach",
-    "estimate": "the estimate rests on fewer probes",
-    "solutions": "the list is partial",
-    "reachable": "the list is partial",
 }
 
 
@@ -34,7 +26,7 @@ def duration(seconds: float) -> str:
     return f"{seconds / length:.3g} {name}"
 
 
-def cut_short(verb: str, status: Status, reason: str | None) -> str:
+def cut_short(goal: Goal, status: Status, reason: str | None) -> str:
     """Say why a search stopped, and what its result therefore does not prove."""
     because = f" ({reason})" if reason else ""
-    return f"the search {_CAUSES[status]}{because}, so {_CONSEQUENCES.get(verb, 'the count is partial')}"
+    return f"the search {_CAUSES[status]}{because}, so {goal.caveat}"

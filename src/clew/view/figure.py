@@ -3,7 +3,7 @@
 import unicodedata
 from typing import NamedTuple
 
-from clew.engines.trace.record import Event, shortened
+from clew.search.trace.record import Event, shortened
 from clew.view.recording import Kind, Trace
 
 BEATEN, FOLDED = "beaten", "folded"

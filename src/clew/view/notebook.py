@@ -4,9 +4,9 @@ import json
 from html import escape
 from typing import Any
 
-from clew.engines.trace.record import brief, figure
 from clew.problem import Problem
 from clew.result import Result, Status
+from clew.search.trace.record import brief, figure
 from clew.view.page import page, player_html
 from clew.view.recording import Trace
 from clew.view.scenes import scene_of

@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from clew.engines.trace.record import Event, Node, Step
 from clew.errors import InputError
 from clew.result import Status
+from clew.search.trace.record import Event, Node, Step
 
 FORMAT, VERSION = "clew-trace", 1
 SUFFIXES = (".svg", ".dot", ".gv", ".html", ".htm", ".json")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
-from clew.engines.trace.record import shortened
+from clew.search.trace.record import shortened
 from clew.view.figure import (
     BEATEN,
     FOLDED,

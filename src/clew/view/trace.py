@@ -3,21 +3,22 @@
 from dataclasses import replace
 from typing import Any, Unpack
 
-from clew.engines.plain import plain_search
-from clew.engines.request import GRAPH_VERBS, Keywords, Request, make_request
-from clew.engines.trace.graph import GraphSpy
-from clew.engines.trace.record import Event, Node, Step, shortened
-from clew.engines.trace.tree import TreeSpy
 from clew.errors import InputError, warn
 from clew.problem import Problem, validate
 from clew.result import Status
 from clew.run.runner import Run
+from clew.search.goals import FIRST, GOALS, REACHABLE
+from clew.search.plain import plain_search
+from clew.search.request import Keywords, Request, make_request
+from clew.search.trace.graph import GraphSpy
+from clew.search.trace.record import Event, Node, Step, shortened
+from clew.search.trace.tree import TreeSpy
 from clew.verbs import accepts, model_of
 from clew.view.recording import Trace
 from clew.view.scenes import scene_of, scene_type
 from clew.view.text import counted, printable
 
-VERBS = ("first", "solutions", "count", "best", *GRAPH_VERBS)
+VERBS = ("first", "solutions", "count", "best", "shortest", "layers", "reachable")
 NODE_LIMIT = 40_000
 
 
@@ -39,7 +40,7 @@ def trace(
         raise InputError(f"a trace records one of {', '.join(VERBS)}, not {verb!r}")
     if max_depth is not None and verb != "layers":
         raise InputError(f"max_depth goes with `layers`, not `{verb}`")
-    recording = record(problem, replace(make_request("trace", keywords, max_depth=max_depth), verb=verb))
+    recording = record(problem, make_request(GOALS[verb], keywords, max_depth=max_depth))
     if recording.cut:
         limit = recording.status.value
         warn(f"the trace was cut at {counted(len(recording.nodes), 'node')}: raise {limit} to see more")
@@ -62,18 +63,18 @@ def record(problem: Problem[Any, Any], request: Request) -> Trace:
     model = model_of(problem, request)
     scene = scene_of(problem, model)
     spy: TreeSpy | GraphSpy
-    if request.verb in GRAPH_VERBS:
+    if request.goal.in_graph:
         spy = GraphSpy(model, request, scene.look)
-        order = "depth" if request.verb == "reachable" else "cost" if spy.by_cost else "breadth"
+        order = "depth" if request.goal is REACHABLE else "cost" if spy.by_cost else "breadth"
     else:
-        spy, order = TreeSpy(model, request.verb, scene.look), "tree"
+        spy, order = TreeSpy(model, request.goal.name, scene.look), "tree"
     result = Run(plain_search(spy, request), request, quiet=True).complete()
-    exhausted = result.status is Status.COMPLETE and not (request.verb == "first" and result.count)
+    exhausted = result.status is Status.COMPLETE and not (request.goal is FIRST and result.count)
     steps = spy.story(exhausted) or [Step(Event.START, 0)]
     nodes = spy.nodes or [Node(-1, 0, *scene.look(model.root(), None, 0))]
     return Trace(
         title=_title(problem),
-        verb=request.verb,
+        verb=request.goal.name,
         order=order,
         reversible=bool(model.reversible),
         status=result.status,
@@ -97,7 +98,7 @@ def _title(problem: Problem[Any, Any]) -> str:
 
 
 def _summary(request: Request, status: Status, nodes: list[Node], steps: list[Step]) -> str:
-    verb, solutions = request.verb, [nodes[node] for event, node in steps if event is Event.SOLUTION]
+    verb, solutions = request.goal.name, [nodes[node] for event, node in steps if event is Event.SOLUTION]
     size = counted(len(nodes), "node")
     if status is not Status.COMPLETE:
         found = f", with {counted(len(solutions), 'solution')} so far" if solutions else ""

@@ -5,9 +5,10 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from clew.engines.request import Request
 from clew.errors import InputError
 from clew.problem import Problem
+from clew.search.goals import GOALS
+from clew.search.request import Request
 from clew.view.recording import Trace
 from clew.view.trace import record, suitable_verbs
 from clew.web.games.game import Game
@@ -61,7 +62,7 @@ class Exhibit:
             raise InputError(f"the verb must be one of {', '.join(self.verbs)}")
         inputs = checked(self._fields(), given)
         with self.guard():
-            trace = record(self.build(inputs, verb), Request(verb, time_limit=TRACING_SECONDS))
+            trace = record(self.build(inputs, verb), Request(GOALS[verb], time_limit=TRACING_SECONDS))
         return replace(trace, scene=self.dress(trace.scene, inputs))
 
     def play(self, given: object, moves: object) -> Game:

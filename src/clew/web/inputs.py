@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from clew.engines.trace.record import shortened
 from clew.errors import InputError, whole_number
 from clew.formats.graph import Graph
 from clew.formats.squares import Square, named_square
+from clew.search.trace.record import shortened
 
 MOST_ITEMS, MOST_VERTICES, MOST_EDGES, LONGEST_WORD, LONGEST_TEXT = 24, 60, 300, 24, 8000
 

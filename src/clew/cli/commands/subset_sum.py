@@ -22,6 +22,7 @@ from clew.formats.ledgers import Ledger, read_ledger
 from clew.problems.subset_sum.model import SubsetSum
 from clew.result import Result, Status
 from clew.run.wording import cut_short
+from clew.search.goals import SOLUTIONS
 
 NOTHING = "No match"
 
@@ -143,7 +144,7 @@ def _list(problem: SubsetSum, options: Options, matches: Matches, most_shown: in
                 matches.save(shown, match)
                 sys.stdout.flush()
         except KeyboardInterrupt:
-            note(f"warning: {cut_short('solutions', Status.INTERRUPTED, None)}")
+            note(f"warning: {cut_short(SOLUTIONS, Status.INTERRUPTED, None)}")
     result = stream.result
     if shown == most_shown:
         note(uniqueness(*count_briefly(problem, shown, options, result.seconds), shown, near))

@@ -7,7 +7,7 @@ import typer
 from clew.cli.options import Options, refuse_unknown_flags, searching
 from clew.cli.perform import Display, perform
 from clew.formats.text import read_text
-from clew.problems.subsets import Subsets
+from clew.problems.subsets.model import Subsets
 
 
 @searching("solutions", "first", "count", "estimate", negative_numbers=True)

@@ -7,13 +7,14 @@ from functools import cached_property, partial
 from math import log2
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from clew.engines.builtin import Builtin
-from clew.engines.request import TREE_VERBS, Request
-from clew.engines.search import Search, StepSearch
 from clew.errors import InputError, whole_number
 from clew.formats.graph import Graph, as_graph
 from clew.formats.text import Source
 from clew.problems.settled import Settled
+from clew.search.builtin import Builtin
+from clew.search.goals import BEST, COUNT, FIRST, SOLUTIONS, TREE_GOALS
+from clew.search.protocol import Search, StepSearch
+from clew.search.request import Request
 
 if TYPE_CHECKING:
     from clew.formats.graph_files import TableKeywords
@@ -40,7 +41,7 @@ class Coloring(Settled, Builtin[Painted, int]):
     """
 
     minimize = True
-    _verbs = (*TREE_VERBS, "best")
+    _goals = (*TREE_GOALS, BEST)
     _settled = ("graph", "colors")
 
     def __init__(self, graph: Any, colors: int | None = None) -> None:
@@ -105,26 +106,28 @@ class Coloring(Settled, Builtin[Painted, int]):
 
     def _check(self, request: Request) -> None:
         super()._check(request)
-        if self.colors is None and request.verb != "best":
-            raise InputError(f"`{request.verb}` needs a number of colors; for the fewest that will do, use best")
-        if self.colors is not None and request.verb == "best":
-            raise InputError(f"`best` finds the fewest colours, so leave colors out, or use {', '.join(TREE_VERBS)}")
+        if self.colors is None and request.goal is not BEST:
+            raise InputError(f"`{request.goal}` needs a number of colors; for the fewest that will do, use best")
+        if self.colors is not None and request.goal is BEST:
+            raise InputError(
+                "`best` finds the fewest colours, so leave colors out, or use first, solutions, count, estimate"
+            )
 
     def _identity(self) -> object:
         return self.graph.labels, self.earlier, self.colors
 
     def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.coloring import counting, searches
+        from clew.problems.coloring.solver import counting, searches
 
-        if request.verb not in ("best", "first", "count", "solutions"):
+        if request.goal not in (BEST, FIRST, COUNT, SOLUTIONS):
             return None
         if self.graph.loops:
             return StepSearch(partial(searches.refuse_loop, self))
         if self.colors is None:
             return StepSearch(partial(searches.fewest_colors, self))
-        if request.verb == "first":
+        if request.goal is FIRST:
             return StepSearch(partial(searches.one_coloring, self))
-        if request.verb == "count":
+        if request.goal is COUNT:
             return StepSearch(partial(counting.count_colorings, self, self.colors))
         if request.engine == "auto" and self.n * log2(max(2, self.colors)) <= SMALL_TREE_BITS:
             return None
@@ -134,7 +137,7 @@ class Coloring(Settled, Builtin[Painted, int]):
         return True
 
     def _model(self, request: Request) -> "Coloring":
-        if not request.unique and request.verb != "best":
+        if not request.unique and request.goal is not BEST:
             return self
         model = ColoringUpToRenaming.__new__(ColoringUpToRenaming)
         vars(model).update(vars(self))

@@ -3,13 +3,14 @@
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from clew.engines.builtin import Builtin
-from clew.engines.request import TREE_VERBS, Request
-from clew.engines.search import Search
 from clew.errors import InputError
 from clew.formats.graph import as_graph
 from clew.formats.text import Source
 from clew.problems.settled import Settled
+from clew.search.builtin import Builtin
+from clew.search.goals import TREE_GOALS
+from clew.search.protocol import Search
+from clew.search.request import Request
 
 if TYPE_CHECKING:
     from clew.formats.graph_files import TableKeywords
@@ -31,7 +32,7 @@ class Hamilton(Settled, Builtin[Path, int]):
     [('a', 'b', 'c', 'd'), ('b', 'a', 'c', 'd')]
     """
 
-    _verbs = TREE_VERBS
+    _goals = TREE_GOALS
     _settled = ("graph", "closed", "start", "directed", "n")
 
     def __init__(
@@ -104,7 +105,7 @@ class Hamilton(Settled, Builtin[Path, int]):
         return follows or (precedes and not self.directed)
 
     def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.hamilton.specialist import choose
+        from clew.problems.hamilton.solver.specialist import choose
 
         return choose(self, request)
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from clew.engines.builtin import Builtin
-from clew.engines.request import TREE_VERBS, Request
-from clew.engines.search import Search
 from clew.errors import InputError
 from clew.formats.amounts import Amount, Scale, are_plain_integers, exact, exact_all, written
 from clew.formats.text import Source, name_of
 from clew.problems.knapsack.densities import densest_first
 from clew.problems.settled import Settled
+from clew.search.builtin import Builtin
+from clew.search.goals import BEST, TREE_GOALS
+from clew.search.protocol import Search
+from clew.search.request import Request
 
 
 class Packing(NamedTuple):
@@ -34,7 +35,7 @@ class Knapsack(Settled, Builtin[Packing, bool]):
     (90, (0, 2))
     """
 
-    _verbs = ("best", *TREE_VERBS)
+    _goals = (BEST, *TREE_GOALS)
     _settled = ("values", "weights", "capacity")
     expand_solutions = True
 
@@ -147,7 +148,7 @@ class Knapsack(Settled, Builtin[Packing, bool]):
         return repr(self._ids), repr(self.values), repr(self.weights), repr(self.capacity)
 
     def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.knapsack.specialist import choose
+        from clew.problems.knapsack.solver.specialist import choose
 
         return choose(self, request)
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from clew.engines.builtin import Builtin
-from clew.engines.request import TREE_VERBS, Request
-from clew.engines.search import Search
 from clew.errors import InputError, whole_number
 from clew.formats.squares import Square, named_square, square_name
 from clew.problems.settled import Settled
+from clew.search.builtin import Builtin
+from clew.search.goals import TREE_GOALS
+from clew.search.protocol import Search
+from clew.search.request import Request
 
 # The squares visited so far, each as `row * cols + col`.
 Path = tuple[int, ...]
@@ -28,7 +29,7 @@ class KnightsTour(Settled, Builtin[Path, Square]):
     (16, 2)
     """
 
-    _verbs = TREE_VERBS
+    _goals = TREE_GOALS
     _settled = ("rows", "cols", "start")
 
     def __init__(
@@ -78,7 +79,7 @@ class KnightsTour(Settled, Builtin[Path, Square]):
         return f"KnightsTour({self.rows}, {self.cols}{start}{', closed=True' if self.closed else ''})"
 
     def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.knight.specialist import choose
+        from clew.problems.knight.solver.specialist import choose
 
         return choose(self, request)
 

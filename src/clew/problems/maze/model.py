@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import Any, Self
 
-from clew.engines.builtin import Builtin
-from clew.engines.request import GRAPH_VERBS, Request
-from clew.engines.search import Search, StepSearch
 from clew.errors import InputError, whole_number
 from clew.formats.mazes import Cell, Grid, as_grid, read_grid
 from clew.formats.text import Source
 from clew.problems.settled import Settled
+from clew.search.builtin import Builtin
+from clew.search.goals import GRAPH_GOALS, SHORTEST
+from clew.search.protocol import Search, StepSearch
+from clew.search.request import Request
 
 # The square root of 2 to 11 digits. Its last 21 bits are zero, so lengths add up exactly, in any order.
 DIAGONAL = 3037000500 / 2**31
@@ -32,7 +33,7 @@ class Maze(Settled, Builtin[Cell, Cell]):
     """
 
     reversible = True
-    _verbs = GRAPH_VERBS
+    _goals = GRAPH_GOALS
     _settled = ("grid", "start", "goal", "diagonal")
 
     start: Cell | None
@@ -117,13 +118,13 @@ class Maze(Settled, Builtin[Cell, Cell]):
     def _check(self, request: Request) -> None:
         super()._check(request)
         self.root()
-        if request.verb == "shortest" and self.goal is None:
+        if request.goal is SHORTEST and self.goal is None:
             raise InputError("the maze has no goal: mark it with G, or give its row and column")
 
     def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.maze.specialist import jump_to_goal
+        from clew.problems.maze.solver.specialist import jump_to_goal
 
-        return StepSearch(partial(jump_to_goal, self)) if request.verb == "shortest" else None
+        return StepSearch(partial(jump_to_goal, self)) if request.goal is SHORTEST else None
 
 
 def _open_cell(grid: Grid, cell: Any, role: str) -> Cell:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from clew.engines.builtin import Builtin
-from clew.engines.request import TREE_VERBS, Request
-from clew.engines.search import Search
 from clew.errors import InputError, whole_number
 from clew.problems.settled import Settled
+from clew.search.builtin import Builtin
+from clew.search.goals import FIRST, LAYERS, TREE_GOALS
+from clew.search.protocol import Search
+from clew.search.request import Request
 
 Placed = tuple[int, ...]
 
@@ -26,7 +27,7 @@ class Queens(Settled, Builtin[Placed, int]):
     """
 
     graded = True
-    _verbs = (*TREE_VERBS, "layers")
+    _goals = (*TREE_GOALS, LAYERS)
     _settled = ("fixed",)
 
     def __init__(self, n: int, *, fixed: Mapping[int, int] | None = None) -> None:
@@ -68,9 +69,9 @@ class Queens(Settled, Builtin[Placed, int]):
 
     def _check(self, request: Request) -> None:
         super()._check(request)
-        if request.unique and request.verb == "layers":
+        if request.unique and request.goal is LAYERS:
             raise InputError("`unique` does not apply to `layers` on Queens: only whole boards turn into one another")
-        specialist_lists = request.engine in ("auto", "specialist") and request.verb not in ("first", "layers")
+        specialist_lists = request.engine in ("auto", "specialist") and request.goal not in (FIRST, LAYERS)
         if specialist_lists and (open_rows := self.n - len(self.fixed)) > MOST_LISTED:
             raise InputError(
                 f"only boards with at most {MOST_LISTED:,} queens to place can be listed or counted, "
@@ -84,7 +85,7 @@ class Queens(Settled, Builtin[Placed, int]):
         return UniqueQueens(self.n, fixed=self.fixed) if request.unique else self
 
     def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.queens.specialist import choose
+        from clew.problems.queens.solver.specialist import choose
 
         return choose(self, request)
 

@@ -4,14 +4,15 @@ from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import Any, Self
 
-from clew.engines.builtin import Builtin
-from clew.engines.request import GRAPH_VERBS, Request
-from clew.engines.search import Search, StepSearch
 from clew.errors import InputError
 from clew.formats.text import Source
 from clew.problem import Problem
 from clew.problems.route.network import Network, as_network
 from clew.problems.settled import Settled
+from clew.search.builtin import Builtin
+from clew.search.goals import GRAPH_GOALS, LAYERS, SHORTEST
+from clew.search.protocol import Search, StepSearch
+from clew.search.request import Request
 
 
 class Route(Settled, Builtin[Hashable, Hashable]):
@@ -29,7 +30,7 @@ class Route(Settled, Builtin[Hashable, Hashable]):
     ('a', 'b', 'c')
     """
 
-    _verbs = GRAPH_VERBS
+    _goals = GRAPH_GOALS
     _settled = ("graph", "source", "target")
 
     def __init__(
@@ -81,16 +82,16 @@ class Route(Settled, Builtin[Hashable, Hashable]):
 
     def _check(self, request: Request) -> None:
         super()._check(request)
-        if request.verb == "shortest" and self.target is None:
+        if request.goal is SHORTEST and self.target is None:
             raise InputError("a shortest route needs a target")
 
     def _model(self, request: Request) -> Problem[Any, Any]:
-        return _NumberedRoute(self) if request.engine == "compiled" and request.verb == "shortest" else self
+        return _NumberedRoute(self) if request.engine == "compiled" and request.goal is SHORTEST else self
 
     def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.route.specialist import cheapest_route, count_stops
+        from clew.problems.route.solver.specialist import cheapest_route, count_stops
 
-        steps = {"shortest": cheapest_route, "layers": count_stops}.get(request.verb)
+        steps = {SHORTEST: cheapest_route, LAYERS: count_stops}.get(request.goal)
         return StepSearch(partial(steps, self)) if steps else None
 
 

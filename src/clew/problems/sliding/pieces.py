@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from clew.engines.builtin import Builtin, is_unchanged
-from clew.engines.request import GRAPH_VERBS, Request
-from clew.engines.search import Search
 from clew.formats.boards import EMPTY, WALL, Board, board_text
 from clew.problems.sliding.places import HEADINGS, NOWHERE, Kind, Places, cells_of, places_of
+from clew.search.builtin import Builtin, is_unchanged
+from clew.search.goals import GRAPH_GOALS
+from clew.search.protocol import Search
+from clew.search.request import Request
 
 # The places that hold a piece, ascending. So pieces of one kind may swap, and the state is the same.
 Position = tuple[int, ...]
@@ -19,7 +20,7 @@ class Pieces(Builtin[Position, tuple[int, int]]):
     """Pieces slide until each of some *target* places holds one. A move is the place left and the place taken."""
 
     reversible = True
-    _verbs = GRAPH_VERBS
+    _goals = GRAPH_GOALS
 
     def __init__(
         self,
@@ -149,7 +150,7 @@ class Pieces(Builtin[Position, tuple[int, int]]):
         return tuple(map(tuple, rows))
 
     def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.sliding.specialist import choose
+        from clew.problems.sliding.solver.specialist import choose
 
         return choose(self, request)
 

@@ -7,14 +7,15 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any, NamedTuple, Self
 
-from clew.engines.builtin import Builtin, is_unchanged
-from clew.engines.request import TREE_VERBS, Request
-from clew.engines.search import Search
 from clew.errors import InputError, whole_number
 from clew.formats.amounts import Amount, Scale, exact, exact_all, written
 from clew.formats.text import Source
 from clew.problem import Problem
 from clew.problems.settled import Settled
+from clew.search.builtin import Builtin, is_unchanged
+from clew.search.goals import BEST, TREE_GOALS
+from clew.search.protocol import Search
+from clew.search.request import Request
 
 
 class Choice(NamedTuple):
@@ -38,7 +39,7 @@ class SubsetSum(Settled, Builtin[Choice, bool]):
     [('A', 'B'), ('C',)]
     """
 
-    _verbs = (*TREE_VERBS, "best")
+    _goals = (*TREE_GOALS, BEST)
     _settled = ("amounts", "target", "max_items", "tolerance", "nearest")
     minimize = True
 
@@ -140,12 +141,12 @@ class SubsetSum(Settled, Builtin[Choice, bool]):
         return tuple(items if self._ids is None else (self._ids[item] for item in items))
 
     def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.subset_sum.specialist import choose
+        from clew.problems.subset_sum.solver.specialist import choose
 
         return choose(self, request)
 
     def _model(self, request: Request) -> Problem[Any, Any]:
-        return _NearestSum(self) if self.nearest and request.verb == "best" else self
+        return _NearestSum(self) if self.nearest and request.goal is BEST else self
 
 
 class _NearestSum(SubsetSum):

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Any
 
-from clew.engines.builtin import Builtin, is_unchanged
 from clew.problem import Problem
+from clew.search.builtin import Builtin, is_unchanged
 from clew.view.scenes.base import Scene
 
 # The module of each built-in's scene, which is named after it. Looking up by name loads no other problem.

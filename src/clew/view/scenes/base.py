@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from clew.engines.trace.record import Look, brief, shortened
+from clew.search.trace.record import Look, brief, shortened
 from clew.verbs import obvious_verb
 from clew.view.text import printable
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from clew.engines.trace.record import Look, figure
+from clew.search.trace.record import Look, figure
 from clew.view.scenes.base import Scene, text
 
 MOST_VERTICES, MOST_EDGES = 80, 600

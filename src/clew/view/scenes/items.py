@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from clew.engines.trace.record import Look
 from clew.formats.amounts import written
+from clew.search.trace.record import Look
 from clew.view.scenes.base import Scene, text
 
 MOST_ITEMS = 60

@@ -7,9 +7,10 @@ import threading
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from clew.engines.request import Request
 from clew.problem import Problem
 from clew.result import Status
+from clew.search.goals import LAYERS
+from clew.search.request import Request
 from clew.web.games.game import think
 
 MOST_STATES, MOST_TABLES = 150_000, 4
@@ -34,8 +35,8 @@ def distances(problem: Problem[Any, Any]) -> Distances | None:
 
 
 def _measure(problem: Problem[Any, Any]) -> Distances | None:
-    request, survey = Request("layers", engine="python"), _Survey(problem)
-    if think(survey, Request("layers", engine="python", node_limit=MOST_STATES)).status is not Status.COMPLETE:
+    request, survey = Request(LAYERS, engine="python"), _Survey(problem)
+    if think(survey, Request(LAYERS, engine="python", node_limit=MOST_STATES)).status is not Status.COMPLETE:
         return None
     homeward = _FromSolutions(survey.near, [state for state in survey.near if problem.is_solution(state)])
     return homeward.far if think(homeward, request).status is Status.COMPLETE else None

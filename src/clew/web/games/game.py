@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from clew.engines.request import Request
 from clew.problem import Problem
 from clew.result import Result
 from clew.run.runner import Run
+from clew.search.request import Request
 from clew.verbs import choose
 
 THINKING_SECONDS = 15.0

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from clew.engines.request import Request
 from clew.errors import InputError
 from clew.formats.squares import square_name
 from clew.problems import Hamilton, KnightsTour
 from clew.result import Status
+from clew.search.goals import FIRST
+from clew.search.request import Request
 from clew.view.scenes.chess import notation
 from clew.view.text import counted
 from clew.web.games.game import UNDECIDED, Advice, Game, think
@@ -50,10 +51,10 @@ class KnightGame(Game):
             # The rest of a tour is a path from the knight through all the squares that it has not left.
             free = {each for each in range(problem.rows * problem.cols) if each not in path[:-1]}
             jumps = {each: [far for _, (_, far) in problem.children((each,)) if far in free] for each in sorted(free)}
-            result = think(Hamilton(jumps, closed=False, start=path[-1]), Request("first"))
+            result = think(Hamilton(jumps, closed=False, start=path[-1]), Request(FIRST))
             rest = [self._name(each) for each in (result.solution or ())[1:]]
         else:
-            result = think(problem, Request("first"))
+            result = think(problem, Request(FIRST))
             rest = [square_name(each, problem.rows) for each in result.solution or ()]
         if result.count:
             return Advice(f"This tour can be completed. Try {rest[0]}." if rest else "It is solved.", "solution", rest)

@@ -3,11 +3,12 @@
 from itertools import product
 from typing import Any
 
-from clew.engines.request import Request
 from clew.errors import InputError
 from clew.formats.squares import Square, square_name
 from clew.problems.queens.model import Queens, attack
 from clew.result import Result, Status
+from clew.search.goals import FIRST
+from clew.search.request import Request
 from clew.view.scenes.chess import notation
 from clew.view.text import counted
 from clew.web.games.game import UNDECIDED, Advice, Game, think
@@ -59,7 +60,7 @@ class QueensGame(Game):
         return Advice("This position cannot be completed, and taking back one queen is not enough.", "prune")
 
     def _completion(self, queens: list[Square]) -> Result:
-        return think(Queens(self.n, fixed=dict(queens)), Request("first"))
+        return think(Queens(self.n, fixed=dict(queens)), Request(FIRST))
 
     def _notice(self, safe: int) -> tuple[str, str]:
         left = self.n - len(self.queens)

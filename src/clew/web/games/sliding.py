@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from clew.engines.request import Request
 from clew.errors import InputError
 from clew.problem import Problem
 from clew.problems.sliding.pieces import Pieces, Position
 from clew.result import Status
+from clew.search.goals import SHORTEST
+from clew.search.request import Request
 from clew.view.blocks import WORDS
 from clew.view.scenes import scene_of
 from clew.web.games.distances import distances
@@ -47,7 +48,7 @@ class SlidingGame(Game):
         if (table := distances(self.problem)) is not None:
             rest = self._downhill(table) if self.state in table else None
         else:
-            result = think(_Onward(self.problem, self.state), Request("shortest", engine="python"))
+            result = think(_Onward(self.problem, self.state), Request(SHORTEST, engine="python"))
             if result.status is not Status.COMPLETE:
                 return UNDECIDED
             rest = result.solution

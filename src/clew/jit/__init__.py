@@ -1,1 +1,0 @@
-"""All that knows the compiler: kernels, vector lanes, and the translation of users' problems."""

@@ -1,0 +1,1 @@
+"""The parts that Clew's own Numba kernels share."""

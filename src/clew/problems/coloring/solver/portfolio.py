@@ -1,0 +1,85 @@
+"""Whether k colours will do. No one method is best on all graphs, so they take turns."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
+from typing import Literal, NamedTuple
+
+from clew.kernels.patience import patiently
+from clew.problems.coloring.solver.bounds import Bounds
+from clew.problems.coloring.solver.cores import Cores, Piece
+from clew.problems.coloring.solver.greedy import first_fit, greedy_clique
+from clew.problems.coloring.solver.work import MILLISECOND, Job, Meter, Race
+
+# A colouring, or False if there is none. A method that gives up returns None.
+Answer = list[int] | Literal[False]
+
+# Up to this many clauses, clause learning has a while to itself, which spares a small search the import of Numba.
+FEW_CLAUSES, WHILE = 4000, 20 * MILLISECOND
+MOST_CLAUSES = 1_000_000
+# With more colours than this beyond the clique's, methods that branch on single vertices hardly ever finish.
+WIDE_GAP = 6
+
+
+class Question(NamedTuple):
+    """Can `piece` be coloured with `k` colours? `clique` lies in it, and `hint` colours it with more."""
+
+    piece: Piece
+    k: int
+    clique: Sequence[int]
+    hint: Sequence[int]
+
+
+def color_with(k: int, cores: Cores, bounds: Bounds, meter: Meter) -> Job[Answer]:
+    """Colour each piece of the k-core, and then the rest."""
+    colors = [0] * cores.size(k)
+    for piece in (yield from cores.pieces(k, meter)):
+        assert bounds.colors is not None
+        answer: Answer = [bounds.colors[vertex] for vertex in piece.vertices]
+        if answer and max(answer) >= k:
+            clique = yield from _clique_in(piece, bounds, meter)
+            answer = len(clique) <= k and (yield from _race(Question(piece, k, clique, answer), meter))
+        if answer is False:
+            return False
+        for vertex, color in zip(piece.vertices, answer, strict=True):
+            colors[vertex] = color
+        if meter.spend(1000 + 100 * piece.size):
+            yield ()
+    return (yield from first_fit(cores.rows, colors, meter))
+
+
+def _clique_in(piece: Piece, bounds: Bounds, meter: Meter) -> Job[list[int]]:
+    known = set(bounds.clique)
+    inside = [place for place, vertex in enumerate(piece.vertices) if vertex in known]
+    return (
+        inside
+        if len(inside) == len(known)
+        else max(inside, (yield from greedy_clique(piece.rows, piece.size, meter)), key=len)
+    )
+
+
+def _race(question: Question, meter: Meter) -> Job[Answer]:
+    race, clauses = Race(meter), question.piece.edges * question.k
+    delay = WHILE if clauses <= FEW_CLAUSES else 0
+    exact = 0.1 if question.k - len(question.clique) > WIDE_GAP else 1
+    race.enter("conflicts", _method("tabu", "fewer_conflicts", question, meter), 1, delay)
+    race.enter("gaps", _method("tabu", "fewer_gaps", question, meter), 1, delay)
+    race.enter("backtracking", _method("dsatur", "decide", question, meter), exact / 2, delay)
+    race.enter("covering", _method("classes", "decide", question, meter), 1, delay)
+    if clauses <= MOST_CLAUSES:
+        race.enter("clauses", _method("clauses", "decide", question, meter), exact)
+    answer: Answer = yield from race.winner()
+    return answer
+
+
+def _method(module: str, function: str, question: Question, meter: Meter) -> Job[Answer | None]:
+    """Import a method only when its first turn comes."""
+    answer: Answer | None = yield from getattr(load(module), function)(question, meter)
+    return answer
+
+
+def load(module: str) -> ModuleType:
+    """Import a module of this package. Limits and Ctrl-C hold while Numba loads."""
+    name = f"{__package__}.{module}"
+    return import_module(name) if name in sys.modules else patiently(lambda: import_module(name))

@@ -1,0 +1,89 @@
+"""The specialist's side of each verb."""
+
+import math
+from collections.abc import Hashable, Sequence
+from functools import partial
+
+from clew.kernels.patience import patiently
+from clew.problems.hamilton.model import Hamilton
+from clew.problems.hamilton.solver.circuit import Circuit, as_circuit
+from clew.problems.hamilton.solver.counting import count_cycles
+from clew.problems.hamilton.solver.finding import all_cycles, find_cycle
+from clew.problems.hamilton.solver.obstacles import obstacle
+from clew.problems.hamilton.verify import verify
+from clew.search.goals import FIRST, SOLUTIONS, Found
+from clew.search.protocol import Control, Search, Steps, StepSearch
+from clew.search.request import Request
+
+# The interpreter gets through a tree of this size before Numba would have loaded.
+MOST_NODES_FOR_THE_MODEL = 100_000
+# Each of its nodes holds a whole path, so even a single ring costs the square of its length.
+MOST_VERTICES_FOR_THE_MODEL = 300
+
+
+def choose(problem: Hamilton, request: Request) -> Search | None:
+    """Return the search for a request, or `None` if the model is the quicker."""
+    if request.goal is FIRST:
+        return StepSearch(partial(_find, problem, False))
+    if request.engine == "auto" and _is_small(problem) and not _obstacle(problem):
+        return None
+    if request.goal is SOLUTIONS:
+        return StepSearch(partial(_find, problem, True))
+    return StepSearch(partial(_count, problem))
+
+
+def _count(problem: Hamilton, control: Control) -> Steps:
+    control.tally.reason = patiently(lambda: _obstacle(problem))
+    if control.tally.reason:
+        return
+    if problem.n == 1:
+        control.tally.count = 1
+    else:
+        yield from count_cycles(patiently(lambda: _circuit(problem)), 1, control)
+
+
+def _find(problem: Hamilton, every: bool, control: Control) -> Steps:
+    control.tally.reason = patiently(lambda: _obstacle(problem))
+    if control.tally.reason:
+        return
+    if problem.n == 1:
+        only = _verified(problem, [0])
+    else:
+        circuit = patiently(lambda: _circuit(problem))
+        edges = yield from find_cycle(circuit, control)
+        if not edges:
+            return
+        if every:
+            for cycles in all_cycles(circuit, edges, control):
+                yield [_verified(problem, circuit.original(cycle)) for cycle in cycles]
+            return
+        only = patiently(lambda: _verified(problem, circuit.original(circuit.cycle(edges))))
+    if every:
+        yield [only]
+    else:
+        control.tally.found = Found(only)
+
+
+def _verified(problem: Hamilton, vertices: Sequence[int]) -> tuple[Hashable, ...]:
+    solution = tuple(map(problem.graph.labels.__getitem__, vertices))
+    if not verify(problem, solution):
+        raise AssertionError(f"Clew's solver gave a wrong solution for {problem!r}; please report this")
+    return solution
+
+
+def _obstacle(problem: Hamilton) -> str | None:
+    return obstacle(problem.graph, problem.closed, problem._origin)
+
+
+def _circuit(problem: Hamilton) -> Circuit:
+    return as_circuit(problem.graph, problem.closed, problem._origin)
+
+
+def _is_small(problem: Hamilton) -> bool:
+    """Guess the model's nodes, by Bregman's bound on the ways to leave every vertex by another edge."""
+    if problem.n > MOST_VERTICES_FOR_THE_MODEL:
+        return False
+    ways = [len(row) - (not problem.directed) for row in problem.graph.neighbours]
+    logarithm = sum(math.lgamma(each + 1) / each for each in ways if each > 0)
+    roots = problem.n if problem._origin < 0 else 1
+    return logarithm < math.log(MOST_NODES_FOR_THE_MODEL / max(1, roots * (problem.n + sum(ways))))

@@ -1,0 +1,147 @@
+"""The items that are still to be decided, and the ways to make them fewer."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from math import gcd
+
+from clew.problems.knapsack.densities import densest_first
+from clew.search.protocol import Working
+
+ITEMS_PER_STEP = 5000
+
+
+class Items:
+    """A knapsack in its lowest terms, densest item first. Each item has some profit, and some weight that fits.
+
+    Attributes:
+        members: For each item, the indexes of the user's items that it stands for.
+        taken: The user's items that are in every packing.
+        base, unit: A profit here is worth `base + unit * profit` in the model.
+        split: The first item that does not fit after all those before it.
+    """
+
+    def __init__(
+        self,
+        members: list[tuple[int, ...]],
+        profits: list[int],
+        weights: list[int],
+        capacity: int,
+        taken: list[int],
+        base: int,
+        unit: int,
+    ) -> None:
+        profit_unit, weight_unit = gcd(*profits) or 1, gcd(*weights) or 1
+        self.members, self.taken, self.base, self.unit = members, taken, base, unit * profit_unit
+        self.profits = [profit // profit_unit for profit in profits] if profit_unit > 1 else profits
+        self.weights = [weight // weight_unit for weight in weights] if weight_unit > 1 else weights
+        self.profit_sums, self.weight_sums = [0, *accumulate(self.profits)], [0, *accumulate(self.weights)]
+        self.capacity = min(capacity // weight_unit, self.weight_sums[-1])
+        self.split = bisect_right(self.weight_sums, self.capacity) - 1
+
+    def __len__(self) -> int:
+        return len(self.profits)
+
+    def worth(self, profit: int) -> int:
+        return self.base + self.unit * profit
+
+    def profit_within(self, worth: int) -> int:
+        """Return the greatest profit that is worth no more than this."""
+        return (worth - self.base) // self.unit
+
+    def packing(self, chosen: Iterable[int]) -> list[int]:
+        return self.taken + [member for item in chosen for member in self.members[item]]
+
+    def fractional_bound(self) -> int:
+        split, room = self.split, self.capacity - self.weight_sums[self.split]
+        return self.profit_sums[split] + (room * self.profits[split] // self.weights[split] if room else 0)
+
+    def narrowed(self, undecided: Iterable[int], taken: Sequence[int] = ()) -> "Items":
+        """Take some items for good, and drop all the others but the `undecided`."""
+        room = self.capacity - sum(self.weights[item] for item in taken)
+        kept = [item for item in undecided if self.weights[item] <= room]
+        members = [self.members[item] for item in kept]
+        profits, weights = [self.profits[item] for item in kept], [self.weights[item] for item in kept]
+        base = self.worth(sum(self.profits[item] for item in taken))
+        return Items(members, profits, weights, room, self.packing(taken), base, self.unit)
+
+
+def useful_items(
+    profits: Sequence[int], weights: Sequence[int], capacity: int, order: list[int] | None = None
+) -> Items:
+    """Take what weighs nothing, drop what is worthless or too heavy, and sort the rest, unless that is the `order`."""
+    free = [] if all(weights) else [item for item, weight in enumerate(weights) if weight == 0 and profits[item] > 0]
+    if order is None:
+        order = [
+            item for item in densest_first(profits, weights) if 0 < weights[item] <= capacity and profits[item] > 0
+        ]
+    base = sum(profits[item] for item in free)
+    return Items([*zip(order)], [profits[at] for at in order], [weights[at] for at in order], capacity, free, base, 1)
+
+
+def without_settled(items: Items, best: int) -> Items:
+    """Decide each item that no packing worth more than `best` decides otherwise than the greedy one does."""
+    split = items.split
+    slope_profit, slope_weight = items.profits[split], items.weights[split]
+    room, wanted = items.capacity - items.weight_sums[split], items.profit_within(best) + 1 - items.profit_sums[split]
+    slack = room * slope_profit - wanted * slope_weight
+    losses = [
+        abs(profit * slope_weight - weight * slope_profit)
+        for profit, weight in zip(items.profits, items.weights, strict=True)
+    ]
+    undecided = [item for item, loss in enumerate(losses) if loss <= slack]
+    return items.narrowed(undecided, [item for item in range(split) if losses[item] > slack])
+
+
+def without_dominated(items: Items) -> Working[Items]:
+    """Drop each item that does not fit beside all those that are no heavier and no less valuable.
+
+    Some optimal packing holds all of those whenever it holds the item, since it loses nothing by a swap.
+    """
+    profits, weights = items.profits, items.weights
+    ranks = {profit: rank for rank, profit in enumerate(sorted(set(profits), reverse=True), 1)}
+    # A Fenwick tree of the weight of the lighter items, by rank of profit. Among equal weights, the densest are first.
+    tree, kept = [0] * (len(ranks) + 1), []
+    # What a dropped item dominates is dropped too, so the tree can do without both.
+    richest_dropped = 0
+    for done, item in enumerate(sorted(range(len(items)), key=weights.__getitem__), 1):
+        if (profit := profits[item]) > richest_dropped:
+            if weights[item] + _total_up_to(tree, ranks[profit]) > items.capacity:
+                richest_dropped = profit
+            else:
+                kept.append(item)
+                _add_at(tree, ranks[profit], weights[item])
+        if done % ITEMS_PER_STEP == 0:
+            yield ()
+    return items.narrowed(sorted(kept))
+
+
+def _total_up_to(tree: list[int], rank: int) -> int:
+    total = 0
+    while rank:
+        total += tree[rank]
+        rank &= rank - 1
+    return total
+
+
+def _add_at(tree: list[int], rank: int, weight: int) -> None:
+    size = len(tree)
+    while rank < size:
+        tree[rank] += weight
+        rank += rank & -rank
+
+
+def bundled(items: Items) -> Items:
+    """Merge equal items into bundles of 1, 2, 4 and so on, from which any number of them can be made."""
+    alike: dict[tuple[int, int], list[int]] = {}
+    for item, kind in enumerate(zip(items.profits, items.weights, strict=True)):
+        alike.setdefault(kind, []).append(item)
+    members, profits, weights = [], [], []
+    for (profit, weight), copies in alike.items():
+        del copies[items.capacity // weight :]
+        for power in range(len(copies).bit_length()):
+            bundle = copies[2**power - 1 : 2 ** (power + 1) - 1]
+            members.append(tuple(member for item in bundle for member in items.members[item]))
+            profits.append(profit * len(bundle))
+            weights.append(weight * len(bundle))
+    return Items(members, profits, weights, items.capacity, items.taken, items.base, items.unit)

@@ -1,0 +1,171 @@
+"""`shortest` and `layers` on a network. What is prepared for it lasts as long as it does, for all its queries."""
+
+import math
+from array import array
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from clew.formats.amounts import Scale
+from clew.kernels.tiers import Integers
+from clew.problems.frontier import MARK, PAUSED, Frontier, begin, borrow, drive, way_back
+from clew.problems.route.model import Route
+from clew.problems.route.network import Network, plus
+from clew.problems.route.solver import kernel
+from clew.problems.route.solver.kernel import HEIGHTS, NO_TARGET, Arcs
+from clew.result import Status
+from clew.search.goals import Found
+from clew.search.protocol import UNLIMITED, Control, Steps, Stop, Working
+
+# A float holds every whole number up to twice this.
+EXACT = 2**52
+ARCS_PER_STEP = 30_000
+# On fewer stops, landmarks save less time than they take to consult.
+FEWEST_STOPS_FOR_LANDMARKS = 100
+NO_HEIGHTS = array("q")
+
+
+@dataclass
+class _Prepared:
+    """A network's costs as the kernel adds them.
+
+    Attributes:
+        units: Each exact cost as a whole number of `scale`'s unit, or each float times 2 ** `shift`.
+        fits: Whether floats can hold the sums. If not, lists take their place, and nothing is compiled.
+    """
+
+    scale: Scale | None
+    shift: int
+    units: dict[Any, Any]
+    fits: bool
+    arcs: Arcs
+    heights: Integers = field(default_factory=partial(array, "q"))
+    spare: list[Frontier] = field(default_factory=list)
+
+    def as_cost(self, length: float) -> Any:
+        return int(length) * self.scale if self.scale else math.ldexp(length, -self.shift)
+
+
+_prepared: WeakKeyDictionary[Network, _Prepared] = WeakKeyDictionary()
+
+
+def cheapest_route(route: Route, control: Control) -> Steps:
+    network = route.graph
+    if (prepared := _prepared.get(network)) is None:
+        prepared = _prepared[network] = yield from _prepare(network, control)
+    frontier = borrow(prepared.spare, len(network.labels), len(prepared.arcs.heads))
+    search, heights = partial(kernel.search, control.request.engine == "specialist"), NO_HEIGHTS
+    if not prepared.fits:
+        lists: dict[str, Any] = {"lengths": list(frontier.lengths), "keys": list(frontier.keys)}
+        search, frontier = partial(kernel.search.interpret), frontier._replace(**lists)
+    # Landmarks take 33 searches to place, which pays only for whoever asks one network many questions.
+    elif route._shares_graph and len(network.labels) >= FEWEST_STOPS_FOR_LANDMARKS:
+        heights = prepared.heights = prepared.heights or (yield from _survey(network, prepared, frontier, control))
+    target = network.index[route.target]
+    begin(frontier, network.index[route.source])
+    if (
+        yield from drive(frontier, control, partial(search, prepared.arcs, heights, frontier, target), prepared.as_cost)
+    ):
+        control.tally.found = _found(network, way_back(frontier, target)[::-1])
+    else:
+        control.tally.reason = f"no way leads from {route.source} to {route.target}"
+    prepared.spare.append(frontier)
+
+
+def count_stops(route: Route, control: Control) -> Steps:
+    """`layers`: how many stops lie one, two or more edges from the source."""
+    network, tally, work = route.graph, control.tally, 0
+    layer = [network.index[route.source]]
+    seen = set(layer)
+    while layer:
+        if len(layer) > control.nodes_left:
+            raise Stop(Status.NODE_LIMIT)
+        tally.nodes = tally.promising = tally.count = len(seen)
+        tally.layers.append(len(layer))
+        tally.last = [network.labels[stop] for stop in sorted(layer)]
+        if len(tally.layers) - 1 == control.request.max_depth:
+            return
+        reached: set[int] = set()
+        for stop in layer:
+            reached.update(network.arcs[stop])
+            if (work := work + 1 + len(network.arcs[stop])) > ARCS_PER_STEP:
+                work = 0
+                yield ()
+        layer = list(reached - seen)
+        seen.update(layer)
+    tally.exhausted = True
+
+
+def _found(network: Network, stops: list[int]) -> Found:
+    # The user's own numbers are added in order, as in the plain engines. `sum` would round floats in another way.
+    labels, arcs, value = network.labels, network.arcs, 0
+    for stop, near in pairwise(stops):
+        value = plus(value, arcs[stop][near])
+    return Found(tuple([labels[stop] for stop in stops]), value)
+
+
+def _prepare(network: Network, control: Control) -> Working[_Prepared]:
+    control.require(24 * (len(network.arcs) + sum(map(len, network.arcs))))
+    given = list({cost for costs in network.arcs for cost in costs.values()})
+    longest = max(given, default=0) * len(network.arcs)
+    if isinstance(longest, float):
+        # A power of two changes no rounding. After this one, no addition is rounded by as much as a unit.
+        scale, shift = None, EXACT.bit_length() - 2 - math.frexp(longest)[1] if longest < math.inf else 0
+        units = {cost: math.ldexp(cost, shift) for cost in given}
+    else:
+        scale, shift = Scale.of(given), 0
+        units = dict(zip(given, scale.wholes(given), strict=True))
+    fits = max(units.values(), default=0) * len(network.arcs) < EXACT
+    return _Prepared(scale, shift, units, fits, (yield from _packed(network.arcs, units, fits)))
+
+
+def _packed(by_stop: tuple[dict[int, Any], ...], units: dict[Any, Any], fits: bool = True) -> Working[Arcs]:
+    amounts: Any = array("d") if fits else []
+    arcs, pause = Arcs(array("q", [0]), array("i"), amounts), ARCS_PER_STEP
+    for costs in by_stop:
+        arcs.heads.extend(costs)
+        arcs.costs.extend([units[cost] for cost in costs.values()])
+        arcs.firsts.append(len(arcs.heads))
+        if len(arcs.heads) > pause:
+            pause = len(arcs.heads) + ARCS_PER_STEP
+            yield ()
+    return arcs
+
+
+def _survey(network: Network, prepared: _Prepared, frontier: Frontier, control: Control) -> Working[Integers]:
+    """Place each landmark at the stop farthest from those before it, and return the heights."""
+    size, eager = len(network.labels), control.request.engine == "specialist"
+    control.require(8 * HEIGHTS * size)
+    units, outward = prepared.units, prepared.arcs
+    if not prepared.scale:  # Heights come from whole costs that are lower by more than rounding can ever take off.
+        units = {cost: max(0, int(amount) - 1) for cost, amount in units.items()}
+        outward = yield from _packed(network.arcs, units)
+    inward = (yield from _packed(network.arcs_in, units)) if network.directed else outward
+
+    def distances(arcs: Arcs, stop: int) -> Working[list[int]]:
+        """The distance of each stop, and -1 for one out of reach."""
+        begin(frontier, stop)
+        while kernel.search(eager, arcs, NO_HEIGHTS, frontier, NO_TARGET, UNLIMITED) == PAUSED:
+            yield ()
+        mark = frontier.cursor[MARK]
+        return [int(length) if own > mark else -1 for own, length in zip(frontier.marks, frontier.lengths, strict=True)]
+
+    heights = array("q", [0]) * (HEIGHTS * size)
+    # The busiest stop is likely to lie in the network's main part.
+    nearest = yield from distances(outward, max(range(size), key=lambda stop: len(network.arcs[stop])))
+    for index in range(0, HEIGHTS, 2):
+        landmark = nearest.index(max(nearest))
+        away = yield from distances(outward, landmark)
+        back = (yield from distances(inward, landmark)) if network.directed else away
+        heights[index::HEIGHTS], heights[index + 1 :: HEIGHTS] = _as_heights(away, -1), _as_heights(back, 1)
+        nearest = [new if 0 <= new < old else old for new, old in zip(away, nearest, strict=True)]
+        yield ()
+    return heights
+
+
+def _as_heights(distances: list[int], sign: int) -> Integers:
+    # Taking what is out of reach to be as far as the farthest keeps every drop within its arc's cost.
+    farthest = max(distances)
+    return array("q", [sign * (farthest if distance < 0 else distance) for distance in distances])

@@ -1,0 +1,61 @@
+"""The base of the built-in problems: a plain textbook model that may also have a specialist."""
+
+from typing import Any, ClassVar
+
+from clew.errors import InputError
+from clew.problem import FLAGS, METHODS, Move, Problem, State
+from clew.search.goals import Goal
+from clew.search.protocol import Search
+from clew.search.request import Request
+
+
+class Builtin(Problem[State, Move]):
+    """A problem that knows which verbs suit it and how best to serve them. None of this is public.
+
+    Attributes:
+        _goals: The goals that make sense. Any other is refused with these named.
+    """
+
+    _goals: ClassVar[tuple[Goal, ...]]
+
+    def _check(self, request: Request) -> None:
+        """Refuse a verb that makes no sense for this instance."""
+        if request.goal not in self._goals:
+            name = type(self).__name__
+            raise InputError(f"`{request.goal}` does not apply to {name}: use {', '.join(map(str, self._goals))}")
+
+    def _specialist(self, request: Request) -> Search | None:
+        """Return the tuned solver, or `None` to use the model.
+
+        With `engine="auto"`, choose from the instance and the verb alone, and keep small searches free of
+        Numba. With `engine="specialist"`, `None` means that there is none. Return at once: work belongs in steps.
+        """
+        return None
+
+    def _model(self, request: Request) -> Problem[Any, Any]:
+        """Return the problem that the plain engines search and pictures show."""
+        return self
+
+    def _identity(self) -> object:
+        """Return the instance as plain data. Checkpoints hold its digest, so it is the same in every release."""
+        raise NotImplementedError
+
+    def _has_symmetry(self) -> bool:
+        """Say whether the model and the specialist honour `unique` in tree search."""
+        return False
+
+
+def is_unchanged(problem: Builtin[Any, Any]) -> bool:
+    """Say whether a built-in is as Clew wrote it, and not a subclass that overrides one of its members."""
+    if not METHODS.isdisjoint(vars(problem)):
+        return False
+    if type(problem).__module__.startswith("clew."):  # The usual case, made quick.
+        return True
+    classes = type(problem).__mro__
+    own = next(index for index, kind in enumerate(classes) if kind.__module__.startswith("clew."))
+    return not any(
+        name in FLAGS or (not name.startswith("__") and (callable(member) or isinstance(member, property)))
+        for kind in classes[:own]
+        for name, member in vars(kind).items()
+        if hasattr(classes[own], name)
+    )

@@ -1,0 +1,46 @@
+"""All the checks that suit a problem, as one search."""
+
+from typing import Any
+
+from clew.errors import warn
+from clew.kernels.patience import patiently
+from clew.problem import Problem, is_graph
+from clew.search.check.fault import Fault
+from clew.search.check.graph import check_graph
+from clew.search.check.order import first_difference
+from clew.search.check.tree import TreeAudit
+from clew.search.protocol import UNLIMITED, Control, Steps
+from clew.search.tree.replay import spare_copy
+
+TREE_NODES = 50_000
+# A graph's tree is endless. It is walked only far enough to see how `children` behaves.
+GRAPH_NODES = 100
+# Each node costs a digest of its state, and states often grow with the depth.
+DEEPEST = 500
+
+
+def audit(problem: Problem[Any, Any], faults: list[Fault], control: Control) -> Steps:
+    """Add to `faults` at most one of each kind."""
+    graph = is_graph(problem)
+    most_nodes = GRAPH_NODES if graph else TREE_NODES if control.request.node_limit is None else UNLIMITED
+    tree = TreeAudit(spare_copy(problem), faults, most_nodes, DEEPEST)
+    yield from tree.steps(control)
+    if not tree.sound:
+        return
+    _compare_with_other_processes(problem, tree, faults)
+    if graph or problem.graded:
+        yield from check_graph(problem, control, faults)
+    if not (tree.whole or graph or faults):
+        warn("only part of the tree was checked: a smaller instance can be checked whole")
+
+
+def _compare_with_other_processes(problem: Problem[Any, Any], tree: TreeAudit, faults: list[Fault]) -> None:
+    listings = {path: children for path, (children, _) in tree.samples.items()}
+    try:
+        path = patiently(lambda: first_difference(problem, listings)) if listings else None
+    except OSError as error:
+        warn(f"the order of children was not compared with another process: {error}")
+        return
+    if path is not None:
+        message = "gives another order in another process; if it loops over a set, loop over sorted(...)"
+        faults.append(Fault("children", message, tree.samples[path][1]))

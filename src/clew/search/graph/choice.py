@@ -1,0 +1,188 @@
+"""Which engine searches a graph, and when one hands over to another.
+
+Every engine gives the same answer, so a handover may depend on the clock. The compiled engine starts afresh, since it
+redoes in moments what the interpreter has done. The interpreter takes over from the last whole layer if it can.
+"""
+
+from collections.abc import Generator
+from importlib import import_module
+from time import thread_time
+from typing import Any
+from weakref import WeakSet
+
+from clew.compiler.refusal import Ground, Refusal
+from clew.errors import InputError, warn
+from clew.kernels.patience import patiently
+from clew.problem import Problem
+from clew.search.goals import SHORTEST
+from clew.search.graph.breadth import breadth_first
+from clew.search.graph.cheapest import cheapest_first
+from clew.search.graph.progress import Progress
+from clew.search.graph.records import Flattener, Unpackable
+from clew.search.graph.saving import Saved
+from clew.search.graph.space import STATES_JUDGED, Doubt, Space
+from clew.search.protocol import Control, Steps
+
+# About what it takes to load the compiled engine.
+SECONDS_BEFORE_COMPILING = 0.5
+# The packed engine spends about this on a layer however thin, so a long corridor is better left to the interpreter.
+SECONDS_PER_LAYER = 0.0005
+# What the interpreter holds for a typical state.
+BYTES_PER_STATE = 300
+# The interpreter takes a noticeable time over this many.
+MANY_STATES = 100_000
+
+Attempt = Generator[Any, None, bool]
+
+# Searches of these classes have run compiled in this process, so moving over costs next to nothing.
+_compiled_before: WeakSet[type] = WeakSet()
+
+
+def graph_steps(problem: Problem[Any, Any], control: Control) -> Steps:
+    """Search the graph. A search of exactly `node_limit` states completes, wherever its steps happen to end."""
+    relay = _Relay(problem, control)
+    control.fraction, steps = relay.progress.fraction, relay.steps()
+    try:
+        for _ in steps:
+            unspent = control.nodes_left == 0 < control.tally.nodes
+            control.tally.nodes -= unspent
+            yield ()
+            control.tally.nodes += unspent
+    finally:
+        steps.close()
+        # Left in a cycle, the last layers would stay in memory until the next garbage collection.
+        control.fraction = None
+
+
+class _Relay:
+    """Each attempt returns whether it finished the search."""
+
+    def __init__(self, problem: Problem[Any, Any], control: Control) -> None:
+        self.control, self.request = control, control.request
+        self.space = Space(problem, seeks=self.request.goal is SHORTEST, unique=self.request.unique)
+        self.progress = Progress(self.space, control)
+        self.spills = bool(self.request.spill) and not self.space.weighted
+        self._restart(self.progress.saved)
+
+    def steps(self) -> Generator[Any, None, None]:
+        engine, saved = self.request.engine, self.saved
+        if self.request.spill and not self.spills:
+            warn("`spill` is not used: a search with `cost` or `heuristic` keeps all its states in memory")
+        is_far_on = saved is not None and sum(saved.sizes) > MANY_STATES
+        if engine == "auto" and not self.spills and not is_far_on and (yield from self._interpret_a_while()):
+            return
+        # Only the interpreter reads states that were not packed, and starting afresh would lose too much.
+        must_interpret = saved is not None and is_far_on and not saved.is_packed
+        if engine != "python" and not must_interpret and (yield from self._run_compiled()):
+            return
+        self.control.engine = "python"
+        if self.spills and (yield from self._run_spilling()):
+            return
+        yield from self.interpreter
+
+    def _restart(self, saved: Saved | None) -> None:
+        self.saved = saved
+        self.interpreter = _interpret(self.space, self.progress, saved)
+
+    def _interpret_a_while(self) -> Attempt:
+        progress, limit = self.progress, self.request.memory_limit
+        patience = 0 if type(self.space.problem) in _compiled_before else SECONDS_BEFORE_COMPILING
+        started, first_depth = thread_time(), progress.depth
+        for _ in self.interpreter:
+            is_slow = thread_time() - started > max(patience, SECONDS_PER_LAYER * (progress.depth - first_depth))
+            if is_slow or (limit and progress.tally.nodes * BYTES_PER_STATE > limit / 2):
+                return False
+            yield
+        return True
+
+    def _run_compiled(self) -> Attempt:
+        space, saved = self.space, self.saved if self.saved and self.saved.is_packed else None
+        try:
+            self._check_packable(saved)
+            expander = patiently(self._compile)
+        except (Refusal, Unpackable) as refusal:
+            if self.request.engine == "compiled" and getattr(refusal, "ground", Ground.SUBSET) is Ground.SUBSET:
+                raise InputError(f"{space.name} cannot be compiled: {refusal}") from None
+            self._explain(refusal)
+            return False
+        self.control.engine = "compiled"
+        self._restart(self.saved)
+        _compiled_before.add(type(space.problem))
+        try:
+            if space.weighted:
+                return (yield from self._attempt(_load("cheapest").packed_cheapest(space, self.progress, expander)))
+            return (yield from self._attempt(_load("search").packed_search(space, self.progress, expander, saved)))
+        except (Refusal, Unpackable) as refusal:
+            self._explain(refusal)
+            self._restart(self.progress.latest())
+            return False
+
+    def _run_spilling(self) -> Attempt:
+        space, saved = self.space, self.saved
+        try:
+            _check_exact(space)
+            shape = self._check_packable(saved)
+            expander = _load("interpreted").InterpretedExpander(space, shape)
+            return (yield from self._attempt(_load("search").packed_search(space, self.progress, expander, saved)))
+        except Unpackable as cause:
+            warn(f"{space.name} cannot spill to disk, so its states stay in memory: {cause}")
+            self._restart(self.progress.latest())
+            return False
+
+    def _attempt(self, steps: Steps) -> Attempt:
+        try:
+            yield from steps
+        except Doubt:
+            if not self.space.weighted and self.progress.tally.nodes > MANY_STATES:
+                warn(f"{self.space.name} is not as it claims; the slower interpreter now looks for the move at fault")
+            self.spills, self.space.doubted = False, True
+            self.progress.retract()
+            self._restart(None)
+            return False
+        return True
+
+    def _check_packable(self, saved: Saved | None) -> Any:
+        """Return the shape of the states so far."""
+        flattener = Flattener(saved.shape if saved else None)
+        for key in self.space.start():
+            flattener.row(key)
+        if saved and not saved.is_packed:
+            raise Unpackable("the checkpoint holds states that are not made of tuples and 64-bit integers")
+        if not self.space.weighted and not self.space.keys_are_states():
+            raise Unpackable("only canonical forms are kept, so `canonical` must return a state with the same moves")
+        return flattener.shape
+
+    def _compile(self) -> Any:
+        from clew.search.graph.expander import compile_expander
+
+        space = self.space
+        symmetric = space.canonical is not None
+        return compile_expander(space.problem, canonical=symmetric, goals=space.seeks, weighted=space.weighted)
+
+    def _explain(self, refusal: Exception) -> None:
+        # If the states cannot be packed, the attempt to spill them is about to say so.
+        if not (refusal.python_raises if isinstance(refusal, Refusal) else self.spills):
+            warn(f"{refusal}. Until then, {self.space.name} is searched by the slower interpreter.")
+
+
+def _interpret(space: Space, progress: Progress, saved: Saved | None) -> Steps:
+    if space.weighted:
+        return cheapest_first(space, progress)
+    if saved and saved.is_packed:
+        try:
+            _check_exact(space)
+        except Unpackable:
+            saved = None
+    return breadth_first(space, progress, saved)
+
+
+def _check_exact(space: Space) -> None:
+    """Refuse states that the interpreter would not get back from packed keys, judging by the first few."""
+    flattener = Flattener(exact=True)
+    for state in space.first_states(STATES_JUDGED):
+        flattener.row(space.key(state))
+
+
+def _load(module: str) -> Any:
+    """Import part of the packed engine, and Numba with it, while limits and Ctrl-C still hold."""
+    return patiently(lambda: import_module(f"clew.search.graph.packed.{module}"))

@@ -1,0 +1,137 @@
+"""What a graph search has established, kept in the runner's tally and snapshot."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import Any
+
+from clew.errors import InputError
+from clew.result import Status
+from clew.search.graph.literals import encode
+from clew.search.graph.saving import Saved
+from clew.search.graph.space import Space
+from clew.search.protocol import Control, Snapshot, Stop
+
+LAYERS_FORESEEN = 10
+
+
+class Lazily:
+    """States that are produced anew each time they are iterated over."""
+
+    def __init__(self, produce: Callable[[], Iterable[Any]]) -> None:
+        self._produce = produce
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._produce())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+class Progress:
+    """The tally only ever advances, so an engine that takes over may start again without losing what is known.
+
+    Attributes:
+        saved: Where an earlier run left off.
+        depth: The number of whole layers.
+        expanded: The states whose children have been made, for the ETA.
+    """
+
+    def __init__(self, space: Space, control: Control) -> None:
+        self.space, self.control, self.tally = space, control, control.tally
+        # A layer that an earlier run left unfinished is made again, but its states do not count against this run.
+        self.most_nodes = self.tally.nodes + control.nodes_left
+        self.saved: Saved | None = None
+        self.depth = self.expanded = 0
+        self._snapshot: Callable[[], Snapshot] | None = None
+        if control.request.checkpoint and not space.seeks:
+            self._check_savable()
+        if not space.seeks:
+            self._resume(control.saved)
+
+    def visit(self, nodes: int) -> None:
+        """Note that the search has met this many states in all, and stop it if the node limit forbids that."""
+        self.tally.nodes = self.tally.promising = max(self.tally.nodes, min(nodes, self.most_nodes))
+        if nodes > self.most_nodes:
+            raise Stop(Status.NODE_LIMIT)
+
+    def add_layer(
+        self, sizes: list[int], nodes: int, last: Callable[[], Iterable[Any]], save: Callable[[list[int]], Snapshot]
+    ) -> None:
+        """Record that the last of `sizes` is whole. `nodes` is their sum, and `last` gives its states in order."""
+        self.visit(nodes)
+        if len(sizes) < self.depth:
+            return
+        self.depth = depth = len(sizes)
+        if self.space.seeks:
+            self.rule_out(depth)
+            return
+        self.tally.layers += sizes[len(self.tally.layers) :]
+        self.tally.count, self.tally.last = nodes, Lazily(last)
+        self._snapshot = cache(lambda: save(sizes[:depth]))
+        if not self._keeps_saved:
+            self.control.snapshot = self._snapshot
+
+    def retract(self) -> None:
+        """Withdraw the layers, which were counted under a false claim."""
+        self.tally.layers, self.tally.last, self.tally.count = [], (), 0
+        self.depth, self.saved, self._snapshot = 0, None, None
+
+    def latest(self) -> Saved | None:
+        """Return the furthest place that another engine can go on from."""
+        return Saved(self._snapshot(), self.space) if self._snapshot else self.saved
+
+    def rule_out(self, bound: Any) -> None:
+        """Record that no solution costs less than `bound`."""
+        if self.tally.bound is None or bound > self.tally.bound:
+            self.tally.bound = bound
+
+    def goes_deeper(self, sizes: list[int]) -> bool:
+        """Say whether `max_depth` allows another layer."""
+        most = self.control.request.max_depth
+        return most is None or len(sizes) <= most
+
+    def cut_off(self) -> None:
+        """Record that the search ends at `max_depth`."""
+        self.tally.nodes = self.tally.promising = self.tally.count
+
+    def solve(self, places: Iterable[int], nodes: int) -> None:
+        """Record the path to the solution, as places among children."""
+        self.visit(nodes)
+        self.tally.nodes = self.tally.promising = nodes
+        self.tally.found = self.space.replay(places)
+
+    def exhaust(self, states: int) -> None:
+        """Record that these are all the states there are."""
+        self.tally.exhausted = True
+        if self.space.seeks:
+            symmetry = ", up to symmetry" if self.space.canonical else ""
+            many = f"no solution lies among all {states:,} reachable states{symmetry}"
+            few = ("the start is not promising", "the start is no solution, and no move leads anywhere else")
+            self.tally.reason = many if states > 1 else few[states]
+
+    def fraction(self) -> float | None:
+        """Guess the share that is done, if `max_depth` ends the search, as though layers went on growing as now."""
+        sizes, most = self.tally.layers, self.control.request.max_depth
+        if most is None or not 3 <= len(sizes) <= most <= len(sizes) + LAYERS_FORESEEN:
+            return None
+        growth = (sizes[-1] / sizes[-3]) ** 0.5
+        ahead = sum(sizes[-1] * growth**step for step in range(1, most - len(sizes) + 1))
+        return float(self.expanded / (self.tally.count + ahead))
+
+    def _resume(self, snapshot: Snapshot | None) -> None:
+        self.tally.count = 0
+        self._keeps_saved = False
+        if snapshot is None:
+            return
+        saved = Saved(snapshot, self.space)
+        # A checkpoint that lies past `max_depth` has forgotten the layer that is asked for, and is too dear to lose.
+        self._keeps_saved = not self.goes_deeper(saved.sizes[:-1])
+        if not self._keeps_saved:
+            self.saved, self.depth = saved, len(saved.sizes)
+            self.control.snapshot = lambda: snapshot
+
+    def _check_savable(self) -> None:
+        if not self.space.keys_are_states():
+            raise InputError(f"a checkpoint holds canonical forms, so {self.space.name}.canonical must return a state")
+        for key in self.space.start():
+            encode(key)

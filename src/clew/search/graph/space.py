@@ -1,0 +1,157 @@
+"""A problem seen as a graph: its keys, its edges and its paths, all in the interpreter."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from clew.errors import InputError
+from clew.problem import Problem, overrides
+from clew.search.children import open_children, unpack
+from clew.search.goals import Found
+from clew.search.graph.values import is_immutable, portrait, show
+
+# A look at a state's children, as opposed to a search of them, stops here: `children` may be endless.
+MOST_CHILDREN_INSPECTED = 1000
+STATES_JUDGED = 32
+
+
+class Doubt(Exception):
+    """The packed engine has seen that the problem is at fault. The interpreter can show where."""
+
+
+class Edge(NamedTuple):
+    """A move to a promising child. `place` counts the unpromising children too."""
+
+    place: int
+    move: Any
+    child: Any
+    key: Hashable
+
+
+class Space:
+    """What one search needs to know of its problem.
+
+    Attributes:
+        seeks: Whether solutions matter, as they do to `shortest`.
+        canonical: The problem's method if symmetric states count once, and otherwise `None`.
+        weighted: Whether the search is by cost rather than by layers.
+        reversible, graded: The claim that the search relies on. At most one is true.
+        doubted: Whether the claim is known to be false, so that the search should forget nothing until it shows where.
+    """
+
+    def __init__(self, problem: Problem[Any, Any], *, seeks: bool, unique: bool) -> None:
+        self.problem, self.name, self.seeks = problem, type(problem).__name__, seeks
+        symmetric = (seeks or unique) and overrides(problem, "canonical")
+        self.canonical: Callable[[Any], Hashable] | None = problem.canonical if symmetric else None
+        self.weighted = seeks and (overrides(problem, "cost") or overrides(problem, "heuristic"))
+        self.reversible = bool(problem.reversible)
+        self.graded = bool(problem.graded) and not self.reversible
+        self.doubted = False
+
+    def start(self) -> dict[Hashable, Any]:
+        """Return the first layer, from key to state. It is empty unless the root is promising."""
+        root = self.problem.root()
+        if not self.problem.promising(root):
+            return {}
+        key = self.key(root)
+        self.vet(root)
+        return {key: root}
+
+    def key(self, state: Any) -> Hashable:
+        """Return the key of a state, or explain why it has none."""
+        key = self.canonical(state) if self.canonical else state
+        try:
+            hash(key)
+        except TypeError:
+            source = f"{self.name}.canonical gave" if self.canonical else f"{self.name} has the state"
+            raise InputError(
+                f"{source} {show(key)}, which cannot be hashed: graph search needs states such as integers and tuples"
+            ) from None
+        return key
+
+    def edges(self, state: Any) -> Iterator[Edge]:
+        """Yield the moves from `state` that lead to promising children."""
+        problem = self.problem
+        for place, step in enumerate(open_children(problem, state)):
+            move, child = unpack(problem, step)
+            if problem.promising(child):
+                yield Edge(place, move, child, self.key(child))
+
+    def inspect(self, state: Any) -> list[Edge]:
+        """Return the edges from `state`, or the first of very many."""
+        return list(islice(self.edges(state), MOST_CHILDREN_INSPECTED))
+
+    def vet(self, state: Any) -> None:
+        """Refuse a state that `children` changes in place, or whose children never equal their own copies."""
+        if is_immutable(state):
+            return
+        before, keys = portrait(state), []
+        for edge in islice(self.edges(state), MOST_CHILDREN_INSPECTED):
+            keys.append(edge.key)
+            if portrait(state) != before:
+                raise self.changed(f", for the move {show(edge.move)}")
+        if portrait(state) != before:
+            raise self.changed()
+        again = {edge.key for edge in self.inspect(state)}
+        if len(keys) < MOST_CHILDREN_INSPECTED and again != set(keys):
+            raise InputError(
+                f"{self.name}.children gave unequal states when called twice, so no repeat would be recognised: "
+                "graph search needs states that compare by value, such as tuples and frozen dataclasses"
+            )
+
+    def changed(self, when: str = "") -> InputError:
+        """Explain that a state was changed in place."""
+        return InputError(
+            f"{self.name}.children changed a state in place{when}: graph search keeps states, "
+            "so each child must be a new one, such as a tuple"
+        )
+
+    def first_states(self, most: int) -> list[Any]:
+        """Return the states nearest to the root."""
+        met = self.start()
+        states = list(met.values())
+        for state in states:
+            for edge in self.inspect(state):
+                if len(states) >= most:
+                    return states
+                if edge.key not in met:
+                    met[edge.key] = edge.child
+                    states.append(edge.child)
+        return states
+
+    def keys_are_states(self) -> bool:
+        """Say whether canonical forms can be expanded in place of their states, judging by the first few."""
+        if not self.canonical:
+            return True
+        for state in self.first_states(STATES_JUDGED):
+            key, expected = self.key(state), {edge.key for edge in self.inspect(state)}
+            try:
+                if {edge.key for edge in self.inspect(key)} != expected or self.key(key) != key:
+                    return False
+            except Exception:  # The problem's methods may fail in any way on what is no state.
+                return False
+        return True
+
+    def replay(self, places: Iterable[int]) -> Found:
+        """Follow these children from the real root, and return the solution that they lead to."""
+        problem, moves, value = self.problem, [], 0
+        state = problem.root()
+        for place in places:
+            step = next(islice(open_children(problem, state), place, None), None)
+            if step is None:
+                raise self.unsteady()
+            move, child = unpack(problem, step)
+            moves.append(move)
+            state, value = child, value + problem.cost(state, child)
+        if not problem.is_solution(state):
+            raise self.unsteady()
+        return Found(problem.answer(state, tuple(moves)), value)
+
+    def unsteady(self) -> InputError:
+        """Explain that a path that was found cannot be followed again."""
+        causes = "`children` differs between calls" + (
+            ", or `canonical` merges unlike states" if self.canonical else ""
+        )
+        return InputError(
+            f"the path that was found in {self.name} cannot be replayed: {causes}; clew.check shows where"
+        )

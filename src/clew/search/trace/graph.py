@@ -1,0 +1,99 @@
+"""The spy on a search of a graph. It records the tree of first arrivals, and of cheaper ones in a search by cost."""
+
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from clew.problem import Problem, overrides
+from clew.result import Status
+from clew.search.children import open_children, unpack
+from clew.search.goals import REACHABLE, SHORTEST
+from clew.search.graph.cheapest import estimate, price
+from clew.search.graph.space import Space
+from clew.search.protocol import Stop
+from clew.search.request import Request
+from clew.search.trace.record import Describe, Event, Node, Step, figure
+
+
+class GraphSpy(Problem[Any, Any]):
+    """The states are the model's own, since the search hashes and compares them.
+
+    The spy is neither `reversible` nor `graded`. Those flags save memory and leave the order alone, but the
+    engine tests them by looking ahead, which would be recorded as part of the search.
+    """
+
+    def __init__(self, model: Problem[Any, Any], request: Request, describe: Describe) -> None:
+        self.model, self.request, self.describe = model, request, describe
+        self._space = Space(model, seeks=request.goal is SHORTEST, unique=request.unique)
+        self.by_cost, self._key = self._space.weighted, self._space.key
+        self.nodes: list[Node] = []
+        self._steps: list[Step] = []
+        self._lazy = request.goal is REACHABLE
+        self._numbers: dict[Hashable, int] = {}
+        self._costs: list[Any] = []
+        self._expanded: set[int] = set()
+        self._goal: int | None = None
+        for name in ("promising", "canonical", "cost", "heuristic", "answer"):
+            if overrides(model, name):
+                vars(self)[name] = getattr(model, name)
+
+    def root(self) -> Any:
+        state = self.model.root()
+        if not self.nodes:
+            self._add(state, None, -1, 0)
+            if not self._space.start():  # This also names the model, not the spy, if its states are unfit.
+                self._steps.append(Step(Event.PRUNE, 0))
+            elif not self._lazy:
+                self._steps.append(Step(Event.START, 0))
+                if self._space.seeks:  # The engine may test the root's children before it asks.
+                    self.is_solution(state)
+        return state
+
+    def children(self, state: Any) -> Iterator[tuple[Any, Any]]:
+        number = self._numbers.get(self._key(state))
+        # After the goal, the engine only walks the path back.
+        if number is None or self._goal is not None:
+            yield from open_children(self.model, state)
+            return
+        if number not in self._expanded:
+            self._expanded.add(number)
+            self._steps.append(Step(Event.ENTER, number))
+        for step in open_children(self.model, state):
+            move, child = unpack(self.model, step)
+            if self._goal is None and self.model.promising(child):
+                self._meet(state, number, move, child)
+            yield move, child
+        if self._lazy:
+            self._steps.append(Step(Event.BACK, number))
+
+    def is_solution(self, state: Any) -> bool:
+        solution = self.model.is_solution(state)
+        if solution and self._goal is None and (number := self._numbers.get(self._key(state))) is not None:
+            self._goal = number
+            self._steps.append(Step(Event.SOLUTION, number))
+        return solution
+
+    def story(self, exhausted: bool) -> list[Step]:
+        """Return the steps in order."""
+        while self.nodes and self.nodes[-1].step >= len(self._steps):  # Met, but the search stopped before its step.
+            self.nodes.pop()
+        return self._steps
+
+    def _meet(self, state: Any, parent: int, move: Any, child: Any) -> None:
+        cost = self._costs[parent] + (price(self._space, state, move, child) if self.by_cost else 1)
+        known = self._numbers.get(self._key(child))
+        if known is None or (self.by_cost and cost < self._costs[known]):
+            if len(self.nodes) == self.request.node_limit:
+                raise Stop(Status.NODE_LIMIT)
+            self._add(child, move, parent, cost)
+
+    def _add(self, state: Any, move: Any, parent: int, cost: Any) -> None:
+        self._numbers[self._key(state)] = len(self.nodes)
+        depth = self.nodes[parent].depth + 1 if self.nodes else 0
+        # Depth first, a state appears as it is entered. Otherwise it appears as its parent is.
+        step = len(self._steps) - 1 if self.nodes and not self._lazy else len(self._steps)
+        node = Node(parent, depth, *self.describe(state, move, depth), step=step)
+        if self.by_cost:
+            node.value = figure(cost)
+            node.bound = figure(cost + estimate(self._space, state)) if overrides(self.model, "heuristic") else ""
+        self.nodes.append(node)
+        self._costs.append(cost)

@@ -1,0 +1,306 @@
+"""The compiled and automatic tree engines, as users meet them."""
+
+import pickle
+import subprocess
+import sys
+import threading
+import warnings
+from functools import partialmethod
+from unittest.mock import Mock
+
+import cloudpickle
+import pytest
+from costas import Costas
+from golomb import Golomb
+from langford import Langford
+from sudoku import Sudoku
+from support.programs import module_of, summary
+from walks import Walks
+
+import clew
+from clew import problems
+from clew.compiler import laps
+from clew.search.goals import COUNT
+from clew.search.protocol import Budget
+from clew.search.request import Request
+from clew.search.tree import compiled as search
+from clew.search.tree import driver
+from clew.search.tree.branch import Branch
+
+WHEEL = [(0, rim) for rim in range(1, 6)] + [(rim, rim % 5 + 1) for rim in range(1, 6)]
+
+
+def run_briefly(self, task, budget, incumbent, run):
+    return run(self, task, budget._replace(nodes=min(budget.nodes, 200)), incumbent)
+
+
+@pytest.fixture
+def hasty(monkeypatch):
+    """Make the automatic engine change over after its first task, and keep interpreted tasks short."""
+    monkeypatch.setattr(search, "SECONDS_BEFORE_COMPILING", 1e-9)
+    monkeypatch.setattr(search, "SECONDS_ONCE_LOADED", 1e-9)
+    monkeypatch.setattr(search, "REHEARSED_NODES", 100)
+    monkeypatch.setattr(search.TreeSearch, "run", partialmethod(run_briefly, run=search.TreeSearch.run))
+
+
+@pytest.mark.parametrize(
+    ("verb", "problem"),
+    [
+        (clew.count, Langford(8)),
+        (clew.count, Costas(7)),
+        (clew.best, Golomb(6)),
+        (clew.count, Walks(7)),
+        (clew.first, Sudoku()),
+        (clew.count, problems.Queens(8)),
+        (clew.first, problems.Queens(6, fixed={2: 0})),
+        (clew.count, problems.Subsets("abcde")),
+        (clew.count, problems.SubsetSum([120, -45, 75, 30, 5], 75)),
+        (clew.best, problems.SubsetSum([5, 6, 10, 11, 16], 21)),
+        (clew.best, problems.Knapsack([40, 30, 50, 10], [2, 5, 10, 5], 16)),
+        (clew.count, problems.Coloring(WHEEL, 4)),
+        (clew.best, problems.Coloring(WHEEL)),
+        (clew.count, problems.Hamilton(WHEEL)),
+        (clew.count, problems.Hamilton(WHEEL, closed=False)),
+        (clew.count, problems.KnightsTour(3, 4)),
+    ],
+    ids=lambda each: getattr(each, "__name__", type(each).__name__),
+)
+def test_one_worker_does_as_the_interpreter_does(verb, problem):
+    compiled = verb(problem, engine="compiled", workers=1)
+    assert summary(compiled) == summary(verb(problem, engine="python", workers=1))
+    assert compiled.engine == "compiled"
+
+
+KNOWN = {
+    "A014552": (lambda n: clew.count(Langford(n), engine="compiled").count // 2, {7: 26, 11: 17_792}),
+    "A008404": (lambda n: clew.count(Costas(n), engine="compiled").count, {5: 40, 10: 2160}),
+    "A003022": (lambda n: clew.best(Golomb(n), engine="compiled").value, {4: 6, 9: 44}),
+    "A001411": (lambda n: clew.count(Walks(n), engine="compiled").count, {0: 1, 13: 881_500}),
+}
+
+
+@pytest.mark.parametrize("sequence", KNOWN)
+def test_the_examples_give_known_values(sequence):
+    solve, values = KNOWN[sequence]
+    assert {n: solve(n) for n in values} == values
+
+
+@pytest.mark.parametrize("sequence", KNOWN)
+def test_the_known_values_are_the_published_ones(sequence, published):
+    assert KNOWN[sequence][1].items() <= published(sequence).items()
+
+
+def test_the_examples_answers_obey_their_rules():
+    (grid,) = clew.solutions(Sudoku(), engine="compiled")
+    boxes = ["".join(grid[top + left + row :][:3] for row in (0, 9, 18)) for top in (0, 27, 54) for left in (0, 3, 6)]
+    units = [*boxes, *(grid[col::9] for col in range(9)), *(grid[row : row + 9] for row in range(0, 81, 9))]
+    assert all(sorted(unit) == list("123456789") for unit in units)
+    assert all(clue in (".", digit) for clue, digit in zip(Sudoku.puzzle, grid, strict=True))
+    row = clew.first(Langford(7)).solution
+    assert all(row[row.index(k) + k + 1] == k for k in range(1, 8))
+
+
+@pytest.mark.parametrize("engine", ["compiled", "auto"])
+@pytest.mark.parametrize("workers", [1, 3])
+def test_workers_and_handovers_change_nothing(hasty, engine, workers):
+    keywords, python = {"engine": engine, "workers": workers}, {"engine": "python", "workers": 1}
+    counted = clew.count(Costas(8), **keywords)
+    assert (summary(counted), counted.engine) == (summary(clew.count(Costas(8), **python)), "compiled")
+    assert list(clew.solutions(Costas(7), **keywords)) == list(clew.solutions(Costas(7), **python))
+    assert clew.best(Golomb(7), **keywords).solution == (0, 1, 4, 10, 18, 23, 25)
+    assert clew.first(Sudoku(), **keywords).solution.startswith("812753649")
+
+
+@pytest.mark.parametrize("limit", [1, 2, 64, 65, 1000])
+def test_a_node_limit_is_kept_exactly(limit):
+    with pytest.warns(clew.ClewWarning):
+        results = [
+            clew.count(Costas(7), engine=engine, workers=1, node_limit=limit) for engine in ("compiled", "python")
+        ]
+    assert summary(results[0]) == summary(results[1])
+
+
+def test_a_checkpoint_passes_between_the_engines(tmp_path):
+    with pytest.warns(clew.ClewWarning):
+        for engine in ("compiled", "python"):
+            clew.count(Langford(8), engine=engine, workers=2, node_limit=2000, checkpoint=tmp_path / "run")
+    assert clew.count(Langford(8), engine="compiled", checkpoint=tmp_path / "run").count == 300
+
+
+def test_estimates_do_not_depend_on_the_engine():
+    compiled, python = (clew.estimate(Costas(7), engine=engine, probes=50, seed=3) for engine in ("compiled", "python"))
+    assert (compiled.nodes, compiled.solutions, compiled.engine) == (python.nodes, python.solutions, "compiled")
+
+
+def digits(line, promising="True", root="1"):
+    """A tree of 3,280 nodes. Its `line`, which is line 11, may change the child's number `n`."""
+    return module_of(f"""
+        class P(clew.Problem):
+            marks = [0]
+            def root(self): return 0, {root}, [0]
+            def children(self, state):
+                for digit in range(3):
+                    depth, n, scratch = state
+                    {line}
+                    yield digit, (depth + 1, n + digit, scratch)
+            def promising(self, state): return {promising}
+            def is_solution(self, state): return state[0] == 7
+    """).P()
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(
+    ("engine", "changes", "message"),
+    [
+        ("compiled", {"line": "n = n * (1 + 400 * digit)**2"}, "line 11: an integer needs more than 64 bits"),
+        ("compiled", {"line": "pass", "root": "2**70"}, "line 7: an integer needs more than 64 bits"),
+        (
+            "compiled",
+            {"line": "pass", "promising": "state[2].reverse() or state[2].clear() or 1"},
+            "line 13: only `children`",
+        ),
+        ("compiled", {"line": "n += len(set(range(300 * (n == 13))))"}, "line 11: a set grows large"),
+        (
+            "auto",
+            {"line": "n += len({v: 1 for v in range(digit)})"},
+            "line 11: a dict comprehension does not compile; use",
+        ),
+    ],
+)
+def test_the_interpreter_takes_over_with_one_warning(hasty, engine, changes, message, workers):
+    problem = digits(**changes)
+    with pytest.warns(clew.ClewWarning, match=message) as caught:
+        result = clew.count(problem, engine=engine, workers=workers)
+    assert (result.count, result.nodes, result.engine) == (3**7, 3280, "python")
+    assert [each.filename for each in caught] == [__file__]
+
+
+def test_a_failure_of_the_compiler_does_not_end_an_automatic_search(hasty, monkeypatch):
+    monkeypatch.setattr(driver.machine, "load", Mock(side_effect=OSError("no executable memory")))
+    with pytest.warns(clew.ClewWarning, match="compiling failed with OSError"):
+        assert clew.count(digits("pass"), workers=1).count == 3**7
+
+
+def test_a_mark_that_is_never_undone_keeps_the_search_in_the_interpreter(hasty):
+    problem = digits("scratch[0] += 1; n = scratch[0]", promising="state[1] % 11")
+    with pytest.warns(clew.ClewWarning, match="line 8: replaying its moves leads to other nodes"):
+        result = clew.count(problem)
+    assert summary(result) == summary(clew.count(problem, engine="python", workers=1))
+
+
+def test_a_list_that_is_only_sometimes_a_field_is_not_changed():
+    problem = digits("(self.marks if depth == 6 else scratch)[0] += 0")
+    with pytest.warns(clew.ClewWarning, match="line 11: this changes data that outlives the search"):
+        assert clew.count(problem, engine="compiled").count == 3**7
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "while depth == 6 and n < 5000 and not scratch[0]: n += 1",
+        "n = next(v for v in range(10**18) if v > 5000 * (depth == 6))",
+    ],
+)
+def test_a_loop_that_seems_endless_is_left_to_the_interpreter(monkeypatch, line):
+    monkeypatch.setattr(laps, "MOST_LAPS", 1000)
+    monkeypatch.setattr(driver, "MOST_LAPS", 1000)
+    problem = digits(line)
+    with pytest.warns(clew.ClewWarning, match="line 11: this has repeated"):
+        assert clew.count(problem, engine="compiled", workers=1).count == 3**7
+    timed = clew.count(problem, engine="compiled", time_limit=600, workers=1)
+    assert (timed.count, timed.engine) == (3**7, "compiled")
+
+
+def test_an_endless_loop_stops_at_the_time_limit_and_leaves_nothing_running():
+    problem = digits("while depth == 6: scratch[0] ^= 1")
+    search.CompiledSearch(problem, Request(COUNT, engine="compiled")).settle()
+    with pytest.warns(clew.ClewWarning, match="time limit"):
+        assert clew.count(problem, engine="compiled", time_limit=0.5, workers=1).status == "time_limit"
+    for thread in threading.enumerate():
+        if thread.name == "clew":
+            thread.join(60)
+            assert not thread.is_alive()
+
+
+def test_deep_recursion_cannot_crash_the_process():
+    problem = digits("n = self.down(n + 10**7 * (depth == 6))")
+    type(problem).down = module_of("def down(self, n): return 1 + self.down(n - 1) if n else 0").down
+    with pytest.warns(clew.ClewWarning, match="recursion goes too deep"), pytest.raises(RecursionError):
+        clew.count(problem, engine="compiled")
+
+
+@pytest.mark.parametrize(
+    ("line", "error"),
+    [
+        ("n += scratch[depth // 6]", IndexError),
+        ("n //= 6 - depth", ZeroDivisionError),
+        ("assert depth < 6, 'deep'", AssertionError),
+        ("if depth == 6: raise KeyError(f'{state!r}')", KeyError),
+    ],
+)
+def test_an_error_is_pythons_own(line, error):
+    with pytest.raises(error) as caught:
+        clew.count(digits(line), engine="compiled")
+    assert caught.traceback[-1].lineno + 1 == 11
+
+
+def test_a_built_in_that_cannot_compile_gives_no_warning():
+    automatic = search.CompiledSearch(problems.SubsetSum([2**70, 1], 1), Request(COUNT))
+    with warnings.catch_warnings(action="error"):
+        automatic.settle()
+    assert automatic.stays_interpreted
+
+
+CHAIN = """
+    class P(clew.Problem):
+        def root(self): return ()
+        def children(self, path): yield 0, path + (len(path),)
+        def is_solution(self, path): return len(path) == {depth}
+"""
+
+
+def test_depth_one_million():
+    result = clew.count(module_of(CHAIN.format(depth=10**6)).P(), engine="compiled", progress=False)
+    assert (result.count, result.nodes, result.engine) == (1, 10**6 + 1, "compiled")
+
+
+def test_a_bottomless_tree_stops_at_the_memory_limit():
+    with pytest.warns(clew.ClewWarning, match="levels deep"):
+        result = clew.count(module_of(CHAIN.format(depth=-1)).P(), engine="compiled", memory_limit="20MB", workers=1)
+    assert result.status == "memory_limit"
+
+
+def test_memory_that_older_lists_hold_is_taken_back():
+    problem = digits("scratch[0] = (digit,) * 3000; n += scratch[0][-1]")
+    assert clew.count(problem, engine="compiled", workers=1, memory_limit="200MB").engine == "compiled"
+
+
+def test_a_search_carries_its_code_to_a_process_with_no_source():
+    compiled = search.CompiledSearch(digits("pass"), Request(COUNT, engine="compiled"))
+    compiled.settle()
+    order = cloudpickle.dumps((compiled, Branch(), Budget(60)))
+    code = "import pickle, sys; s, *order = pickle.load(sys.stdin.buffer); print(s.run(*order, None).count, s.engine)"
+    assert subprocess.check_output([sys.executable, "-c", code], input=order).split() == [b"2187", b"compiled"]
+
+
+def test_the_order_of_a_set_is_not_carried_to_another_process():
+    problem = digits("n += next(v for v in self.marks)")
+    problem.marks = {5, 13}
+    compiled = search.CompiledSearch(problem, Request(COUNT, engine="compiled"))
+    compiled.settle()
+    assert compiled.threaded
+    arrived = pickle.loads(cloudpickle.dumps(compiled))
+    assert not arrived.threaded
+    arrived.problem.marks = {0.5}
+    with pytest.warns(clew.ClewWarning, match="goes on in the slower interpreter"):
+        arrived.settle()
+
+
+def test_a_small_search_loads_no_compiler():
+    code = """
+import sys, clew
+class P(clew.Problem):
+    def root(self): return 0
+    def children(self, n): return [(0, n + 1)] * (n < 3)
+print(clew.count(P()).nodes, {"llvmlite", "numba", "numpy"} & sys.modules.keys())"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "4 set()\n"

@@ -1,0 +1,198 @@
+"""The player in Chromium: in the playground, in a saved file, and in a notebook."""
+
+import re
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from support.play import HOSTILE, Shouting
+
+import clew
+from clew import problems
+from clew.view import page as pages
+from clew.view.layout import tidy
+from clew.web.catalog import EXHIBITS
+from clew.web.exhibit import own_exhibit
+from clew.web.server import serving
+
+pytestmark = pytest.mark.xdist_group("browser")
+
+
+def test_scrubbing_keeps_board_tree_code_and_counts_in_step(page, visit):
+    visit("queens/watch")
+    nodes, narration = page.locator(".tree .node"), page.locator(".narration")
+    expect(narration).to_have_text("Found a solution after 27 nodes.")
+    expect(nodes).to_have_count(27)
+    page.get_by_role("slider", name="Step").fill("3")
+    expect(narration).to_contain_text("Square 1,1 is not promising")
+    expect(nodes).to_have_count(4)
+    expect(page.locator(".board .queen")).to_have_count(2)
+    expect(page.locator(".board .ray")).to_have_count(1)
+    expect(page.locator(".code .lit").first).to_contain_text("if not promising(node)")
+    expect(page.locator(".counts dd")).to_have_text(["4", "2", "2", "0"])
+    for name, step in (("Forward", 4), ("Back", 3), ("End", 30), ("Start", 0), ("Next solution", 30), ("Back", 29)):
+        page.get_by_role("button", name=name, exact=True).click()
+        expect(page.locator(".position")).to_have_text(f"{step} / 30")
+    expect(page).to_have_url(re.compile(r"#queens/watch\?step=29$"))
+    page.reload()
+    expect(page.locator(".position")).to_have_text("29 / 30")
+
+
+def test_keys_and_playing(page, visit):
+    page.emulate_media(reduced_motion="no-preference")
+    visit("subset-sum")
+    for key, step in (("Home", 0), ("ArrowRight", 1), ("Shift+ArrowRight", 11), ("ArrowLeft", 10), ("s", 5)):
+        page.keyboard.press(key)
+        expect(page.locator(".position")).to_have_text(f"{step} / 21")
+    for key in "]]]] ":
+        page.keyboard.press(key)
+    expect(page.locator(".narration")).to_have_text("Found 1 solution in 15 nodes.")
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_clicking_a_node_shows_its_state(page, visit):
+    visit("knapsack")
+    page.locator("[data-node='3']").click()
+    expect(page.locator(".totals")).to_have_text("profit 120 · weight 17")
+    expect(page.locator(".item.taken")).to_have_count(3)
+    expect(page.locator(".tree .node")).to_have_count(13)
+
+
+def test_a_folded_subtree_opens_on_a_click(page, visit):
+    visit("queens/watch?n=6")
+    folded, nodes = page.locator(".node:has(.folded)").first, page.locator(".tree .node")
+    before = nodes.count()
+    folded.locator("text").first.click()
+    expect(nodes).to_have_count(before + 6)
+
+
+def test_all_of_eight_queens_takes_few_elements_however_it_is_seen(page, visit):
+    visit("queens/watch?n=8&verb=solutions")
+    expect(page.locator(".counts dd")).to_have_text(["15,721", "2,057", "13,664", "92"])
+    page.get_by_label("Fold failures").uncheck()
+    assert page.locator(".tree *").count() < 100
+    for _ in range(10):
+        page.get_by_role("button", name="Zoom in").click()
+    page.mouse.move(800, 400)
+    page.mouse.wheel(0, 100)
+    assert 0 < page.locator(".tree .node").count() < 300
+    before = page.locator(".tree .twig").get_attribute("d")
+    page.mouse.down()
+    page.mouse.move(500, 400)
+    page.mouse.up()
+    expect(page.locator(".tree .twig")).not_to_have_attribute("d", before)
+    page.keyboard.press("0")
+    expect(page.locator(".tree .node")).to_have_count(0)
+
+
+def test_the_page_lays_a_tree_out_as_the_still_pictures_do(page, visit):
+    visit("subsets")
+    parents = [node.parent for node in clew.trace(problems.Queens(6), "count").nodes]
+    script = """async (parents) => {
+        const { layOut } = await import("/player/layout.js");
+        const nodes = parents.map((parent) => ({ parent }));
+        const children = parents.map((_, node) => [...parents.keys()].filter((child) => parents[child] === node));
+        const { column, least } = layOut({ nodes, children, depth: [] }, () => true);
+        return [...column].map((each) => each - least);
+    }"""
+    assert page.evaluate(script, parents) == pytest.approx(tidy(parents))
+
+
+def test_a_maze_shows_three_live_layers(page, visit):
+    visit("maze?grid=S..../...../....G&step=7")
+    cells = [
+        page.locator(f"path.shade.{name}").get_attribute("d").count("M")
+        for name in ("forgotten", "previous", "current", "next")
+    ]
+    assert cells == [1 + 2, 3, 3, 1]
+
+
+def test_editing_an_input_searches_again_or_explains(page, visit):
+    visit("subset-sum")
+    page.get_by_label("Target").fill("thirteen")
+    expect(page.get_by_role("alert")).to_contain_text("the target must be a number")
+    page.get_by_label("Target").fill("9")
+    expect(page.locator(".narration")).to_contain_text("Found 2 solutions")
+    expect(page.get_by_role("alert")).to_be_hidden()
+    page.get_by_label("Example").select_option("Three answers")
+    expect(page.locator(".narration")).to_contain_text("Found 3 solutions")
+    expect(page).to_have_url(re.compile(r"amounts=5\+6\+10\+11\+16&target=21$"))
+
+
+def test_every_view_draws_each_step_at_phone_width_in_the_dark(page, visit):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.emulate_media(color_scheme="dark")
+    sweep = """(slider) => {
+        for (let step = 0; step <= slider.max; step += Math.ceil((slider.max + 1) / 12)) {
+            slider.value = step;
+            slider.dispatchEvent(new Event("input"));
+            if (/undefined|NaN|null/.test(document.querySelector(".player").outerHTML)) return step;
+        }
+    }"""
+    small = {"klotski": "&layout=BAAC/.AA./..../....", "knight": "&rows=3&cols=4&start=a1"}
+    for exhibit in EXHIBITS:
+        for verb in exhibit.verbs:
+            visit(f"{exhibit.key}/watch?verb={verb}{small.get(exhibit.key, '')}")
+            assert page.get_by_role("slider", name="Step").evaluate(sweep) is None, (exhibit.key, verb)
+            assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(page.locator("body")).to_have_css("background-color", "rgb(18, 21, 27)")
+    page.get_by_role("button", name="Light or dark").click()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(245, 243, 238)")
+
+
+def test_a_saved_file_plays_with_no_server(page, tmp_path):
+    clew.trace(problems.Queens(4)).save(tmp_path / "queens.html")
+    fetched = []
+    page.on("request", lambda request: request.url.startswith("data:") or fetched.append(request.url))
+    page.goto(f"{(tmp_path / 'queens.html').as_uri()}#step=4")
+    expect(page.locator(".tree .node")).to_have_count(5)
+    page.keyboard.press("End")
+    expect(page.locator(".board .queen.solution")).to_have_count(4)
+    expect(page).to_have_url(re.compile("#step=30$"))
+    assert fetched == [(tmp_path / "queens.html").as_uri()]
+
+
+def test_the_player_still_reads_version_1(page):
+    sample = (Path(__file__).parents[1] / "view" / "trace-version-1.json").read_text()
+    page.set_content(pages.page("Sample", sample, "saved.js", pages.STYLES))
+    expect(page.locator(".tree .node")).to_have_count(13)
+    expect(page.locator(".totals")).to_have_text("profit 90 · weight 12 · bound 98")
+
+
+def test_labels_stay_text_in_a_file_and_in_the_playground(page, visit, tmp_path):
+    def is_all_text():
+        expect(page.locator(".node > text").nth(2)).to_have_text(HOSTILE[1])
+        page.keyboard.press("Home")
+        expect(page.locator(".board .label")).to_have_text(HOSTILE[0])
+        return page.locator("main script, main img, .heading b").count() == 0
+
+    clew.trace(Shouting()).save(tmp_path / "shouting.html")
+    page.goto((tmp_path / "shouting.html").as_uri())
+    assert is_all_text()
+    expect(page).to_have_title(repr(Shouting()))
+    with serving([own_exhibit(Shouting(), nullcontext)]) as server:
+        visit("", server)
+        assert is_all_text()
+        page.close()  # Before its server goes, or it may yet ask for its icon.
+
+
+def test_a_notebook_shows_traces_and_solutions(page):
+    square = [("a", "b"), ("b", "c"), ("c", "d"), ("d", "a")]
+    first, best, shortest = (partial(verb, engine="python") for verb in (clew.first, clew.best, clew.shortest))
+    shown = [
+        (clew.trace(problems.Queens(4)), ".tree .node", 27),
+        (first(problems.Queens(8)), ".queen", 8),
+        (first(problems.KnightsTour(3, 4)), ".stop", 11),
+        (best(problems.Knapsack({"x": 4, "y": 3}, {"x": 2, "y": 2}, 3)), ".item.taken", 1),
+        (first(problems.SubsetSum([3, 4, 5, 6], 13)), ".item.taken", 3),
+        (best(problems.Coloring(square)), ".vertex.paint-1", 2),
+        (first(problems.Hamilton(square)), ".vertex.solved", 4),
+        (shortest(problems.Route(square, "a", "c")), ".vertex.solved", 3),
+        (shortest(problems.Maze("S#/.G")), ".trail.solved[d='M0.5 0.5L0.5 1.5L1.5 1.5']", 1),
+        (shortest(problems.RushHour("AAB./..B./..../....")), ".hero[style*='translate(2px, 0px)']", 1),
+    ]
+    for value, selector, count in shown:
+        page.set_content(value._repr_html_())
+        expect(page.frame_locator("iframe").locator(selector)).to_have_count(count)
