@@ -20,7 +20,7 @@ from clew.search.graph.cheapest import cheapest_first
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import Flattener, Unpackable
 from clew.search.graph.saving import Saved
-from clew.search.graph.space import STATES_JUDGED, Doubt, Space
+from clew.search.graph.space import STATES_JUDGED, Space, UnexplainedFault
 from clew.search.protocol import Control, Steps
 
 # About what it takes to load the compiled engine.
@@ -40,8 +40,8 @@ _compiled_before: WeakSet[type] = WeakSet()
 
 def graph_steps(problem: Problem[Any, Any], control: Control) -> Steps:
     """Search the graph. A search of exactly `node_limit` states completes, wherever its steps happen to end."""
-    relay = _Relay(problem, control)
-    control.fraction, steps = relay.progress.fraction, relay.steps()
+    engines = _Engines(problem, control)
+    control.fraction, steps = engines.progress.fraction, engines.steps()
     try:
         for _ in steps:
             unspent = control.nodes_left == 0 < control.tally.nodes
@@ -54,7 +54,7 @@ def graph_steps(problem: Problem[Any, Any], control: Control) -> Steps:
         control.fraction = None
 
 
-class _Relay:
+class _Engines:
     """Each attempt returns whether it finished the search."""
 
     def __init__(self, problem: Problem[Any, Any], control: Control) -> None:
@@ -132,7 +132,7 @@ class _Relay:
     def _attempt(self, steps: Steps) -> Attempt:
         try:
             yield from steps
-        except Doubt:
+        except UnexplainedFault:
             if not self.space.weighted and self.progress.tally.nodes > MANY_STATES:
                 warn(f"{self.space.name} is not as it claims; the slower interpreter now looks for the move at fault")
             self.spills, self.space.doubted = False, True

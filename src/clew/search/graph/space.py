@@ -15,7 +15,7 @@ MOST_CHILDREN_INSPECTED = 1000
 STATES_JUDGED = 32
 
 
-class Doubt(Exception):
+class UnexplainedFault(Exception):
     """The packed engine has seen that the problem is at fault. The interpreter can show where."""
 
 

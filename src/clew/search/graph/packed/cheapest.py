@@ -12,12 +12,12 @@ from clew.search.graph.cheapest import estimate
 from clew.search.graph.packed import agenda as kernels
 from clew.search.graph.packed.agenda import DETAIL, NODES, PARENT, PLACE, QUEUED, STATES, TOTAL, VISITS, Agenda
 from clew.search.graph.packed.expansion import DONE, FULL, MISFIT, SOLVED, Caller, Expander
+from clew.search.graph.packed.pool import STEP_SECONDS, Worker
 from clew.search.graph.packed.store import Store, repacked
-from clew.search.graph.packed.team import STEP_SECONDS, Worker
 from clew.search.graph.packing import Packing, widened
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import Unpackable, row_of
-from clew.search.graph.space import Doubt, Space
+from clew.search.graph.space import Space, UnexplainedFault
 from clew.search.protocol import Steps
 
 FIRST_CAPACITY = 256
@@ -35,7 +35,7 @@ class PricingExpander(Expander, Protocol):
 
 
 def packed_cheapest(space: Space, progress: Progress, expander: PricingExpander) -> Steps:
-    """Search as the interpreter does. `Doubt` means that a cost or a heuristic is no fit number."""
+    """Search as the interpreter does. `UnexplainedFault` means that a cost or a heuristic is no fit number."""
     for key, root in space.start().items():
         return (yield from _Search(space, progress, expander, key, root).steps())
     return progress.exhaust(0)
@@ -94,7 +94,7 @@ class _Search:
         elif status == kernels.INEXACT:
             raise Unpackable("compiled sums of costs would not be exact; keep them below 2**53")
         elif status == kernels.INVALID:
-            raise Doubt
+            raise UnexplainedFault
         else:
             self.caller.recover(status)
 

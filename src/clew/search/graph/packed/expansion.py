@@ -7,7 +7,7 @@ from numba import int64, uint64
 
 from clew.kernels.kernel import inline, kernel
 from clew.search.graph.packed.hashing import holds
-from clew.search.graph.packed.team import Worker
+from clew.search.graph.packed.pool import Worker
 from clew.search.graph.packed.words import call_expander, pack, row_end, unpack
 from clew.search.graph.packing import SLACK, Packing
 from clew.search.graph.records import Row, Shape

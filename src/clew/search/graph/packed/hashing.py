@@ -46,21 +46,45 @@ def _scatter(keys: Any, width: int, bits: int, out: Any, offsets: Any) -> None:
 
 @kernel
 def sift(
-    sources: Any, known: int, width: int, bits: int, first: int, sizes: Any, table: Any, out: Any, ends: Any
-) -> None:
+    sources: Any, known: int, old: int, width: int, bits: int, first: int, sizes: Any, table: Any, out: Any, ends: Any
+) -> bool:
     """Write to `out`, once each, the keys that occur in `sources` but not in the first `known` of them.
 
     This covers one partition from `first` on for each of `sizes`, which are the bits of their tables, or 0 to skip
     one. `ends` gets the offsets of the result. `out` needs room for one key more than it gets.
+
+    The sources from `old` on are only looked up. If one of their keys is found, it alone is written, and the result
+    is false.
     """
-    ends[0] = 0
+    ends[0], sifted, looked_up = 0, sources[:old], sources[old:]
     for index in range(len(sizes)):
-        partition, size, found = first + index, sizes[index], ends[index]
+        partition, size, found, clash = first + index, sizes[index], ends[index], False
         if size and width == 1:
-            found = _sift_partition(sources, known, 1, bits, partition, size, table, out, found)
+            found = _sift_partition(sifted, known, 1, bits, partition, size, table, out, found)
+            clash = _find_any(looked_up, 1, bits, partition, size, table, out)
         elif size:
-            found = _sift_partition(sources, known, width, bits, partition, size, table, out, found)
+            found = _sift_partition(sifted, known, width, bits, partition, size, table, out, found)
+            clash = _find_any(looked_up, width, bits, partition, size, table, out)
+        if clash:
+            return False
         ends[index + 1] = found
+    return True
+
+
+@inline
+def _find_any(sources: Any, width: int, bits: int, partition: int, size: int, table: Any, out: Any) -> bool:
+    empty = _empty_mark(uint64(partition >> (bits - 1)))
+    for source in range(len(sources)):
+        if not sources[source, FIRST] <= partition < sources[source, LAST]:
+            continue
+        keys, offsets = words_at(sources[source, KEYS]), words_at(sources[source, OFFSETS])
+        line = partition - sources[source, FIRST]
+        for index in range(int64(offsets[line]), int64(offsets[line + 1])):
+            hashed = digest(keys, index * width, width)
+            if table[_probe(table, uint64(0), bits, size, empty, hashed, keys, index * width, width)] != empty:
+                copy_key(keys, index * width, out, 0, width)
+                return True
+    return False
 
 
 @inline

@@ -20,10 +20,10 @@ def sorted_states(layer: Layer, packing: Packing, shape: Shape, room: int) -> It
     cuts: list[Any] = []
     if passes > 1:
         stride = max(1, size_of(layer) // (passes * SAMPLES_PER_PASS))
-        sample = np.sort(np.concatenate([_sortable(run.read(packing))[::stride].copy() for run in layer]))
+        sample = np.sort(np.concatenate([_sortable(chunk.read(packing))[::stride].copy() for chunk in layer]))
         cuts = [sample[index * len(sample) // passes] for index in range(1, passes)]
     for low, high in pairwise([None, *cuts, None]):
-        stretch = np.concatenate([_between(_sortable(run.read(packing)), low, high) for run in layer])
+        stretch = np.concatenate([_between(_sortable(chunk.read(packing)), low, high) for chunk in layer])
         stretch.sort()
         words = stretch if packing.width == 1 else stretch.view(">u8").astype(np.uint64)
         yield from packing.states(words.reshape(-1, packing.width), shape)

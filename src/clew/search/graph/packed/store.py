@@ -28,7 +28,7 @@ LIMIT_IN_BLOCKS_PER_WORKER = 40
 
 
 class SpillFile:
-    """A file that keys are added to and read from. It closes when no run lies in it any more."""
+    """A file that keys are added to and read from. It closes when no chunk lies in it any more."""
 
     def __init__(self, folder: str) -> None:
         self._file = tempfile.TemporaryFile(dir=folder, prefix="clew-")  # noqa: SIM115
@@ -53,8 +53,8 @@ class SpillFile:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Run:
-    """Some keys, in order of partition. A layer is a list of runs.
+class Chunk:
+    """Some keys, in order of partition. A layer is a list of chunks.
 
     Attributes:
         bits: How many bits of the digest name a partition. With 0, the keys are in no order.
@@ -107,10 +107,10 @@ class _Gauge:
 
 
 class Store:
-    """Hands out arrays within the memory limit, and decides which runs go to disk. Any thread may call it.
+    """Hands out arrays within the memory limit, and decides which chunks go to disk. Any thread may call it.
 
     Attributes:
-        block_bytes: The size of a worker's buffer, and so of a run.
+        block_bytes: The size of a worker's buffer, and so of a chunk.
         workers: How many workers' buffers the limit has room for.
     """
 
@@ -139,22 +139,22 @@ class Store:
         self._held.watch(array)
         return array
 
-    def keep(self, keys: Keys, packing: Packing, order: tuple[int, int, NDArray[np.int64]] | None = None) -> Run:
-        """Copy `keys` into a lasting run. `order` is its `bits`, `first` and `offsets`."""
+    def keep(self, keys: Keys, packing: Packing, order: tuple[int, int, NDArray[np.int64]] | None = None) -> Chunk:
+        """Copy `keys` into a lasting chunk. `order` is its `bits`, `first` and `offsets`."""
         order = order or (0, 0, np.array([0, len(keys)]))
         if self.folder and self._kept.bytes + keys.nbytes > SHARE_OF_LIMIT * self.limit:
-            return Run(packing, len(keys), self._write(keys), *order)
+            return Chunk(packing, len(keys), self._write(keys), *order)
         copy = self.array(keys.shape)
         copy[:] = keys
         if self.folder:
             self._kept.watch(copy)
-        return Run(packing, len(keys), copy, *order)
+        return Chunk(packing, len(keys), copy, *order)
 
-    def evicted(self, run: Run) -> Run:
-        """Return a run that will not be needed soon, moved to disk if memory is getting scarce."""
-        if isinstance(run.place, tuple) or not self.folder or self._kept.bytes < SHARE_OF_LIMIT * self.limit / 2:
-            return run
-        return Run(run.packing, run.size, self._write(run.place), run.bits, run.first, run.offsets)
+    def evicted(self, chunk: Chunk) -> Chunk:
+        """Return a chunk that will not be needed soon, moved to disk if memory is getting scarce."""
+        if isinstance(chunk.place, tuple) or not self.folder or self._kept.bytes < SHARE_OF_LIMIT * self.limit / 2:
+            return chunk
+        return Chunk(chunk.packing, chunk.size, self._write(chunk.place), chunk.bits, chunk.first, chunk.offsets)
 
     def _write(self, keys: Keys) -> tuple[SpillFile, int]:
         assert self.folder and self._file

@@ -32,7 +32,7 @@ class Worker:
         return self._buffers[name]
 
 
-class Team:
+class WorkerPool:
     """The workers of one search.
 
     Attributes:

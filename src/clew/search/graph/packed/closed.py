@@ -10,11 +10,11 @@ from clew.search.graph.space import Space
 from clew.search.protocol import Steps
 
 # What the ways of sifting cost, in units of one key read by the sieve.
-COST_OF_RUN = 1000
+COST_OF_CHUNK = 1000
 COST_IN_TABLE = 16
 
 
-class History:
+class ClosedList:
     """Layers, oldest first. `shortest` keeps them all for the way back; `layers` keeps those that can be repeated.
 
     Where every layer can be repeated, a deep search would spend its time reading them again and again. It then puts
@@ -26,13 +26,13 @@ class History:
         # How many of the latest layers a child may repeat, if not all.
         self._reach = 2 if space.reversible else 0 if space.graded else None
         self.layers: list[Layer] = []
-        self._all_keys = self._all_runs = self._wasted = 0
+        self._all_keys = self._all_chunks = self._wasted = 0
         self._table: KeySet | None = None
 
     def add(self, layer: Layer) -> None:
         """Append a whole layer."""
         self.layers.append(layer)
-        self._all_keys, self._all_runs = self._all_keys + size_of(layer), self._all_runs + len(layer)
+        self._all_keys, self._all_chunks = self._all_keys + size_of(layer), self._all_chunks + len(layer)
 
     def forget(self) -> None:
         """Let go of the layer that the latest has put out of reach."""
@@ -63,8 +63,8 @@ class History:
         if self._table is None:
             yield from self._sieve.sift([*self.layers[self._first_repeatable :], list(new)], fresh, packing, take)
             return
-        for run in fresh:
-            if len(keys := self._table.admit(run.read(packing))):
+        for chunk in fresh:
+            if len(keys := self._table.admit(chunk.read(packing))):
                 take(keys, None)
             yield ()
 
@@ -73,9 +73,9 @@ class History:
         if self._table and self._table.packing is packing and self._table.room >= known + offered:
             return
         self._table, store = None, self._store
-        self._wasted += max(0, known + COST_OF_RUN * self._all_runs - COST_IN_TABLE * offered)
+        self._wasted += max(0, known + COST_OF_CHUNK * self._all_chunks - COST_IN_TABLE * offered)
         affordable = SHARE_OF_LIMIT * store.limit if store.folder else (store.limit - store.held) / 2
         if self._wasted > COST_IN_TABLE * known and 8 * KeySet.words(packing, known + offered) <= affordable:
             self._table = table = KeySet(store, packing, known + offered)
-            runs = chain(*self.layers, new)
-            yield from self._sieve.team.share(lambda _, run: table.admit(run.read(packing)), runs, 1)
+            chunks = chain(*self.layers, new)
+            yield from self._sieve.pool.share(lambda _, chunk: table.admit(chunk.read(packing)), chunks, 1)

@@ -5,9 +5,9 @@ from collections import deque
 from time import perf_counter
 
 from clew.search.graph.packed.expansion import BATCH, FULL, MISFIT, SOLVED, Caller, Expander, expand
+from clew.search.graph.packed.pool import Worker
 from clew.search.graph.packed.sieve import Layer, Sieve, size_of
-from clew.search.graph.packed.store import Run
-from clew.search.graph.packed.team import Worker
+from clew.search.graph.packed.store import Chunk
 from clew.search.graph.packing import Packing, widened
 from clew.search.graph.records import Row
 from clew.search.protocol import Steps
@@ -16,27 +16,27 @@ from clew.search.protocol import Steps
 CALL_SECONDS = 0.002
 
 
-class Brood:
+class ChildBuffer:
     """The children of one layer after another, repeats and all.
 
     Attributes:
-        runs: The children so far, but for those still in the workers' buffers.
-        room: A step ends early once `runs` is this many bytes.
+        chunks: The children so far, but for those still in the workers' buffers.
+        room: A step ends early once `chunks` is this many bytes.
         solved: Whether a child is a solution. No more are made then.
-        dead_end: A parent that had no children, as a run of one.
+        dead_end: A parent that had no children, as a chunk of one.
         stride: How many parents a worker takes at a time.
     """
 
     def __init__(self, expander: Expander, packing: Packing, sieve: Sieve) -> None:
-        self.expander, self.packing, self._sieve, self._team = expander, packing, sieve, sieve.team
-        self.runs: Layer = []
+        self.expander, self.packing, self._sieve, self._pool = expander, packing, sieve, sieve.pool
+        self.chunks: Layer = []
         self.bytes = self.room = self.parents_left = 0
         self.solved = False
-        self.dead_end: Run | None = None
+        self.dead_end: Chunk | None = None
         self._callers: dict[Worker, Caller] = {}
-        self._filled = dict.fromkeys(self._team.workers, 0)
-        self._buffer_words = dict.fromkeys(self._team.workers, sieve.store.block_bytes // 9)
-        self._queue: deque[tuple[Run, int, int]] = deque()
+        self._filled = dict.fromkeys(self._pool.workers, 0)
+        self._buffer_words = dict.fromkeys(self._pool.workers, sieve.store.block_bytes // 9)
+        self._queue: deque[tuple[Chunk, int, int]] = deque()
         self._lock, self.stride = threading.Lock(), BATCH
         self._misfits: list[Row] = []
 
@@ -48,12 +48,12 @@ class Brood:
 
     def begin(self, parents: Layer) -> None:
         """Take on a layer."""
-        self._queue.extend((run, 0, run.size) for run in parents)
+        self._queue.extend((chunk, 0, chunk.size) for chunk in parents)
         self.parents_left = size_of(parents)
 
     def advance(self) -> Steps:
         """Work for a step."""
-        self._team.step(self._work, self.parents_left // self.stride, foreign=True)
+        self._pool.step(self._work, self.parents_left // self.stride, foreign=True)
         yield ()
         if self._misfits and not self.solved:
             yield from self._flush_all()
@@ -62,22 +62,22 @@ class Brood:
     def collect(self, into: Layer) -> Steps:
         """Move all the children so far to `into`."""
         yield from self._flush_all()
-        into += self.runs
-        self.runs, self.bytes = [], 0
+        into += self.chunks
+        self.chunks, self.bytes = [], 0
 
     def _work(self, worker: Worker) -> bool:
         if (job := self._take()) is None:
             return False
-        run, start, stop = job
+        chunk, start, stop = job
         caller, started = self.caller(worker), perf_counter()
-        parents = run.read(self.packing, start, stop).ravel()
+        parents = chunk.read(self.packing, start, stop).ravel()
         children = worker.buffer("children", self._buffer_words[worker])
         status, done, self._filled[worker], at, dead_end = expand(
             caller.link(self.packing), caller.batch, parents, children, self._filled[worker]
         )
         self._settle(job, done, perf_counter() - started)
         if dead_end >= 0 and not self.dead_end:
-            key = run.read(self.packing, start + dead_end, start + dead_end + 1)
+            key = chunk.read(self.packing, start + dead_end, start + dead_end + 1)
             self.dead_end = self._sieve.store.keep(key, self.packing)
         if status == FULL and not self._filled[worker]:
             self._buffer_words[worker] *= 2
@@ -90,35 +90,35 @@ class Brood:
         elif status < 0:
             caller.recover(status)
         if self._misfits or self.solved or self.bytes >= self.room:
-            self._team.paused = True
+            self._pool.paused = True
         return True
 
-    def _take(self) -> tuple[Run, int, int] | None:
+    def _take(self) -> tuple[Chunk, int, int] | None:
         with self._lock:
             if not self._queue:
                 return None
-            run, start, stop = self._queue.popleft()
+            chunk, start, stop = self._queue.popleft()
             cut = min(stop, start + self.stride)
             if cut < stop:
-                self._queue.appendleft((run, cut, stop))
-            return run, start, cut
+                self._queue.appendleft((chunk, cut, stop))
+            return chunk, start, cut
 
-    def _settle(self, job: tuple[Run, int, int], done: int, seconds: float) -> None:
-        run, start, stop = job
+    def _settle(self, job: tuple[Chunk, int, int], done: int, seconds: float) -> None:
+        chunk, start, stop = job
         with self._lock:
             self.parents_left -= done
             if start + done < stop:
-                self._queue.appendleft((run, start + done, stop))
+                self._queue.appendleft((chunk, start + done, stop))
             if done >= self.stride or seconds > 2 * CALL_SECONDS:
                 self.stride = max(BATCH, int(min(8 * self.stride, done * CALL_SECONDS / max(seconds, 1e-6))))
 
     def _flush(self, worker: Worker) -> None:
         keys = worker.buffer("children", 0)[: self._filled[worker]].reshape(-1, self.packing.width)
-        run, self._filled[worker] = self._sieve.scatter(keys, self.packing), 0
+        chunk, self._filled[worker] = self._sieve.scatter(keys, self.packing), 0
         with self._lock:
-            self.runs.append(run)
+            self.chunks.append(chunk)
             self.bytes += keys.nbytes
 
     def _flush_all(self) -> Steps:
         holders = [worker for worker, filled in self._filled.items() if filled]
-        return self._team.share(lambda _, holder: self._flush(holder), holders, len(holders))
+        return self._pool.share(lambda _, holder: self._flush(holder), holders, len(holders))
