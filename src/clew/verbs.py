@@ -11,7 +11,7 @@ from clew.run.runner import Run
 from clew.run.stream import Stream
 from clew.search.builtin import Builtin, is_unchanged
 from clew.search.check.fault import Fault
-from clew.search.goals import BEST, CHECK, COUNT, ESTIMATE, FIRST, GOALS, LAYERS, REACHABLE, SHORTEST, SOLUTIONS
+from clew.search.goals import BEST, CHECK, COUNT, ESTIMATE, FIRST, LAYERS, REACHABLE, SHORTEST, SOLUTIONS, Goal
 from clew.search.plain import plain_search
 from clew.search.protocol import Search, StepSearch
 from clew.search.request import Keywords, Request, make_request
@@ -136,26 +136,26 @@ def audit_of(problem: AnyProblem, keywords: Keywords) -> tuple[list[Fault], Resu
     from clew.search.check.audit import audit
 
     faults: list[Fault] = []
-    model = model_of(problem, make_request(GOALS[obvious_verb(problem)], keywords))
+    model = model_of(problem, make_request(default_goal(problem), keywords))
     return faults, Run(StepSearch(partial(audit, model, faults), "python"), make_request(CHECK, keywords)).complete()
 
 
-def obvious_verb(problem: AnyProblem) -> str:
-    """Return what a user most likely wants of a problem, to judge by what it defines."""
+def default_goal(problem: AnyProblem) -> Goal:
+    """Return what a user who names no verb most likely wants of a problem, to judge by what it defines."""
     validate(problem)
     if isinstance(problem, Builtin) and is_unchanged(problem):
-        return next((verb for verb in ("best", "first", "shortest") if accepts(problem, verb)), "layers")
+        return next((goal for goal in problem._goals if accepts(problem, goal)), problem._goals[0])
     if overrides(problem, "value"):
-        return "best"
+        return BEST
     if is_graph(problem):
-        return "shortest" if overrides(problem, "is_solution") else "layers"
-    return "first"
+        return SHORTEST if overrides(problem, "is_solution") else LAYERS
+    return FIRST
 
 
-def accepts(problem: AnyProblem, verb: str) -> bool:
-    """Say whether a verb suits a problem."""
+def accepts(problem: AnyProblem, goal: Goal) -> bool:
+    """Say whether a goal suits a problem."""
     try:
-        model_of(problem, Request(GOALS[verb], engine="python"))
+        model_of(problem, Request(goal, engine="python"))
     except InputError:
         return False
     return True

@@ -13,6 +13,7 @@ from clew.result import Layers, Result, Status
 from clew.run import memory, threads
 from clew.run.scheduler import Scheduler
 from clew.run.wording import cut_short
+from clew.search.builtin import Builtin
 from clew.search.goals import LAYERS, SHORTEST
 from clew.search.protocol import SPILL_ADVICE, UNLIMITED, Control, Search, Snapshot, Steps, StepSearch, Stop, Tally
 from clew.search.request import Request
@@ -90,6 +91,8 @@ class Run:
 
     def result(self) -> Result:
         tally, found, complete = self.tally, self.tally.found, self.status is Status.COMPLETE
+        if found and self.engine == "specialist" and isinstance(self.problem, Builtin):
+            self.problem._verify(found)
         value = found.value if found else None
         fields: dict[str, Any] = {
             "status": self.status,

@@ -1,10 +1,13 @@
 """The base of the built-in problems: a plain textbook model that may also have a specialist."""
 
-from typing import Any, ClassVar
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
 
 from clew.errors import InputError
 from clew.problem import FLAGS, METHODS, Move, Problem, State
-from clew.search.goals import Goal
+from clew.search.goals import Found, Goal
 from clew.search.protocol import Search
 from clew.search.request import Request
 
@@ -13,10 +16,10 @@ class Builtin(Problem[State, Move]):
     """A problem that knows which verbs suit it and how best to serve them. None of this is public.
 
     Attributes:
-        _goals: The goals that make sense. Any other is refused with these named.
+        _goals: The goals that make sense, the default first. Any other is refused with these named.
     """
 
-    _goals: ClassVar[tuple[Goal, ...]]
+    _goals: tuple[Goal, ...]
 
     def _check(self, request: Request) -> None:
         """Refuse a verb that makes no sense for this instance."""
@@ -43,6 +46,22 @@ class Builtin(Problem[State, Move]):
     def _has_symmetry(self) -> bool:
         """Say whether the model and the specialist honour `unique` in tree search."""
         return False
+
+    def _part(self, name: str) -> Any:
+        """Load a module of this problem's folder, such as "verify" or "scene", or return `None` if there is none."""
+        model = next(kind.__module__ for kind in type(self).__mro__ if kind.__module__.startswith("clew."))
+        return part_of(model.rpartition(".")[0], name)
+
+    def _verify(self, found: Found) -> None:
+        """Check a specialist's solution by the rules alone."""
+        if not self._part("verify").verify(self, found.solution, found.value):
+            raise AssertionError(f"the specialist for {type(self).__name__} gave a wrong solution; please report this")
+
+
+@cache
+def part_of(package: str, name: str) -> Any:
+    """Load a module of a built-in's folder, or return `None` if there is none."""
+    return import_module(f"{package}.{name}") if find_spec(f"{package}.{name}") else None
 
 
 def is_unchanged(problem: Builtin[Any, Any]) -> bool:

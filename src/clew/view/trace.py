@@ -51,7 +51,7 @@ def suitable_verbs(problem: Problem[Any, Any]) -> list[str]:
     """Return the verbs that can trace this problem, the most telling first."""
     validate(problem)
     usual = scene_type(problem).usual_verb(problem)
-    verbs = [verb for verb in VERBS if verb != "count" and accepts(problem, verb)]
+    verbs = [verb for verb in VERBS if verb != "count" and accepts(problem, GOALS[verb])]
     return sorted(verbs, key=lambda verb: verb != usual)
 
 

@@ -9,7 +9,7 @@ from support.trees import Chain, Langford, Queens, RandomTree, jittery, recursiv
 
 import clew
 from clew.problems import Subsets
-from clew.problems.subsets.model import verify
+from clew.problems.subsets.verify import verify
 from clew.run.stream import Stream
 from clew.search.goals import SOLUTIONS
 from clew.search.protocol import Budget

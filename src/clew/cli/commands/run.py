@@ -10,7 +10,7 @@ from clew.cli.perform import perform
 from clew.cli.userclass import blaming_user, load_problem
 from clew.errors import warn
 from clew.problem import overrides
-from clew.verbs import obvious_verb
+from clew.verbs import default_goal
 
 
 @searching("first", "solutions", "count", "best", "shortest", "layers", "estimate")
@@ -25,7 +25,7 @@ def command(
     """
     with blaming_user():
         instance = load_problem(problem, arguments or [])
-        options = options if options.flagged else replace(options, verb=obvious_verb(instance))
+        options = options if options.flagged else replace(options, verb=default_goal(instance).name)
         if options.verb not in ("layers", "check") and not overrides(instance, "is_solution"):
             warn(f"{type(instance).__name__} defines no is_solution(self, state), so nothing is a solution")
         return perform(instance, options)

@@ -41,7 +41,7 @@ class Coloring(Settled, Builtin[Painted, int]):
     """
 
     minimize = True
-    _goals = (*TREE_GOALS, BEST)
+    _goals = (BEST, *TREE_GOALS)
     _settled = ("graph", "colors")
 
     def __init__(self, graph: Any, colors: int | None = None) -> None:

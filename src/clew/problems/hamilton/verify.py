@@ -6,7 +6,7 @@ from itertools import pairwise
 from clew.problems.hamilton.model import Hamilton
 
 
-def verify(problem: Hamilton, solution: Sequence[Hashable]) -> bool:
+def verify(problem: Hamilton, solution: Sequence[Hashable], value: None = None) -> bool:
     """Say whether `solution` has every vertex once, follows edges, and starts and ends as `problem` asks."""
     graph = problem.graph
     order = [graph.index.get(label, -1) for label in solution]

@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 from decimal import MAX_PREC, localcontext
+from functools import reduce
 from itertools import pairwise
+from operator import add
 from typing import Any
 
 from clew.problems.route.model import Route
@@ -10,13 +12,12 @@ from clew.problems.route.model import Route
 
 def verify(problem: Route, stops: Sequence[Hashable], cost: Any) -> bool:
     """Say whether edges lead through `stops` from the source to the target, and add up to `cost`."""
-    labels, total = problem.graph.labels, 0
+    arcs, index = problem.graph.arcs, problem.graph.index
     if not stops or (stops[0], stops[-1]) != (problem.source, problem.target):
         return False
-    for stop, onward in pairwise(stops):
-        costs = {labels[near]: each for near, each in problem.graph.arcs[labels.index(stop)].items()}
-        if onward not in costs:
-            return False
-        with localcontext(prec=MAX_PREC):
-            total += costs[onward]
-    return bool(total == cost)
+    try:
+        legs = [arcs[index[stop]][index[onward]] for stop, onward in pairwise(stops)]
+    except KeyError:
+        return False
+    with localcontext(prec=MAX_PREC):  # One leg after another, since `sum` rounds floats in its own way.
+        return bool(reduce(add, legs, 0) == cost)

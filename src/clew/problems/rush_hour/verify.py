@@ -6,11 +6,11 @@ from clew.problems.rush_hour.model import RushHour
 from clew.problems.sliding.verify import replay
 
 
-def verify(problem: RushHour, solution: Iterable[tuple[str, str]]) -> bool:
+def verify(problem: RushHour, solution: Iterable[tuple[str, str]], value: int | None = None) -> bool:
     """Say whether each move drives one car along its length, and `A` ends at the right edge."""
     moves = list(solution)
     cars = replay(problem._board, moves)
-    if cars is None:
+    if cars is None or value not in (None, len(moves)):
         return False
     for name, steps in moves:
         lies_across = len({row for row, _ in cars[name]}) == 1

@@ -9,12 +9,14 @@ Cells = frozenset[tuple[int, int]]
 STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 
 
-def verify(problem: SlidingBlocks, solution: Iterable[tuple[str, str]]) -> bool:
+def verify(problem: SlidingBlocks, solution: Iterable[tuple[str, str]], value: int | None = None) -> bool:
     """Say whether each move is legal, counts as one in the problem's metric, and the last reaches the goal."""
     moves = list(solution)
     measure = {"moves": lambda steps: 1, "slides": lambda steps: len(set(steps)), "steps": len}[problem.metric]
     before, after = replay(problem._board, []), replay(problem._board, moves)
-    if before is None or after is None or any(measure(steps) != 1 for _, steps in moves):
+    if before is None or after is None or value not in (None, len(moves)):
+        return False
+    if any(measure(steps) != 1 for _, steps in moves):
         return False
     for name, (row, col) in problem.goal.items():
         cells = before[name if name in before else name.upper()]

@@ -13,7 +13,7 @@ from clew.formats.text import Source
 from clew.problem import Problem
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin, is_unchanged
-from clew.search.goals import BEST, TREE_GOALS
+from clew.search.goals import BEST, COUNT, ESTIMATE, FIRST, SOLUTIONS
 from clew.search.protocol import Search
 from clew.search.request import Request
 
@@ -39,7 +39,7 @@ class SubsetSum(Settled, Builtin[Choice, bool]):
     [('A', 'B'), ('C',)]
     """
 
-    _goals = (*TREE_GOALS, BEST)
+    _goals = (SOLUTIONS, FIRST, BEST, COUNT, ESTIMATE)
     _settled = ("amounts", "target", "max_items", "tolerance", "nearest")
     minimize = True
 
@@ -52,6 +52,8 @@ class SubsetSum(Settled, Builtin[Choice, bool]):
         self.max_items = None if max_items is None else whole_number("max_items", max_items)
         self.tolerance = exact(tolerance, "tolerance", column)
         self.nearest = bool(nearest)
+        if self.nearest:
+            self._goals = (BEST, SOLUTIONS, FIRST, COUNT, ESTIMATE)
         if self.tolerance < 0:
             raise InputError(f"tolerance must be zero or more, not {written(self.tolerance)}")
         if self.nearest and not is_unchanged(self):

@@ -6,7 +6,7 @@ from typing import Any
 from clew.errors import InputError
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin
-from clew.search.goals import COUNT, TREE_GOALS
+from clew.search.goals import COUNT, ESTIMATE, FIRST, SOLUTIONS
 from clew.search.protocol import Control, Search, Steps, StepSearch
 from clew.search.request import Request
 
@@ -19,7 +19,7 @@ class Subsets(Settled, Builtin[int, bool]):
     [('a', 'b'), ('a',), ('b',), ()]
     """
 
-    _goals = TREE_GOALS
+    _goals = (SOLUTIONS, FIRST, COUNT, ESTIMATE)
     _settled = ("items",)
 
     def __init__(self, items: Iterable[Any]) -> None:
@@ -53,9 +53,3 @@ class Subsets(Settled, Builtin[int, bool]):
             yield from ()
 
         return StepSearch(double_for_each_item) if request.goal is COUNT else None
-
-
-def verify(problem: Subsets, chosen: Iterable[Any]) -> bool:
-    """Say whether `chosen` is some of the items, in their order."""
-    remaining = iter(problem.items)
-    return all(item in remaining for item in chosen)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from clew.search.trace.record import Look, brief, shortened
-from clew.verbs import obvious_verb
+from clew.verbs import default_goal
 from clew.view.text import printable
 
 LONGEST_LABEL = 600
@@ -21,7 +21,7 @@ class Scene:
     @staticmethod
     def usual_verb(problem: Any) -> str:
         """Return the verb whose tree a textbook would print."""
-        return obvious_verb(problem)
+        return default_goal(problem).name
 
     def fits(self) -> bool:
         """Say whether the instance is small enough for its board to be read."""

@@ -57,7 +57,7 @@ def _find(problem: Hamilton, every: bool, control: Control) -> Steps:
             for cycles in all_cycles(circuit, edges, control):
                 yield [_verified(problem, circuit.original(cycle)) for cycle in cycles]
             return
-        only = patiently(lambda: _verified(problem, circuit.original(circuit.cycle(edges))))
+        only = patiently(lambda: tuple(map(problem.graph.labels.__getitem__, circuit.original(circuit.cycle(edges)))))
     if every:
         yield [only]
     else:

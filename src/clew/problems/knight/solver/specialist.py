@@ -16,7 +16,7 @@ from clew.problems.knight.model import KnightsTour
 from clew.problems.knight.solver.blocks import neighbours
 from clew.problems.knight.solver.construction import link_tour
 from clew.problems.knight.solver.obstacles import obstacle
-from clew.problems.knight.verify import verdicts, verify
+from clew.problems.knight.verify import verify
 from clew.search.goals import FIRST, SOLUTIONS, Found
 from clew.search.protocol import Control, Search, Steps, StepSearch, Working
 from clew.search.request import Request
@@ -75,15 +75,13 @@ def _construct(problem: KnightsTour, control: Control) -> Working[tuple[Square, 
             square = after[square]
         if len(tour) < len(after):
             yield ()
-    for right in verdicts(problem, tour):
-        _insist(problem, right)
-        yield ()
     control.tally.nodes += len(tour)
     return tuple(tour)
 
 
 def _every(problem: KnightsTour, control: Control) -> Steps:
     first = yield from _construct(problem, control)
+    _insist(problem, verify(problem, first))
     if len(first) == 1:
         yield [first]
         return
