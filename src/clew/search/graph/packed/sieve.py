@@ -83,8 +83,9 @@ class Sieve:
             loaded = _load(chunks, chosen, lines, first, last) if self.store.folder else []
             table = worker.buffer("table", width << int(sizes[first:last].max()))
             out = worker.buffer("sifted", (int(offered[first:last].sum()) + 1) * width)
-            ends, groups = np.empty(last - first + 1, np.int64), chosen.searchsorted([split, split + len(fresh)])
-            if not hashing.sift(lines, *groups.tolist(), width, self.bits, first, sizes[first:last], table, out, ends):
+            ends = np.empty(last - first + 1, np.int64)
+            offers, olds = chosen.searchsorted([split, split + len(fresh)]).tolist()
+            if not hashing.sift(lines, offers, olds, width, self.bits, first, sizes[first:last], table, out, ends):
                 raise Repeated(out[:width].reshape(1, width))
             del loaded
             if ends[-1]:
