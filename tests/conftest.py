@@ -17,14 +17,6 @@ settings.load_profile("quick")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _own_cache(tmp_path_factory):
-    """Keep the code compiled for test problems out of the user's cache."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CLEW_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        yield
-
-
 class Ran(NamedTuple):
     status: int
     out: str

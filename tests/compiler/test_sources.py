@@ -123,7 +123,7 @@ def test_a_cache_that_cannot_be_written(cache):
 
 
 def test_the_cache_does_not_grow_for_ever(cache, monkeypatch):
-    monkeypatch.setattr(machine, "MOST_ENTRIES", 2)
+    monkeypatch.setattr("clew.compiler.cache.MOST_ENTRIES", 2)
     cache.mkdir()
     (cache / "notes.code").write_text("not Clew's")
     module = module_of(SOURCE)

@@ -4,22 +4,15 @@ An entry is named by a hash of the assembly itself, which is written anew for ev
 a helper or a constant can be missed.
 """
 
-import contextlib
 import functools
-import hashlib
-import os
-import tempfile
 import threading
-from pathlib import Path
 from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
 
+from clew.compiler import cache
 from clew.version import __version__
-
-MOST_ENTRIES = 1000
-_DIGEST_BYTES = hashlib.sha256().digest_size
 
 _lock = threading.Lock()
 # Code is never unloaded, since a thread that a stopped search left behind may still be inside it.
@@ -30,13 +23,12 @@ def load(assembly: str, entry_point: str) -> int:
     """Return the address of one of the module's functions."""
     with _lock:
         machine, processor = _target_machine()
-        name = hashlib.sha256(f"{__version__} {llvmlite.__version__} {processor} {assembly}".encode()).hexdigest()
+        name = cache.entry_name("code", f"{__version__} {llvmlite.__version__} {processor} {assembly}")
         if name not in _engines:
-            file = cache_folder() / f"{name}.code"
-            code = _read(file)
+            code = cache.read(name)
             if code is None:
                 code = _compile(assembly, machine)
-                _write(file, code)
+                cache.write(name, code)
             _engines[name] = _link(code, machine)
         return int(_engines[name].get_function_address(entry_point))
 
@@ -45,14 +37,6 @@ def load(assembly: str, entry_point: str) -> int:
 def has_wide_vectors() -> bool:
     """Say whether this processor can shift and load several 64-bit words at once, each in its own way."""
     return "+avx2" in _features().split(",")
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("CLEW_CACHE_DIR"):
-        return Path(chosen)
-    from platformdirs import user_cache_path
-
-    return user_cache_path("clew", appauthor=False)
 
 
 def _target_machine() -> tuple[Any, str]:
@@ -89,29 +73,3 @@ def _link(code: bytes, machine: Any) -> Any:
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     return engine
-
-
-def _seal(file: Path, code: bytes) -> bytes:
-    return hashlib.sha256(file.name.encode() + code).digest()
-
-
-def _read(file: Path) -> bytes | None:
-    try:
-        content = file.read_bytes()
-    except OSError:
-        return None
-    seal, code = content[:_DIGEST_BYTES], content[_DIGEST_BYTES:]
-    return code if seal == _seal(file, code) else None
-
-
-def _write(file: Path, code: bytes) -> None:
-    """Save an entry whole or not at all, and drop the oldest of too many. A failure only slows the next start."""
-    with contextlib.suppress(OSError):
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=file.parent, suffix=file.suffix, delete=False) as draft:
-            draft.write(_seal(file, code) + code)
-        os.replace(draft.name, file)
-        entries = list(file.parent.glob("?" * len(file.stem) + file.suffix))
-        if len(entries) > MOST_ENTRIES:
-            for entry in sorted(entries, key=os.path.getmtime)[: MOST_ENTRIES // 2]:
-                entry.unlink()

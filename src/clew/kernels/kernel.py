@@ -1,18 +1,31 @@
-"""The decorators for Clew's own Numba code. Importing this module imports Numba."""
+"""The decorators for Clew's own Numba code. Importing this module imports Numba.
 
-import contextlib
-import functools
-import hashlib
+They make Numba's dispatchers themselves, since kernels are no use as plain Python, whatever `NUMBA_DISABLE_JIT` says.
+"""
+
+import pickle
+import sys
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 from typing import Any, TypeVar, cast
 
-from numba import njit
-from numba.core.caching import FunctionCache
+import llvmlite
+import numba
+import numpy as np
+from llvmlite.binding import address_of_symbol
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 
+from clew.compiler import cache
+from clew.kernels.ingredients import describe
 from clew.kernels.patience import patiently
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"nopython": True, "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def kernel(function: Function) -> Function:
@@ -20,53 +33,63 @@ def kernel(function: Function) -> Function:
 
     Arrays come in as arguments and are not reference-counted, which halves the time of a tight loop.
     """
-    dispatcher = njit(function, nogil=True, no_cfunc_wrapper=True, _nrt=False)
-    with contextlib.suppress(RuntimeError, OSError):  # No folder can be written: compile at each run.
-        dispatcher._cache = _KernelCache(function)
-    compile_for = dispatcher._compile_for_args
-    dispatcher._compile_for_args = lambda *arguments: patiently(lambda: compile_for(*arguments))
-    return cast(Function, dispatcher)
+    return cast(Function, _Kernel(function))
 
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call, and that cannot allocate."""
-    return cast(Function, njit(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True))
+    return cast(Function, CPUDispatcher(function, targetoptions={**_OPTIONS, "no_cpython_wrapper": True}))
 
 
 def inline(function: Function) -> Function:
     """As `helper`, and the call always vanishes into its caller."""
-    return cast(Function, njit(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True))
+    options = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
+    return cast(Function, CPUDispatcher(function, targetoptions=options))
 
 
-class _KernelCache(FunctionCache):  # type: ignore[misc]
-    """Numba's cache, which here also notices an edit to a helper in another file, and survives damage."""
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function, targetoptions={**_OPTIONS, "nogil": True})
+        self._cache = _KernelCache(self)
 
-    def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return super()._index_key(signature, codegen), _sources_digest(self._py_func)
+    def _compile_for_args(self, *arguments: Any) -> Any:
+        return patiently(partial(super()._compile_for_args, *arguments))
+
+    @global_compiler_lock  # type: ignore[untyped-decorator]
+    def compile(self, signature: Any) -> Any:
+        # Numba builds `min`, `int` and the like with its own decorator, which obeys the switch.
+        disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
+        try:
+            return super().compile(signature)
+        finally:
+            numba.config.DISABLE_JIT = disabled
+
+
+class _KernelCache(NullCache):  # type: ignore[misc]
+    """Takes the place of Numba's cache, which watches only the kernel's own file and trusts the bytes that it reads."""
+
+    def __init__(self, dispatcher: Any) -> None:
+        self._dispatcher = dispatcher
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # Unpickling a damaged entry can raise anything.
-            with contextlib.suppress(OSError):
-                self.flush()
+        content = cache.read(self._name(signature))
+        if content is None:
             return None
+        symbols, parts = pickle.loads(content)
+        # Setting up Numba's compiler takes as long as importing it, and few kernels need anything of it.
+        if not all(map(address_of_symbol, symbols)):
+            context.refresh()
+        return CompileResult._rebuild(context, *parts)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(OSError):
-            super().save_overload(signature, compiled)
+        if compiled.library.has_dynamic_globals:  # Such code holds addresses in this process.
+            return
+        module = compiled.library._final_module
+        outside = [each.name for each in (*module.functions, *module.global_variables) if each.is_declaration]
+        symbols = [name for name in outside if not name.startswith("llvm.")]
+        cache.write(self._name(signature), serialize.dumps((symbols, compiled._reduce())))
 
-
-@functools.cache
-def _sources_digest(function: Callable[..., Any]) -> str:
-    """Digest the files of `function` and of all compiled code that it reaches by a global name."""
-    reached, queue = {function}, [function]
-    for caller in queue:
-        for name in caller.__code__.co_names:
-            named = caller.__globals__.get(name)
-            callee = getattr(named, "py_func", None) or getattr(named, "_defn", None)
-            if callee is not None and callee not in reached:
-                reached.add(callee)
-                queue.append(callee)
-    files = sorted({each.__code__.co_filename for each in reached})
-    return hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()
+    def _name(self, signature: Any) -> str:
+        tools = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+        settings = self._dispatcher.targetctx.codegen().magic_tuple(), numba.config.OPT, numba.config.BOUNDSCHECK
+        return cache.entry_name("kernel", f"{tools} {settings} {describe((self._dispatcher, signature))}")
