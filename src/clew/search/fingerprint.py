@@ -15,15 +15,11 @@ from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperTy
 from typing import Any, NamedTuple
 
 from clew.search.builtin import Builtin
-from clew.search.usercode import UserCode, package_of
+from clew.search.usercode import MACHINERY, UserCode, package_of
 
 _ATOMS = frozenset({type(None), bool, float, complex, str, bytes, bytearray, range, Decimal, Fraction})
 _CONTAINERS = frozenset({tuple, list, deque, set, frozenset, dict})
 _SMALL = 1 << 256
-# Locks, files, loggers and the like hold nothing that belongs to a problem.
-_MACHINERY = frozenset(
-    {"_io", "_thread", "asyncio", "concurrent", "logging", "multiprocessing", "os", "tempfile", "threading", "weakref"}
-)
 # A brief digest ends after this many items, and knows a larger container only by its size.
 _BRIEF = 500
 
@@ -147,7 +143,7 @@ def _contents(item: Any) -> list[Any]:
         return [item.func]
     if "__wrapped__" in getattr(item, "__dict__", ()) or isinstance(item, staticmethod | classmethod):
         return [item.__wrapped__]  # `functools.cache` and the like
-    if package_of(kind.__module__) in _MACHINERY:
+    if package_of(kind.__module__) in MACHINERY:
         return []
     if isinstance(item, int | float | str | os.PathLike):
         return [str(item), *([] if isinstance(item, os.PathLike) else _fields(item))]

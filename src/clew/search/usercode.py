@@ -14,6 +14,11 @@ from typing import Any, NamedTuple
 from clew.errors import PACKAGE_FOLDER
 from clew.problem import Problem
 
+# Locks, files, loggers and the like hold nothing that belongs to a problem.
+MACHINERY = frozenset(
+    {"_io", "_thread", "asyncio", "concurrent", "logging", "multiprocessing", "os", "tempfile", "threading", "weakref"}
+)
+
 
 @functools.cache
 def is_users_file(file: str) -> bool:
@@ -53,12 +58,12 @@ class UserCode:
             return [item.__wrapped__] if isinstance(item, FunctionType) and hasattr(item, "__wrapped__") else []
         members = [member for member in sorted(vars(item).items()) if _is_written_by_user(*member)]
         if isinstance(item, FunctionType):
-            reading = _read(item.__code__)
+            reading = read_code(item.__code__)
             named = [part for value in self._named(item, reading) for part in self._within(value, reading.attributes)]
             return [reading.text, item.__defaults__, item.__kwdefaults__, *members, *named]
         return [*item.__bases__, *members] if isinstance(item, type) else members
 
-    def _named(self, function: FunctionType, reading: "_Reading") -> Iterator[Any]:
+    def _named(self, function: FunctionType, reading: "Reading") -> Iterator[Any]:
         for cell in function.__closure__ or ():
             try:
                 yield cell.cell_contents
@@ -104,17 +109,20 @@ def _is_written_by_user(name: str, member: Any) -> bool:
     return name != "_abc_impl"
 
 
-class _Reading(NamedTuple):
+class Reading(NamedTuple):
     """A function's instructions as text, and what it and the functions inside it name."""
 
     text: str
     names: tuple[str, ...]
     attributes: tuple[str, ...]
     imports: tuple[tuple[str, tuple[str, ...] | None, int], ...]
+    all_names: frozenset[str]
+    assigned_names: tuple[str, ...]
+    assigned_attributes: tuple[str, ...]
 
 
 @functools.lru_cache(maxsize=1024)
-def _read(function: CodeType) -> _Reading:
+def read_code(function: CodeType) -> Reading:
     codes = [function]
     for code in codes:
         codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
@@ -129,7 +137,9 @@ def _read(function: CodeType) -> _Reading:
         if step.opname == "IMPORT_NAME"
     )
     attributes = named_by("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
-    return _Reading(_text(function), named_by("LOAD_GLOBAL", "LOAD_NAME"), attributes, imports)
+    names = frozenset(name for code in codes for name in code.co_names)
+    assigned = named_by("STORE_GLOBAL", "DELETE_GLOBAL"), named_by("STORE_ATTR", "DELETE_ATTR")
+    return Reading(_text(function), named_by("LOAD_GLOBAL", "LOAD_NAME"), attributes, imports, names, *assigned)
 
 
 def _text(constant: Any) -> str:
