@@ -33,12 +33,3 @@ __all__ = [
     "solutions",
     "trace",
 ]
-
-
-def _paint(result: Result) -> str | None:
-    from clew.view.notebook import result_html
-
-    return result_html(result._problem, result) if isinstance(result._problem, Problem) else None
-
-
-Result._paint = _paint

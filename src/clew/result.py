@@ -1,9 +1,9 @@
 """What a search gives back."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, ClassVar, NoReturn
+from typing import Any, NoReturn
 
 
 class Status(StrEnum):
@@ -43,13 +43,10 @@ class Result:
     promising: int = 0
     seconds: float = field(default=0.0, compare=False)
     engine: str = "python"
-    _problem: object = field(default=None, repr=False, compare=False)
-
-    # Set by the package, which alone knows both results and pictures.
-    _paint: ClassVar[Callable[["Result"], str | None]]
+    _problem: Any = field(default=None, repr=False, compare=False)
 
     def _repr_html_(self) -> str | None:
-        return Result._paint(self)
+        return self._problem._solution_html(self) if hasattr(self._problem, "_solution_html") else None
 
     def __getstate__(self) -> dict[str, Any]:
         # The problem is here only to be drawn, and may not pickle.

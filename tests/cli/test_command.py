@@ -11,6 +11,7 @@ import textwrap
 import pytest
 
 from clew.cli import app
+from clew.frontend import deadline
 
 CLEW = [sys.executable, "-P", "-m", "clew"]
 SOURCE = """
@@ -123,13 +124,6 @@ def test_bad_input_gets_a_message(cli, write, arguments, message):
     assert message in err
 
 
-def test_a_misspelt_is_solution_is_pointed_out(cli, tmp_path):
-    path = tmp_path / "typo.py"
-    path.write_text("import clew\nclass Typo(clew.Problem):\n root = lambda _: 0\n children = lambda *_: ()\n")
-    assert "Typo defines no is_solution" in cli("run", path, "--count").err
-    assert not cli("run", path, "--layers").err
-
-
 @pytest.mark.parametrize("command", ["subsets a b", "subset-sum 1 1 1 1 --target 1"])
 def test_a_resumed_list_says_what_it_leaves_out(cli, tmp_path, command):
     arguments = [*command.split(), "--all", "--checkpoint", tmp_path / "list.ckpt"]
@@ -211,3 +205,19 @@ def test_a_terminal_gets_a_bar_with_an_eta_and_ctrl_c_a_partial_count(write):
     os.close(terminal)
     assert b"ETA" in shown
     assert process.returncode == 130
+
+
+@pytest.mark.parametrize(
+    ("flags", "out"), [(["--count"], ">=0"), (["--json"], '"status": "time_limit"'), (["--all"], "")]
+)
+def test_the_time_limit_covers_building_the_problem(cli, tmp_path, monkeypatch, flags, out):
+    monkeypatch.setattr(deadline, "LEAST_READING_SECONDS", 0)
+    (tmp_path / "slow.py").write_text("import time\ntime.sleep(600)\n")
+    ran = cli("run", tmp_path / "slow.py", "--time-limit", 0.05, *flags)
+    assert ran.status == 3 and out in ran.out and "while reading the input" in ran.err
+
+
+def test_the_time_limit_covers_input_that_never_ends():
+    command = [sys.executable, "-m", "clew", "color", "-", "--time-limit", "0.1"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.wait(90) == 3

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from clew.formats.mazes import as_grid
-from clew.view.paths import maze_picture
+from clew.problems.maze.terminal import maze_picture
 
 SAMPLES = Path(__file__).parents[2] / "examples" / "data"
 JAM = "ooBoooooBoooAABooooooooooooooooooooo"

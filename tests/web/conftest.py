@@ -1,9 +1,9 @@
 import pytest
 from support.play import launch
 
-from clew.web import exhibit, guard
+from clew.frontend import exhibit, game
+from clew.web import guard
 from clew.web.catalog import EXHIBITS
-from clew.web.games import game
 from clew.web.server import serving
 
 # Generous, since it only bounds a failure.

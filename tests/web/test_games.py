@@ -7,9 +7,9 @@ import pytest
 
 import clew
 from clew.problems import KnightsTour, RushHour
-from clew.web import samples
+from clew.problems.rush_hour.exhibit import TRAFFIC
+from clew.problems.sliding import distances
 from clew.web.catalog import EXHIBITS
-from clew.web.games import distances
 
 PLAY = {exhibit.key: exhibit.play for exhibit in EXHIBITS}
 
@@ -59,7 +59,7 @@ def test_the_moves_needed_are_the_fewest(most_states, monkeypatch):
 
 
 def test_every_traffic_jam_can_be_cleared():
-    assert all(clew.shortest(RushHour(each["board"]), engine="python").count for each in samples.TRAFFIC.values())
+    assert all(clew.shortest(RushHour(each["board"]), engine="python").count for each in TRAFFIC.values())
 
 
 def test_a_hopeless_puzzle_is_called_so():

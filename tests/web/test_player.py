@@ -11,10 +11,10 @@ from support.play import HOSTILE, Shouting
 
 import clew
 from clew import problems
+from clew.frontend.exhibit import own_exhibit
 from clew.view import page as pages
 from clew.view.layout import tidy
 from clew.web.catalog import EXHIBITS
-from clew.web.exhibit import own_exhibit
 from clew.web.server import serving
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -91,7 +91,7 @@ def test_the_page_lays_a_tree_out_as_the_still_pictures_do(page, visit):
     visit("subsets")
     parents = [node.parent for node in clew.trace(problems.Queens(6), "count").nodes]
     script = """async (parents) => {
-        const { layOut } = await import("/player/layout.js");
+        const { layOut } = await import("/view/static/layout.js");
         const nodes = parents.map((parent) => ({ parent }));
         const children = parents.map((_, node) => [...parents.keys()].filter((child) => parents[child] === node));
         const { column, least } = layOut({ nodes, children, depth: [] }, () => true);
@@ -133,7 +133,7 @@ def test_every_view_draws_each_step_at_phone_width_in_the_dark(page, visit):
     }"""
     small = {"klotski": "&layout=BAAC/.AA./..../....", "knight": "&rows=3&cols=4&start=a1"}
     for exhibit in EXHIBITS:
-        for verb in exhibit.verbs:
+        for verb in map(str, exhibit.goals):
             visit(f"{exhibit.key}/watch?verb={verb}{small.get(exhibit.key, '')}")
             assert page.get_by_role("slider", name="Step").evaluate(sweep) is None, (exhibit.key, verb)
             assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -156,7 +156,7 @@ def test_a_saved_file_plays_with_no_server(page, tmp_path):
 
 def test_the_player_still_reads_version_1(page):
     sample = (Path(__file__).parents[1] / "view" / "trace-version-1.json").read_text()
-    page.set_content(pages.page("Sample", sample, "saved.js", pages.STYLES))
+    page.set_content(pages.page("Sample", sample, "saved.js", "items"))
     expect(page.locator(".tree .node")).to_have_count(13)
     expect(page.locator(".totals")).to_have_text("profit 90 · weight 12 · bound 98")
 

@@ -13,9 +13,9 @@ import pytest
 from support.play import Shouting
 
 import clew
+from clew.frontend.exhibit import own_exhibit
 from clew.web import guard
 from clew.web.catalog import EXHIBITS
-from clew.web.exhibit import own_exhibit
 from clew.web.server import serving
 
 
@@ -51,7 +51,9 @@ def test_its_own_page_is_served_through_a_tunnel_too(client):
     assert len(client.post("/api/trace", json={"problem": "queens"}, headers=headers).json()["nodes"]) == 27
 
 
-@pytest.mark.parametrize("path", ["/app.py", "/%2e%2e/app.py", "/player/..%2fpage.py", "/player/", "/main.js%00"])
+@pytest.mark.parametrize(
+    "path", ["/app.py", "/%2e%2e/app.py", "/view/static/..%2fpage.py", "/view/static/", "/view/page.py"]
+)
 def test_a_path_names_nothing_but_the_pages_own_files(client, path):
     assert client.get(path).status_code == 404
 
@@ -167,7 +169,7 @@ def test_any_text_in_any_field_is_searched_or_refused(exhibit):
 @pytest.mark.parametrize("exhibit", [each for each in EXHIBITS if not each.game], ids=lambda exhibit: exhibit.key)
 def test_every_example_is_searched_to_its_end(exhibit):
     for inputs in exhibit.presets.values() or [{}]:
-        for verb in exhibit.verbs:
+        for verb in map(str, exhibit.goals):
             assert not exhibit.trace(inputs, verb).cut
 
 

@@ -3,18 +3,16 @@
 import contextlib
 import io
 import os
-import pkgutil
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
-from clew.cli import commands
-from clew.cli.output import BAD_INPUT, COMPLETE, INTERRUPTED, note
 from clew.errors import ClewWarning, InputError
+from clew.frontend.output import BAD_INPUT, COMPLETE, INTERRUPTED, note
 from clew.run import threads
 from clew.version import __version__
 
@@ -73,11 +71,23 @@ def _build(wanted: str) -> typer.Typer:
     ) -> None:
         """Exhaustive search: find, list, count or optimise, on every core."""
 
-    modules = {module.name.replace("_", "-"): module.name for module in pkgutil.iter_modules(commands.__path__)}
-    for name in [wanted] if wanted in modules else modules:
-        command = import_module(f"{commands.__name__}.{modules[name]}").command
+    for name, command in sorted(_commands(wanted)):
         app.command(name, context_settings=getattr(command, "context_settings", None))(command)
     return app
+
+
+def _commands(wanted: str) -> Iterator[tuple[str, Any]]:
+    own = ("play", "run")
+    if wanted in own:
+        yield wanted, import_module(f"clew.cli.{wanted}").command
+        return
+    from clew.problems.registry import FOLDERS, part
+
+    if wanted in FOLDERS:
+        yield wanted, part(wanted, "command").command
+        return
+    for name in (*own, *FOLDERS):
+        yield from _commands(name)
 
 
 def _show_version(wanted: bool) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from clew.errors import InputError
 from clew.problem import FLAGS, METHODS, Move, Problem, State
+from clew.result import Result
 from clew.search.goals import Found, Goal
 from clew.search.protocol import Search
 from clew.search.request import Request
@@ -56,6 +57,16 @@ class Builtin(Problem[State, Move]):
         """Check a specialist's solution by the rules alone."""
         if not self._part("verify").verify(self, found.solution, found.value):
             raise AssertionError(f"the specialist for {type(self).__name__} gave a wrong solution; please report this")
+
+    def _scene(self, model: Problem[Any, Any]) -> Any:
+        """Return how pictures show this problem, or `None` if only through its labels."""
+        module = self._part("scene") if is_unchanged(self) else None
+        return module and module.SCENE(self, model)
+
+    def _solution_html(self, result: Result) -> str | None:
+        """Draw a result's solution on its board, for a notebook."""
+        scene = self._scene(self)
+        return scene.solution_html(result) if scene else None
 
 
 @cache

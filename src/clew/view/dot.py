@@ -1,7 +1,7 @@
 """A recording's whole tree for Graphviz."""
 
 from clew.view.figure import BEATEN, INKS, shown_nodes
-from clew.view.recording import Kind, Trace
+from clew.view.recording import Kind, Recording
 
 _SHAPES: dict[str, str] = {
     Kind.ENTERED: "shape=ellipse",
@@ -13,7 +13,7 @@ _SHAPES: dict[str, str] = {
 }
 
 
-def tree_dot(trace: Trace) -> str:
+def tree_dot(trace: Recording) -> str:
     caption = _quoted(f"{trace.title}\n{trace.summary}")
     lines = [
         "digraph search {",

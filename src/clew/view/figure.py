@@ -4,7 +4,7 @@ import unicodedata
 from typing import NamedTuple
 
 from clew.search.trace.record import Event, shortened
-from clew.view.recording import Kind, Trace
+from clew.view.recording import Kind, Recording
 
 BEATEN, FOLDED = "beaten", "folded"
 MOST_LINES, LONGEST_LINE, LONGEST_EDGE = 8, 24, 12
@@ -49,17 +49,17 @@ class Shown(NamedTuple):
     on_thread: bool
 
 
-def shown_nodes(trace: Trace, *, fold: bool = False) -> list[Shown]:
+def shown_nodes(trace: Recording, *, fold: bool = False) -> list[Shown]:
     """Return the nodes in order. With `fold`, leave out those below a node whose subtree failed."""
     solutions = [node for event, node in trace.steps if event is Event.SOLUTION]
     bounded = {node for event, node in trace.steps if event in (Event.BOUND, Event.WORSE)}
-    thread = _with_ancestors(trace, solutions[-1:] if trace.verb == "best" else solutions)
+    thread = _with_ancestors(trace, solutions[-1:] if trace.goal.optimises else solutions)
     # Where a search was cut, the subtrees that it was in have not failed.
     unfolded = _with_ancestors(trace, [0, *solutions, *([trace.steps[-1].node] if trace.cut else [])])
     below = [0] * len(trace.nodes)
     for number in reversed(range(1, len(below))):
         below[trace.nodes[number].parent] += below[number] + 1
-    beaten = set(solutions[:-1] if trace.verb == "best" else [])
+    beaten = set(solutions[:-1] if trace.goal.optimises else [])
     places, shown = {-1: -1}, list[Shown]()
     for number, node in enumerate(trace.nodes):
         if not fold or not number or node.parent in unfolded:
@@ -72,8 +72,9 @@ def shown_nodes(trace: Trace, *, fold: bool = False) -> list[Shown]:
     return shown
 
 
-def meaning(trace: Trace, kind: str) -> str:
-    return "the best" + " so far" * trace.cut if kind == Kind.SOLUTION and trace.verb == "best" else INKS[kind].meaning
+def meaning(trace: Recording, kind: str) -> str:
+    is_best = kind == Kind.SOLUTION and trace.goal.optimises
+    return "the best" + " so far" * trace.cut if is_best else INKS[kind].meaning
 
 
 def lines_of(label: str) -> list[str]:
@@ -96,7 +97,7 @@ def ems(text: str) -> float:
     return sum(1.0 if unicodedata.east_asian_width(character) in "WF" else 0.6 for character in text)
 
 
-def _with_ancestors(trace: Trace, nodes: list[int]) -> set[int]:
+def _with_ancestors(trace: Recording, nodes: list[int]) -> set[int]:
     found: set[int] = set()
     for node in nodes:
         while node >= 0 and node not in found:

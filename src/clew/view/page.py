@@ -5,25 +5,28 @@ import hashlib
 import json
 import re
 from html import escape
-from importlib.resources import files
 from posixpath import dirname, join, normpath
 
-from clew.view.recording import Trace
+from clew.view.assets import read, scripts, styles
+from clew.view.recording import Recording
 
-STYLES = ("theme.css", "player.css", "tree.css", "boards.css")
+_STYLES = ("theme", "player", "tree", "boards")
 _IMPORT = re.compile(r'from "(\.[^"]+\.js)"')
 
 
-def player_html(trace: Trace) -> str:
-    return page(trace.title, trace._json(), "saved.js", STYLES)
+def player_html(recording: Recording) -> str:
+    return page(recording.title, recording._json(), "saved.js", recording.scene["kind"])
 
 
-def page(title: str, data: str, script: str, styles: tuple[str, ...]) -> str:
-    """Return a page that runs the module `script` of static/, which finds the JSON `data` in the element #data."""
-    imports = json.dumps({"imports": _modules(script)})
-    start = f'import "clew/{script}";'
-    scripts = f"script-src data: {_hash(imports)} {_hash(start)}"
-    policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; {scripts}"
+def page(title: str, data: str, script: str, kind: str) -> str:
+    """Return a page in which the module `script` of static/ shows the JSON `data` on a board of this `kind`."""
+    main, board = f"view/static/{script}", scripts()[f"{kind}.board"]
+    imports = json.dumps({"imports": _modules(main, board)})
+    start = f'import show from "clew/{main}"; import board from "clew/{board}"; '
+    start += 'show(JSON.parse(document.getElementById("data").textContent), board);'
+    sheets = "".join(read(f"view/static/{name}.css") for name in _STYLES) + styles(dirname(board))
+    allowed = f"script-src data: {_hash(imports)} {_hash(start)}"
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; {allowed}"
     # With no "<" in it, no text of the user's can end the element that holds the data.
     inert = data.replace("<", "\\u003c")
     return f"""<!doctype html>
@@ -33,8 +36,8 @@ def page(title: str, data: str, script: str, styles: tuple[str, ...]) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <title>{escape(title)}</title>
-<link rel="icon" href="{_data_url(_read("clew.svg"), "image/svg+xml")}">
-<style>{"".join(map(_read, styles))}</style>
+<link rel="icon" href="{_data_url(read("view/static/clew.svg"), "image/svg+xml")}">
+<style>{sheets}</style>
 <script type="importmap">{imports}</script>
 </head>
 <body>
@@ -46,24 +49,20 @@ def page(title: str, data: str, script: str, styles: tuple[str, ...]) -> str:
 """
 
 
-def _modules(first: str) -> dict[str, str]:
-    """Return an import map that holds a module and all it imports. Inside a data URL, only a bare name resolves."""
+def _modules(*first: str) -> dict[str, str]:
+    """Return an import map of some modules and all they import. Inside a data URL, only a bare name resolves."""
     modules: dict[str, str] = {}
-    waiting = [first]
+    waiting = list(first)
     while waiting:
         name = waiting.pop()
         if f"clew/{name}" in modules:
             continue
-        source = _read(name)
+        source = read(name)
         for relative in _IMPORT.findall(source):
             waiting.append(normpath(join(dirname(name), relative)))
             source = source.replace(f'from "{relative}"', f'from "clew/{waiting[-1]}"')
         modules[f"clew/{name}"] = _data_url(source, "text/javascript")
     return modules
-
-
-def _read(name: str) -> str:
-    return files("clew.view").joinpath("static", name).read_text(encoding="utf-8")
 
 
 def _data_url(text: str, kind: str) -> str:

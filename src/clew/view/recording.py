@@ -1,20 +1,17 @@
 """A recorded search, and the plain data in which it is saved."""
 
 import json
-import os
 from collections import Counter
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from clew.errors import InputError
 from clew.result import Status
+from clew.search.goals import GOALS, Goal
 from clew.search.trace.record import Event, Node, Step
 
 FORMAT, VERSION = "clew-trace", 1
-SUFFIXES = (".svg", ".dot", ".gv", ".html", ".htm", ".json")
 
 
 class Kind(StrEnum):
@@ -37,8 +34,8 @@ _KINDS = {
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Trace:
-    """A search as it happened. Jupyter shows it as a player.
+class Recording:
+    """A search as it happened.
 
     Attributes:
         title: The problem, as it prints.
@@ -67,6 +64,10 @@ class Trace:
     scene: dict[str, Any] = field(default_factory=dict)
 
     @property
+    def goal(self) -> Goal:
+        return GOALS[self.verb]
+
+    @property
     def cut(self) -> bool:
         """Whether the recording ends before the search would have."""
         return self.status is not Status.COMPLETE
@@ -85,39 +86,10 @@ class Trace:
                 kinds[node] = _KINDS.get(event, Kind.WAITING)
         return kinds
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the tree as `.svg` or `.dot`, the player as one `.html` file, or the recording as `.json`."""
-        from clew.view import dot, page, svg
-
-        writers = {".svg": svg.tree_svg, ".dot": dot.tree_dot, ".gv": dot.tree_dot, ".json": Trace._json}
-        text = writers.get(checked_suffix(path), page.player_html)(self)
-        Path(path).write_text(text, encoding="utf-8")
-
-    def __repr__(self) -> str:
-        return f"<Trace of {self.title}: {self.summary}>"
-
-    def _repr_html_(self) -> str:
-        from clew.view.notebook import trace_html
-
-        return trace_html(self)
-
-    def _repr_svg_(self) -> str:
-        from clew.view.svg import tree_svg
-
-        return tree_svg(self)
-
     def _json(self) -> str:
         data = {"format": FORMAT, "version": VERSION, **{each.name: getattr(self, each.name) for each in fields(self)}}
         data["nodes"] = [_row(node) for node in self.nodes]
         return json.dumps(data, separators=(",", ":"), allow_nan=False)
-
-
-def checked_suffix(path: str | os.PathLike[str]) -> str:
-    """Return the suffix that chooses a file's format, or refuse it."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise InputError(f"{os.fspath(path)}: a trace is saved as .svg, .dot, .html or .json")
-    return suffix
 
 
 def _row(node: Node) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from clew.view.figure import (
     shown_nodes,
 )
 from clew.view.layout import tidy
-from clew.view.recording import Kind, Trace
+from clew.view.recording import Kind, Recording
 
 # Past this many nodes, failed subtrees are folded. If that is not enough, nodes shrink to dots.
 MOST_LABELLED = 300
@@ -41,9 +41,9 @@ class _Grid(NamedTuple):
 Point = tuple[float, float]
 
 
-def tree_svg(trace: Trace) -> str:
+def tree_svg(trace: Recording) -> str:
     nodes = shown_nodes(trace)
-    if len(nodes) > MOST_LABELLED and trace.verb not in ("layers", "reachable"):
+    if len(nodes) > MOST_LABELLED and trace.goal.seeks:
         folded = shown_nodes(trace, fold=True)
         nodes = folded if len(folded) <= MOST_LABELLED and any(node.on_thread for node in folded) else nodes
     labelled = len(nodes) <= MOST_LABELLED
@@ -195,7 +195,7 @@ _DOTS = (
 )
 
 
-def _legend(trace: Trace, nodes: list[Shown]) -> tuple[str, float]:
+def _legend(trace: Recording, nodes: list[Shown]) -> tuple[str, float]:
     present: set[str] = {node.kind for node in nodes} | {FOLDED for node in nodes if node.hidden}
     parts, x = [], 0.0
     for kind in filter(present.__contains__, INKS):

@@ -1,25 +1,61 @@
 """The public `trace`: run a verb on a spy, and keep what the spy saw."""
 
+import os
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Unpack
 
 from clew.errors import InputError, warn
-from clew.problem import Problem, validate
+from clew.problem import Problem
 from clew.result import Status
 from clew.run.runner import Run
-from clew.search.goals import FIRST, GOALS, REACHABLE
+from clew.search.goals import BEST, COUNT, FIRST, GOALS, GRAPH_GOALS, LAYERS, SOLUTIONS
 from clew.search.plain import plain_search
 from clew.search.request import Keywords, Request, make_request
 from clew.search.trace.graph import GraphSpy
 from clew.search.trace.record import Event, Node, Step, shortened
 from clew.search.trace.tree import TreeSpy
-from clew.verbs import accepts, model_of
-from clew.view.recording import Trace
-from clew.view.scenes import scene_of, scene_type
+from clew.verbs import default_goal, model_of
+from clew.view.recording import Recording
+from clew.view.scene import scene_of
 from clew.view.text import counted, printable
 
-VERBS = ("first", "solutions", "count", "best", "shortest", "layers", "reachable")
+TRACED = (FIRST, SOLUTIONS, COUNT, BEST, *GRAPH_GOALS)
+SUFFIXES = (".svg", ".dot", ".gv", ".html", ".htm", ".json")
 NODE_LIMIT = 40_000
+
+
+class Trace(Recording):
+    """A recording that can be saved. Jupyter shows it as a player."""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the tree as `.svg` or `.dot`, the player as one `.html` file, or the recording as `.json`."""
+        from clew.view import dot, page, svg
+
+        writers = {".svg": svg.tree_svg, ".dot": dot.tree_dot, ".gv": dot.tree_dot, ".json": Trace._json}
+        text = writers.get(checked_suffix(path), page.player_html)(self)
+        Path(path).write_text(text, encoding="utf-8")
+
+    def __repr__(self) -> str:
+        return f"<Trace of {self.title}: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        from clew.view.notebook import trace_html
+
+        return trace_html(self)
+
+    def _repr_svg_(self) -> str:
+        from clew.view.svg import tree_svg
+
+        return tree_svg(self)
+
+
+def checked_suffix(path: str | os.PathLike[str]) -> str:
+    """Return the suffix that chooses a file's format, or refuse it."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise InputError(f"{os.fspath(path)}: a trace is saved as .svg, .dot, .html or .json")
+    return suffix
 
 
 def trace(
@@ -35,24 +71,16 @@ def trace(
     >>> trace(Queens(4))
     <Trace of Queens(4): Found a solution after 27 nodes.>
     """
-    verb = suitable_verbs(problem)[0] if verb is None else verb
-    if verb not in VERBS:
-        raise InputError(f"a trace records one of {', '.join(VERBS)}, not {verb!r}")
-    if max_depth is not None and verb != "layers":
-        raise InputError(f"max_depth goes with `layers`, not `{verb}`")
-    recording = record(problem, make_request(GOALS[verb], keywords, max_depth=max_depth))
+    goal = default_goal(problem) if verb is None else GOALS.get(verb)
+    if goal is None or goal not in TRACED:
+        raise InputError(f"a trace records one of {', '.join(map(str, TRACED))}, not {verb!r}")
+    if max_depth is not None and goal is not LAYERS:
+        raise InputError(f"max_depth goes with `layers`, not `{goal}`")
+    recording = record(problem, make_request(goal, keywords, max_depth=max_depth))
     if recording.cut:
         limit = recording.status.value
         warn(f"the trace was cut at {counted(len(recording.nodes), 'node')}: raise {limit} to see more")
     return recording
-
-
-def suitable_verbs(problem: Problem[Any, Any]) -> list[str]:
-    """Return the verbs that can trace this problem, the most telling first."""
-    validate(problem)
-    usual = scene_type(problem).usual_verb(problem)
-    verbs = [verb for verb in VERBS if verb != "count" and accepts(problem, GOALS[verb])]
-    return sorted(verbs, key=lambda verb: verb != usual)
 
 
 def record(problem: Problem[Any, Any], request: Request) -> Trace:
@@ -65,11 +93,11 @@ def record(problem: Problem[Any, Any], request: Request) -> Trace:
     spy: TreeSpy | GraphSpy
     if request.goal.in_graph:
         spy = GraphSpy(model, request, scene.look)
-        order = "depth" if request.goal is REACHABLE else "cost" if spy.by_cost else "breadth"
+        order = "depth" if request.goal.lists else "cost" if spy.by_cost else "breadth"
     else:
-        spy, order = TreeSpy(model, request.goal.name, scene.look), "tree"
+        spy, order = TreeSpy(model, request.goal, scene.look), "tree"
     result = Run(plain_search(spy, request), request, quiet=True).complete()
-    exhausted = result.status is Status.COMPLETE and not (request.goal is FIRST and result.count)
+    exhausted = result.status is Status.COMPLETE and not (request.goal.ends_at_solution and result.count)
     steps = spy.story(exhausted) or [Step(Event.START, 0)]
     nodes = spy.nodes or [Node(-1, 0, *scene.look(model.root(), None, 0))]
     return Trace(
@@ -98,25 +126,25 @@ def _title(problem: Problem[Any, Any]) -> str:
 
 
 def _summary(request: Request, status: Status, nodes: list[Node], steps: list[Step]) -> str:
-    verb, solutions = request.goal.name, [nodes[node] for event, node in steps if event is Event.SOLUTION]
+    goal, solutions = request.goal, [nodes[node] for event, node in steps if event is Event.SOLUTION]
     size = counted(len(nodes), "node")
     if status is not Status.COMPLETE:
         found = f", with {counted(len(solutions), 'solution')} so far" if solutions else ""
         return f"Cut at the {status.value.replace('_', ' ')} after {size}{found}: the search goes on."
-    if verb == "reachable":
+    if goal.in_graph and goal.lists:
         return f"Reached {counted(len(nodes), 'state')}."
-    if verb == "layers":
+    if goal.in_graph and goal.counts:
         layers = nodes[-1].depth + 1
         first = "the first " if request.max_depth == layers - 1 else ""
         return f"Reached {counted(len(nodes), 'state')} in {first}{counted(layers, 'layer')}."
     if not solutions:
         return f"There is no solution, as {size} prove{'s' * (len(nodes) == 1)}."
     last = solutions[-1]
-    if verb == "shortest":
+    if goal.in_graph:
         length = f"costs {last.value}" if last.value else f"takes {counted(last.depth, 'move')}"
         return f"The shortest solution {length}, found after {size}."
-    if verb == "best":
+    if goal.optimises:
         return f"The best value is {last.value}, proved after {size}."
-    if verb == "first":
+    if goal.ends_at_solution:
         return f"Found a solution after {size}."
     return f"Found {counted(len(solutions), 'solution')} in {size}."

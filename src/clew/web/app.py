@@ -1,9 +1,7 @@
 """The playground's routes. A request names an exhibit and gives its inputs as text, and nothing else."""
 
 import json
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from importlib.resources import files
-from importlib.resources.abc import Traversable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from starlette.applications import Starlette
@@ -14,10 +12,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from clew.errors import InputError
-from clew.web.exhibit import Exhibit
+from clew.frontend.exhibit import Exhibit
+from clew.view.assets import assets, scripts, styles
 from clew.web.guard import OwnPageOnly, Workers, read_object
 
-_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -30,14 +29,16 @@ Question = dict[str, Any]
 def make_app(exhibits: Sequence[Exhibit]) -> Starlette:
     by_key, workers = {exhibit.key: exhibit for exhibit in exhibits}, Workers()
     # Read once, so that no path in a request ever reaches the file system.
-    assets = dict([*_assets(files("clew.web") / "static", "/"), *_assets(files("clew.view") / "static", "/player/")])
-    assets["/"] = assets["/index.html"]
-    assets["/api/catalog"] = json.dumps([each.described() for each in exhibits]).encode(), "application/json"
+    pages = {f"/{name}": (path.read_bytes(), _TYPES.get(path.suffix)) for name, path in assets().items()}
+    pages["/"] = pages["/web/static/index.html"]
+    pages["/problems.css"] = styles("problems/*/static").encode(), "text/css"
+    pages["/api/scripts"] = json.dumps(scripts()).encode(), "application/json"
+    pages["/api/catalog"] = json.dumps([each.described() for each in exhibits]).encode(), "application/json"
 
     async def asset(request: Request) -> Response:
-        if request.scope["path"] not in assets:
+        if request.scope["path"] not in pages:
             raise HTTPException(404, "there is no such page")
-        content, kind = assets[request.scope["path"]]
+        content, kind = pages[request.scope["path"]]
         return Response(content, media_type=kind, headers=_HEADERS)
 
     def asking(answer: Callable[[Exhibit, Question], str]) -> Callable[[Request], Awaitable[Response]]:
@@ -78,11 +79,3 @@ def _advice(exhibit: Exhibit, question: Question) -> str:
 def _refusal(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     return JSONResponse({"error": error.detail}, error.status_code)
-
-
-def _assets(folder: Traversable, prefix: str) -> Iterator[tuple[str, tuple[bytes, str]]]:
-    for entry in folder.iterdir():
-        if entry.is_dir():
-            yield from _assets(entry, f"{prefix}{entry.name}/")
-        elif kind := _TYPES.get(entry.name.rpartition(".")[2]):
-            yield prefix + entry.name, (entry.read_bytes(), kind)

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 import uvicorn
 
+from clew.frontend.exhibit import Exhibit
 from clew.web.app import make_app
-from clew.web.exhibit import Exhibit
 from clew.web.guard import PromptConnection
 
 HOST = "127.0.0.1"

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from clew.formats.graph_files import read_graph
-from clew.view.coloring import painted
+from clew.problems.coloring.terminal import painted
 
 
 @pytest.fixture

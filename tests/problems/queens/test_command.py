@@ -7,7 +7,7 @@ import pytest
 from rich.console import Console
 
 from clew.formats.squares import named_square, square_name
-from clew.view.chess import QUEEN, Chessboard
+from clew.frontend.chessboard import QUEEN, Chessboard
 
 
 def drawn(board, **keywords):

@@ -6,7 +6,6 @@ from typing import Any
 from clew.problem import Problem, overrides
 from clew.result import Status
 from clew.search.children import open_children, unpack
-from clew.search.goals import REACHABLE, SHORTEST
 from clew.search.graph.cheapest import estimate, price
 from clew.search.graph.space import Space
 from clew.search.protocol import Stop
@@ -23,11 +22,11 @@ class GraphSpy(Problem[Any, Any]):
 
     def __init__(self, model: Problem[Any, Any], request: Request, describe: Describe) -> None:
         self.model, self.request, self.describe = model, request, describe
-        self._space = Space(model, seeks=request.goal is SHORTEST, unique=request.unique)
+        self._space = Space(model, seeks=request.goal.seeks, unique=request.unique)
         self.by_cost, self._key = self._space.weighted, self._space.key
         self.nodes: list[Node] = []
         self._steps: list[Step] = []
-        self._lazy = request.goal is REACHABLE
+        self._lazy = request.goal.lists
         self._numbers: dict[Hashable, int] = {}
         self._costs: list[Any] = []
         self._expanded: set[int] = set()

@@ -6,6 +6,7 @@ from typing import Any
 
 from clew.problem import Problem, overrides
 from clew.search.children import open_children, unpack
+from clew.search.goals import Goal
 from clew.search.trace.record import Describe, Event, Node, Step, brief, figure
 
 
@@ -27,8 +28,8 @@ Visit = tuple[Any, Any, _Place]
 
 
 class TreeSpy(Problem[Visit, Any]):
-    def __init__(self, model: Problem[Any, Any], verb: str, describe: Describe) -> None:
-        self.model, self.verb, self.describe = model, verb, describe
+    def __init__(self, model: Problem[Any, Any], goal: Goal, describe: Describe) -> None:
+        self.model, self.goal, self.describe = model, goal, describe
         self.expand_solutions, self.minimize = model.expand_solutions, model.minimize
         self.nodes: list[Node] = []
         self._places: list[_Place] = []
@@ -99,7 +100,7 @@ class TreeSpy(Problem[Visit, Any]):
             yield Event.PRUNE
             return
         # `best` asks for the answer only of a solution that it keeps.
-        kept = place.solution and (place.answered or self.verb != "best")
+        kept = place.solution and (place.answered or not self.goal.optimises)
         if kept:
             yield Event.SOLUTION
         if place.expanded:
@@ -107,5 +108,5 @@ class TreeSpy(Problem[Visit, Any]):
         elif place.solution and not self.expand_solutions:
             if not kept:
                 yield Event.WORSE
-        elif self.verb == "best":
+        elif self.goal.optimises:
             yield Event.BOUND

@@ -1,6 +1,10 @@
 // The player: a board, the tree, the pseudocode and the counts, all at one step of a recording.
+//
+// A board is `{ element, draw(frame) }`, made from a scene by the script KIND.board.js. It knows no rule: it draws what
+// the marks say. A frame holds `marks`, from the root down to one node, and the `event` at that node. In the player it
+// also holds the `recording`, the `step`, the `path` of nodes, whether the search is `resting` at its end, and whether
+// the reader `picked` the node.
 
-import { makeBoard } from "./boards/index.js";
 import { html, svg } from "./dom.js";
 import { shape } from "./glyphs.js";
 import { counts, legend, narrate } from "./narration.js";
@@ -11,7 +15,7 @@ import { TreePane } from "./tree.js";
 
 export class Player {
   /** `onStep(step)` hears of each step at which the player comes to rest. It opens at `step`, or else at the end. */
-  constructor(data, { step = Infinity, onStep = () => {} } = {}) {
+  constructor(data, makeBoard, { step = Infinity, onStep = () => {} } = {}) {
     const recording = (this.recording = new Recording(data));
     this.board = makeBoard(recording.scene);
     this.code = pseudocode(recording);

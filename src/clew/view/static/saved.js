@@ -3,7 +3,6 @@
 import { html } from "./dom.js";
 import { Player } from "./player.js";
 
-const data = JSON.parse(document.getElementById("data").textContent);
 const stepInAddress = () => Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? Infinity);
 
 let timer;
@@ -13,9 +12,11 @@ function remember(step) {
   if (location.protocol !== "about:") timer = setTimeout(() => location.replace(`#step=${step}`), 200);
 }
 
-const player = new Player(data, { step: stepInAddress(), onStep: remember });
-addEventListener("hashchange", () => {
-  const { transport } = player;
-  if (!transport.playing && stepInAddress() !== transport.step) transport.seek(stepInAddress());
-});
-document.body.append(html("main", { class: "saved" }, html("h1", {}, data.title), player.element));
+export default function show(data, makeBoard) {
+  const player = new Player(data, makeBoard, { step: stepInAddress(), onStep: remember });
+  addEventListener("hashchange", () => {
+    const { transport } = player;
+    if (!transport.playing && stepInAddress() !== transport.step) transport.seek(stepInAddress());
+  });
+  document.body.append(html("main", { class: "saved" }, html("h1", {}, data.title), player.element));
+}

@@ -16,6 +16,11 @@ export async function ask(name, question) {
   return answer;
 }
 
+const scripts = await ask("scripts");
+
+/** Load the default export of a script such as "graph.board", or nothing if there is no such script. */
+export const script = async (name) => scripts[name] && (await import(`/${scripts[name]}`)).default;
+
 /** Wrap `work` so that calls never overlap. Of those made while one runs, only the last is carried out. */
 export function latestOnly(work) {
   let [running, wanted] = [false, false];

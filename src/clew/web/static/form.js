@@ -1,7 +1,7 @@
 // The form that edits a view's inputs and verb.
 
 import { defaultsOf } from "./address.js";
-import { html, range } from "./player/dom.js";
+import { html, range } from "../../view/static/dom.js";
 
 const TYPING_MILLISECONDS = 450;
 

@@ -1,20 +1,11 @@
 // A game by hand. Undo, hints and solving work alike for all: a position is the list of moves made.
 //
-// A hand is `{ element, show(position), point(move), glide(move) }`. It may `play` a move, `rewrite` those made, or
-// `say` something.
+// A hand is `{ listed, countsDown, element, show(position), point(move), glide(move) }`, made by the script KIND.hand.js.
+// It may `play` a move, `rewrite` those made, or `say` something.
 
 import { addressOf, remember } from "./address.js";
-import { ask, latestOnly } from "./api.js";
-import { blocksHand } from "./hands/blocks.js";
-import { knightHand } from "./hands/knight.js";
-import { queensHand } from "./hands/queens.js";
-import { html } from "./player/dom.js";
-
-const HANDS = {
-  queens: { make: queensHand, listed: "Current queens" },
-  knight: { make: knightHand, listed: "Squares visited" },
-  blocks: { make: blocksHand, listed: "Moves made", countsDown: true },
-};
+import { ask, latestOnly, script } from "./api.js";
+import { html } from "../../view/static/dom.js";
 
 export function playing(view, page) {
   const stage = html("section", { class: "stage card", "aria-label": "Board" });
@@ -52,33 +43,33 @@ export function playing(view, page) {
 
   async function goTo(moves, isNew = false) {
     const next = await ask("position", question(moves));
+    const makeHand = await script(`${next.scene.kind}.hand`);
     if (closed) return;
     [position, view.moves] = [next, moves];
-    const kind = HANDS[position.scene.kind];
     if (isNew) {
-      hand = kind.make(position.scene, { play: (move) => rewrite((made) => [...made, move]), rewrite, say });
+      hand = makeHand(position.scene, { play: (move) => rewrite((made) => [...made, move]), rewrite, say });
       stage.replaceChildren(hand.element);
       element.replaceChildren(html("div", { class: "game" }, stage, panel));
     }
     remember(view);
     hand.show(position);
     say();
-    showPanel(kind);
+    showPanel();
   }
 
   /** Go to the moves that `change` makes of those made, as they stand when its turn comes. */
   const rewrite = (change) => inTurn(() => goTo(change(view.moves)));
 
-  function showPanel(kind) {
-    listed.textContent = kind.listed;
+  function showPanel() {
+    listed.textContent = hand.listed;
     entries.replaceChildren(...position.entries.map((entry) => html("li", {}, entry)));
     entries.scrollTop = entries.scrollHeight;
     undoButton.disabled = restartButton.disabled = !view.moves.length;
     hintButton.disabled = solveButton.disabled = position.solved;
     watchLink.hidden = !position.watch;
     watchLink.href = addressOf({ ...view, watching: true, inputs: { ...view.inputs, ...position.watch }, step: 0 });
-    countdown.hidden = !kind.countsDown;
-    if (kind.countsDown) {
+    countdown.hidden = !hand.countsDown;
+    if (hand.countsDown) {
       needed.ariaBusy = "true";
       countDown();
     }

@@ -4,7 +4,7 @@ import { addressOf, remember, viewAt } from "./address.js";
 import { ask } from "./api.js";
 import { inputForm } from "./form.js";
 import { playing } from "./game.js";
-import { html } from "./player/dom.js";
+import { html } from "../../view/static/dom.js";
 import { themeSwitch } from "./theme.js";
 import { watching } from "./watch.js";
 

@@ -1,6 +1,6 @@
 // The switch between light and dark. Until it is used, the system decides.
 
-import { iconButton } from "./player/dom.js";
+import { iconButton } from "../../view/static/dom.js";
 
 export function themeSwitch() {
   const { dataset } = document.documentElement;

@@ -1,27 +1,24 @@
 // A search to watch: fetch its trace whenever the inputs change, and show the player.
 
 import { remember } from "./address.js";
-import { ask, latestOnly } from "./api.js";
-import { mazeEditor } from "./hands/maze.js";
-import { html, isCalm } from "./player/dom.js";
-import { Player } from "./player/player.js";
+import { ask, latestOnly, script } from "./api.js";
+import { html, isCalm } from "../../view/static/dom.js";
+import { Player } from "../../view/static/player.js";
 
 export function watching(view, page) {
   const element = html("div", { class: "view" });
-  let [player, closed, redrawn] = [null, false, false];
+  let [player, editor, closed, redrawn] = [null, null, false, false];
 
-  const editor =
-    view.exhibit.key === "maze" &&
-    mazeEditor(element, (rows) => {
-      view.inputs.grid = rows.join("/");
-      redrawn = true;
-      page.inputsChanged();
-      remember(view);
-      reload();
-    });
+  function edited(inputs) {
+    Object.assign(view.inputs, inputs);
+    redrawn = true;
+    page.inputsChanged();
+    remember(view);
+    reload();
+  }
 
-  function show(data) {
-    // While walls are being drawn, the search goes on from where it was, at the same speed.
+  function show(data, makeBoard) {
+    // While the board is being edited, the search goes on from where it was, at the same speed.
     const { step, speed } = redrawn && player ? player.transport : { step: view.step };
     const flows = editor && view.step === Infinity && !isCalm();
     const playing = flows || (redrawn && player?.transport.playing);
@@ -32,7 +29,7 @@ export function watching(view, page) {
     const hadFocus = player?.board.element === document.activeElement;
     const opening = playing || view.step !== Infinity ? step : Infinity;
     player?.close();
-    player = new Player(data, { step: opening, onStep });
+    player = new Player(data, makeBoard, { step: opening, onStep });
     element.replaceChildren(player.element);
     if (speed !== undefined) player.transport.setSpeed(speed);
     if (playing) player.transport.play();
@@ -43,9 +40,13 @@ export function watching(view, page) {
     element.ariaBusy = "true";
     try {
       const data = await ask("trace", { problem: view.exhibit.key, inputs: view.inputs, verb: view.verb });
+      const [makeBoard, makeEditor] = await Promise.all(
+        ["board", "editor"].map((role) => script(`${data.scene.kind}.${role}`)),
+      );
       if (closed || (isStale() && !redrawn)) return;
       page.complain(null);
-      show(data);
+      editor ??= makeEditor?.(element, edited);
+      show(data, makeBoard);
       element.classList.remove("outdated");
     } catch (error) {
       page.complain(error.message);

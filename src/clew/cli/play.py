@@ -1,0 +1,44 @@
+"""`clew play`"""
+
+import contextlib
+import threading
+import time
+import webbrowser
+from typing import Annotated
+
+import typer
+
+from clew.cli.userclass import blaming_user, load_problem
+from clew.errors import whole_number
+from clew.frontend.output import COMPLETE, note
+
+USUAL_PORT = 8392
+
+
+def command(
+    problem: Annotated[
+        str | None, typer.Argument(metavar="[FILE.py:CLASS]", help="A problem of your own, to show first.")
+    ] = None,
+    arguments: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="Its arguments.")] = None,
+    port: Annotated[int, typer.Option(metavar="N", help="If it is busy, another is used.")] = USUAL_PORT,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> int:
+    """Watch searches, and try the puzzles by hand, in your browser."""
+    from clew.frontend.exhibit import own_exhibit
+    from clew.web.catalog import EXHIBITS
+    from clew.web.server import serving
+
+    whole_number("--port", port, 0, 65535)
+    exhibits = list(EXHIBITS)
+    if problem is not None:
+        with blaming_user():
+            exhibits.insert(0, own_exhibit(load_problem(problem, arguments or []), blaming_user))
+    with contextlib.suppress(KeyboardInterrupt), serving(exhibits, port) as address:
+        print(address, flush=True)
+        moved = f"Port {port} is not free. " if port and not address.endswith(f":{port}/") else ""
+        note(f"{moved}The playground is at the address above. Ctrl-C ends it.")
+        if browser:  # Opening some browsers lasts until they close.
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        while True:
+            time.sleep(3600)
+    return COMPLETE

@@ -1,0 +1,1 @@
+"""What commands and the playground's tabs are made from."""

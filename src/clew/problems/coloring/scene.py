@@ -1,0 +1,35 @@
+"""A graph being coloured. A mark is `[vertex, colour, the neighbours that have that colour already]`."""
+
+from typing import Any
+
+from clew.search.trace.record import Look
+from clew.view.graphs import MOST_VERTICES, GraphScene
+from clew.view.scene import text
+
+
+class ColoringScene(GraphScene):
+    def board(self) -> dict[str, Any]:
+        return {
+            **super().board(),
+            "shows": "colors",
+            "noun": "colour",
+            "colors": min(self.problem.colors or 0, MOST_VERTICES),
+        }
+
+    def levels(self) -> list[str]:
+        return [f"vertex {label}" if isinstance(label, int) else text(label) for label in self.problem.graph.labels]
+
+    def key(self) -> str:
+        return "Each node: the colour tried."
+
+    def look(self, state: Any, move: Any, depth: int) -> Look:
+        if not depth:
+            return Look("start")
+        clashes = [other for other in self.model.earlier[depth - 1] if state[other] == move]
+        return Look(str(move), "", [depth - 1, move, clashes])
+
+    def solved(self, solution: Any) -> list[Any]:
+        return [[vertex, solution[label], []] for vertex, label in enumerate(self.problem.graph.labels)]
+
+
+SCENE = ColoringScene
