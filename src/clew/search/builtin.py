@@ -1,6 +1,7 @@
 """The base of the built-in problems: a plain textbook model that may also have a specialist."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -9,8 +10,12 @@ from clew.errors import InputError
 from clew.problem import FLAGS, METHODS, Move, Problem, State
 from clew.result import Result
 from clew.search.goals import Found, Goal
-from clew.search.protocol import Search
+from clew.search.protocol import Control, Search, Steps, StepSearch
 from clew.search.request import Request
+
+# Returns the tuned search for a problem and a request, or `None` to use the model. With `engine="auto"`, it chooses
+# from the instance and the goal alone, and keeps small searches free of Numba. It returns at once: work is for steps.
+Specialist = Callable[[Any, Request], Search | None]
 
 
 class Builtin(Problem[State, Move]):
@@ -18,9 +23,11 @@ class Builtin(Problem[State, Move]):
 
     Attributes:
         _goals: The goals that make sense, the default first. Any other is refused with these named.
+        _solver: The module whose `SPECIALISTS` maps goals to specialists. It is loaded when a search begins.
     """
 
     _goals: tuple[Goal, ...]
+    _solver: str | None = None
 
     def _check(self, request: Request) -> None:
         """Refuse a verb that makes no sense for this instance."""
@@ -29,12 +36,9 @@ class Builtin(Problem[State, Move]):
             raise InputError(f"`{request.goal}` does not apply to {name}: use {', '.join(map(str, self._goals))}")
 
     def _specialist(self, request: Request) -> Search | None:
-        """Return the tuned solver, or `None` to use the model.
-
-        With `engine="auto"`, choose from the instance and the verb alone, and keep small searches free of
-        Numba. With `engine="specialist"`, `None` means that there is none. Return at once: work belongs in steps.
-        """
-        return None
+        """Return the tuned search, or `None` to use the model."""
+        specialist = import_module(self._solver).SPECIALISTS.get(request.goal) if self._solver else None
+        return specialist(self, request) if specialist else None
 
     def _model(self, request: Request) -> Problem[Any, Any]:
         """Return the problem that the plain engines search and pictures show."""
@@ -73,6 +77,15 @@ class Builtin(Problem[State, Move]):
 def part_of(package: str, name: str) -> Any:
     """Load a module of a built-in's folder, or return `None` if there is none."""
     return import_module(f"{package}.{name}") if find_spec(f"{package}.{name}") else None
+
+
+def stepwise(steps: Callable[[Any, Control], Steps], when: Callable[[Any, Request], bool] | None = None) -> Specialist:
+    """Return the specialist that takes these steps: always, or only `when` it suits the request."""
+
+    def specialist(problem: Any, request: Request) -> Search | None:
+        return StepSearch(partial(steps, problem)) if when is None or when(problem, request) else None
+
+    return specialist
 
 
 def is_unchanged(problem: Builtin[Any, Any]) -> bool:

@@ -1,11 +1,8 @@
-import itertools
 import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
 from itertools import product
 from random import Random
 
@@ -15,10 +12,9 @@ import pytest
 import clew
 from clew.formats.knapsacks import read_knapsacks
 from clew.problems import Knapsack
-from clew.problems.knapsack.solver import compiled_first_pass, first_pass, optimum, packings, trails
+from clew.problems.knapsack.solver import optimum, packings, trails
 from clew.problems.knapsack.solver.cardinality import cardinality_bound
 from clew.problems.knapsack.solver.items import bundled, useful_items, without_dominated
-from clew.problems.knapsack.solver.warmth import Warmth
 from clew.problems.knapsack.verify import verify
 
 THOROUGH = bool(os.environ.get("CLEW_THOROUGH"))
@@ -85,7 +81,6 @@ def subset_sum_of_long_numbers(bits):
 def in_the_interpreter(arguments, monkeypatch, **keywords):
     """Solve as a new process does, whose first pass has no kernel."""
     with monkeypatch.context() as patch:
-        patch.setattr(optimum, "warmth", Warmth())
         patch.setattr(optimum, "is_kernel_loaded", lambda: False)
         return proved(*arguments, **keywords)
 
@@ -148,75 +143,26 @@ def test_the_closest_densities_are_told_apart(bits):
     weights = [2**bits - step for step in range(2, 40)]
     values = [weight + 1 for weight in weights]
     assert Knapsack(values, weights, 0)._order == list(reversed(range(len(weights))))
-    assert compiled_first_pass.run(values, weights, 2**bits * 9 // 2, 0).order == list(reversed(range(len(weights))))
 
 
 @pytest.mark.parametrize("budget", [0, 7, 300, optimum.FIRST_PASS_NODES])
-def test_the_interpreter_and_both_kernels_agree_to_the_node(budget, monkeypatch):
+def test_the_interpreter_and_the_kernel_agree_to_the_node(budget, monkeypatch):
     monkeypatch.setattr(optimum, "FIRST_PASS_NODES", budget)
     monkeypatch.setattr(optimum, "INTERPRETED_STEP_NODES", 5)
-    optimum.warmth.load_if_due(eager=True)
     for seed in range(64 * SCALE):
         arguments = instance(seed, (0, 14), (3, 10**6, 2**50, 2**58, 2**64))
         for each in (arguments, instance(seed, (30, 120), (100, 1000))):
-            # A memory limit takes the core's kernel through the pass step by step.
-            assert in_the_interpreter(each, monkeypatch) == proved(*each) == proved(*each, memory_limit="1GB"), seed
-
-
-def test_the_kernel_sorts_as_the_interpreter_does():
-    for seed in range(200 * SCALE):
-        values, weights, capacity = instance(seed, (0, 300), (3, 1000, 2**26, 2**43, 2**49))
-        order = compiled_first_pass.run(values, weights, capacity, 0).order
-        assert order is None or [*zip(order)] == useful_items(values, weights, capacity).members, seed
-
-
-def test_the_first_pass_stays_within_its_arrays():
-    """As plain Python, the kernel's source has its indexes checked."""
-    for seed, budget in product(range(48 * SCALE), (0, 1, 9, 2000)):
-        values, weights, capacity = instance(seed, (0, 90), (3, 300))
-        table = np.full((first_pass.ROWS, len(values) + 1), -(2**40))
-        table[:2, :-1] = values, weights
-        scratch = np.full(first_pass.scratch_words(budget), -(2**40))
-        nodes, profit, _, size, _ = first_pass.solve(table, scratch, capacity, budget)
-        chosen = table[first_pass.CHOSEN, :size].tolist()
-        assert compiled_first_pass.run(values, weights, capacity, budget)[:3] == (nodes, chosen, profit), seed
-        assert verify(Knapsack(values, weights, capacity), chosen, profit)
+            assert in_the_interpreter(each, monkeypatch) == proved(*each, engine="specialist"), seed
 
 
 @pytest.mark.parametrize("large", [2**60, 2**61 - 2, 2**61, 2**63 - 1, 2**63, 2**64])
 def test_numbers_at_the_edge_of_a_word(large):
-    optimum.warmth.load_if_due(eager=True)
     for values, weights in product(
         [[large, 1, 0], [large, large - 1, 3], [-large, 5, 4]], [[large, 1, 0], [2, 3, large]]
     ):
         for capacity in (4, large - 1, large, large + 1, 2**70):
-            assert proved(values, weights, capacity).value == max(every_packing(values, weights, capacity))
-
-
-def test_threads_do_not_share_scratch():
-    optimum.warmth.load_if_due(eager=True)
-    problems = [Knapsack(*instance(8 * seed + 1, (150, 200), (1000,))) for seed in range(40)]
-    with ThreadPoolExecutor(4) as pool:
-        assert [*pool.map(clew.best, problems)] == [*map(clew.best, problems)]
-
-
-def test_many_small_instances_move_to_the_kernel(monkeypatch):
-    monkeypatch.setattr(optimum, "warmth", warmth := Warmth())
-    monkeypatch.setattr(optimum, "thread_time", partial(next, itertools.count(step=0.3)))
-    arguments, loaded = instance(0, (30, 30), (100,)), []
-    for _ in range(6):
-        proved([2**70, 2**70 + 1], [2, 3], 4)
-        assert proved(*arguments).value == best_by_table(*arguments)
-        loaded.append(warmth.kernel is not None)
-    assert loaded == [False] * 4 + [True] * 2
-
-
-def test_a_quick_search_does_not_spend_its_time_limit_on_loading_the_kernel(monkeypatch):
-    monkeypatch.setattr(optimum, "warmth", warmth := Warmth())
-    monkeypatch.setattr("clew.run.runner.QUICK_SECONDS", 10)
-    warmth.seconds = 60
-    assert proved(*instance(0, (30, 30), (100,)), time_limit=10).nodes
-    assert warmth.kernel is None
+            found = proved(values, weights, capacity, engine="specialist")
+            assert found.value == max(every_packing(values, weights, capacity))
 
 
 def test_just_the_dominated_items_are_dropped():
@@ -228,7 +174,7 @@ def test_just_the_dominated_items_are_dropped():
             for place, (_, item, profit) in enumerate(ranked)
             if sum(weight for weight, _, other in ranked[: place + 1] if other >= profit) <= items.capacity
         ]
-        assert finished(without_dominated(items)).members == [items.members[item] for item in sorted(kept)], seed
+        assert without_dominated(items).members == [items.members[item] for item in sorted(kept)], seed
 
 
 def test_reductions_and_the_cardinality_bound_keep_the_optimum():
@@ -237,7 +183,7 @@ def test_reductions_and_the_cardinality_bound_keep_the_optimum():
         items = useful_items(problem._profits, problem._weights, problem._capacity)
         best = max(every_packing(items.profits, items.weights, items.capacity))
         assert best <= finished(cardinality_bound(items, best - 1)) <= items.fractional_bound()
-        for fewer in (bundled(items), finished(without_dominated(items))):
+        for fewer in (bundled(items), without_dominated(items)):
             assert fewer.worth(max(every_packing(fewer.profits, fewer.weights, fewer.capacity))) == items.worth(best)
 
 

@@ -1,6 +1,6 @@
 import copy
 import pickle
-from decimal import Decimal, localcontext
+from decimal import Decimal, FloatOperation, Inexact, Overflow, Rounded, localcontext
 from fractions import Fraction
 from random import Random
 
@@ -109,6 +109,21 @@ def test_decimal_costs_are_never_rounded():
         assert clew.shortest(problem).value == Decimal("1000.75")
         assert verify(problem, (1, 2, 3), Decimal("1000.75"))
     assert clew.shortest(Route([(1, 2, 10**400), (2, 3, 0.5)], 1, 3)).value == 10**400 + Fraction(1, 2)
+
+
+class Detour(Route):
+    def promising(self, stop):
+        return stop != "closed"
+
+
+@pytest.mark.parametrize("kind", [Route, Detour])
+@pytest.mark.parametrize("engine", ["auto", "python"])
+@pytest.mark.parametrize("large", ["10000", "1" + "0" * 40])
+def test_every_engine_adds_decimals_exactly_in_any_context(kind, engine, large):
+    edges = [("a", "b", Decimal(f"{large}.04")), ("b", "c", 0.04), ("c", "d", "0.04"), ("a", "d", f"{large}.10")]
+    with localcontext(prec=3, Emax=3, traps=[Inexact, Rounded, FloatOperation, Overflow]):
+        result = clew.shortest(kind(edges, "a", "d"), engine=engine)
+    assert (result.solution, result.value) == (("a", "d"), Decimal(f"{large}.10"))
 
 
 def test_a_shared_network_refuses_another_weight():

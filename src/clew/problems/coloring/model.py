@@ -3,24 +3,20 @@
 from bisect import bisect
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from functools import cached_property, partial
-from math import log2
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from clew.errors import InputError, whole_number
 from clew.formats.graph import Graph, as_graph
 from clew.formats.text import Source
+from clew.problems.preparation import prepare
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin
-from clew.search.goals import BEST, COUNT, FIRST, SOLUTIONS, TREE_GOALS
-from clew.search.protocol import Search, StepSearch
+from clew.search.goals import BEST, TREE_GOALS
 from clew.search.request import Request
 
 if TYPE_CHECKING:
     from clew.formats.graph_files import TableKeywords
-
-# The model lists a tree of 2 ** this many leaves, most of them pruned, sooner than Numba loads.
-SMALL_TREE_BITS = 20
 
 # The colours of the first few vertices.
 Painted = tuple[int, ...]
@@ -42,6 +38,7 @@ class Coloring(Settled, Builtin[Painted, int]):
 
     minimize = True
     _goals = (BEST, *TREE_GOALS)
+    _solver = "clew.problems.coloring.solver.specialist"
     _settled = ("graph", "colors")
 
     def __init__(self, graph: Any, colors: int | None = None) -> None:
@@ -53,6 +50,9 @@ class Coloring(Settled, Builtin[Painted, int]):
     @cached_property
     def earlier(self) -> list[list[int]]:
         """For each vertex, the neighbours that are coloured before it, and itself if it has a loop."""
+        return prepare(len(self.graph.edges), self._list_earlier)
+
+    def _list_earlier(self) -> list[list[int]]:
         rows = [row[: bisect(row, vertex)] for vertex, row in enumerate(self.graph.neighbours)]
         for vertex in self.graph.loops:
             rows[vertex].append(vertex)
@@ -115,23 +115,6 @@ class Coloring(Settled, Builtin[Painted, int]):
 
     def _identity(self) -> object:
         return self.graph.labels, self.earlier, self.colors
-
-    def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.coloring.solver import counting, searches
-
-        if request.goal not in (BEST, FIRST, COUNT, SOLUTIONS):
-            return None
-        if self.graph.loops:
-            return StepSearch(partial(searches.refuse_loop, self))
-        if self.colors is None:
-            return StepSearch(partial(searches.fewest_colors, self))
-        if request.goal is FIRST:
-            return StepSearch(partial(searches.one_coloring, self))
-        if request.goal is COUNT:
-            return StepSearch(partial(counting.count_colorings, self, self.colors))
-        if request.engine == "auto" and self.n * log2(max(2, self.colors)) <= SMALL_TREE_BITS:
-            return None
-        return StepSearch(partial(searches.all_colorings, self, self.colors))
 
     def _has_symmetry(self) -> bool:
         return True

@@ -9,8 +9,6 @@ from clew.formats.text import Source
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin
 from clew.search.goals import TREE_GOALS
-from clew.search.protocol import Search
-from clew.search.request import Request
 
 if TYPE_CHECKING:
     from clew.formats.graph_files import TableKeywords
@@ -33,6 +31,7 @@ class Hamilton(Settled, Builtin[Path, int]):
     """
 
     _goals = TREE_GOALS
+    _solver = "clew.problems.hamilton.solver.specialist"
     _settled = ("graph", "closed", "start", "directed", "n")
 
     def __init__(
@@ -103,11 +102,6 @@ class Hamilton(Settled, Builtin[Path, int]):
         follows = gap == 1 or (self.closed and gap == 1 - self.n)
         precedes = gap == -1 or (self.closed and gap == self.n - 1)
         return follows or (precedes and not self.directed)
-
-    def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.hamilton.solver.specialist import choose
-
-        return choose(self, request)
 
     def _identity(self) -> object:
         return self._neighbours, self._fixed, self.directed, self.closed, self._origin, repr(self.graph.labels)

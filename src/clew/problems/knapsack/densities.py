@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from operator import truediv
 
+from clew.problems.preparation import in_order
+
 
 def densest_first(profits: Sequence[int], weights: Sequence[int]) -> list[int]:
     """Return the items' indexes in order. The weightless lead, and the worthless come last."""
-    return sorted(range(len(profits)), key=_densities(profits, weights).__getitem__, reverse=True)
+    return in_order(range(len(profits)), _densities(profits, weights).__getitem__, reverse=True)
 
 
 def _densities(profits: Sequence[int], weights: Sequence[int]) -> Sequence[float]:

@@ -5,14 +5,13 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from clew.errors import InputError
-from clew.formats.amounts import Amount, Scale, are_plain_integers, exact, exact_all, written
+from clew.formats.amounts import Amount, Scale, exact, exact_all, written
 from clew.formats.text import Source, name_of
 from clew.problems.knapsack.densities import densest_first
+from clew.problems.preparation import prepare
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin
 from clew.search.goals import BEST, TREE_GOALS
-from clew.search.protocol import Search
-from clew.search.request import Request
 
 
 class Packing(NamedTuple):
@@ -36,39 +35,23 @@ class Knapsack(Settled, Builtin[Packing, bool]):
     """
 
     _goals = (BEST, *TREE_GOALS)
+    _solver = "clew.problems.knapsack.solver.specialist"
     _settled = ("values", "weights", "capacity")
     expand_solutions = True
 
     def __init__(self, values: Any, weights: Any, capacity: Any) -> None:
-        self._ids: tuple[Any, ...] | None = None
-        # The search sees whole numbers, of these units.
-        self._value_unit: int | Scale = 1
-        self._weight_unit: int | Scale = 1
-        if are_plain_integers(values) and are_plain_integers(weights) and type(capacity) is int:
-            self.values: tuple[Amount, ...] = tuple(values)
-            self.weights = _aligned(weights, None, None, len(values))
-            self.capacity: Amount = capacity
-            wholes: Any = self.values, self.weights, capacity
-        else:
-            self._ids, worth = exact_all(values, "values")
-            weight_ids, load = exact_all(weights, "weights")
-            self.values = tuple(worth.amounts)
-            self.weights = _aligned(load.amounts, weight_ids, self._ids, len(self.values))
-            self.capacity = exact(capacity, "capacity", load)
-            value_scale, weight_scale = Scale.of(self.values), Scale.of(self.weights)
-            wholes = (
-                value_scale.wholes(self.values),
-                weight_scale.wholes(self.weights),
-                weight_scale.whole(self.capacity),
-            )
-            self._value_unit, self._weight_unit = (
-                1 if each == Scale() else each for each in (value_scale, weight_scale)
-            )
+        self._ids, worth = exact_all(values, "values")
+        weight_ids, load = exact_all(weights, "weights")
+        self.values = tuple(worth.amounts)
+        self.weights = _aligned(load.amounts, weight_ids, self._ids, len(self.values))
+        self.capacity = exact(capacity, "capacity", load)
         if self.capacity < 0:
             raise InputError(f"capacity must be zero or more, not {written(self.capacity)}")
-        self._whole_values: Sequence[int] = wholes[0]
-        self._whole_weights: Sequence[int] = wholes[1]
-        self._capacity: int = wholes[2]
+        # The search sees whole numbers, of these units.
+        value_scale, weight_scale = Scale.of(self.values), Scale.of(self.weights)
+        self._value_unit, self._weight_unit = (1 if each == Scale() else each for each in (value_scale, weight_scale))
+        self._whole_values, self._whole_weights = value_scale.wholes(self.values), weight_scale.wholes(self.weights)
+        self._capacity = weight_scale.whole(self.capacity)
         self._n = len(self.values)
 
     @classmethod
@@ -134,23 +117,18 @@ class Knapsack(Settled, Builtin[Packing, bool]):
     @cached_property
     def _order(self) -> list[int]:
         """Level k decides the item `_order[k]`. The specialists need no levels, so these are made on demand."""
-        return densest_first(self._whole_values, self._whole_weights)
+        return prepare(self._n, lambda: densest_first(self._whole_values, self._whole_weights))
 
     @cached_property
     def _profits(self) -> list[int]:
-        return [self._whole_values[item] for item in self._order]
+        return prepare(self._n, lambda: [self._whole_values[item] for item in self._order])
 
     @cached_property
     def _weights(self) -> list[int]:
-        return [self._whole_weights[item] for item in self._order]
+        return prepare(self._n, lambda: [self._whole_weights[item] for item in self._order])
 
     def _identity(self) -> object:
         return repr(self._ids), repr(self.values), repr(self.weights), repr(self.capacity)
-
-    def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.knapsack.solver.specialist import choose
-
-        return choose(self, request)
 
     def _solution(self, items: list[int]) -> tuple[Any, ...]:
         """Name the items at these indexes."""

@@ -7,8 +7,6 @@ from clew.formats.squares import Square, named_square, square_name
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin
 from clew.search.goals import TREE_GOALS
-from clew.search.protocol import Search
-from clew.search.request import Request
 
 # The squares visited so far, each as `row * cols + col`.
 Path = tuple[int, ...]
@@ -30,6 +28,7 @@ class KnightsTour(Settled, Builtin[Path, Square]):
     """
 
     _goals = TREE_GOALS
+    _solver = "clew.problems.knight.solver.specialist"
     _settled = ("rows", "cols", "start")
 
     def __init__(
@@ -77,11 +76,6 @@ class KnightsTour(Settled, Builtin[Path, Square]):
     def __repr__(self) -> str:
         start = "" if self.start is None else f", start={self.start}"
         return f"KnightsTour({self.rows}, {self.cols}{start}{', closed=True' if self.closed else ''})"
-
-    def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.knight.solver.specialist import choose
-
-        return choose(self, request)
 
     def _identity(self) -> object:
         return self.rows, self.cols, self.start, self.closed

@@ -1,16 +1,16 @@
 """The textbook model of a maze, for A*."""
 
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Self
 
 from clew.errors import InputError, whole_number
 from clew.formats.mazes import Cell, Grid, as_grid, read_grid
 from clew.formats.text import Source
+from clew.problems.preparation import prepare
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin
 from clew.search.goals import GRAPH_GOALS, SHORTEST
-from clew.search.protocol import Search, StepSearch
 from clew.search.request import Request
 
 # The square root of 2 to 11 digits. Its last 21 bits are zero, so lengths add up exactly, in any order.
@@ -34,31 +34,20 @@ class Maze(Settled, Builtin[Cell, Cell]):
 
     reversible = True
     _goals = GRAPH_GOALS
+    _solver = "clew.problems.maze.solver.specialist"
     _settled = ("grid", "start", "goal", "diagonal")
-
-    start: Cell | None
-    goal: Cell | None
-    diagonal: bool
-    _steps: tuple[Cell, ...]
-    # By the rows and columns that a step crosses. Without diagonals, one row and one column take two steps.
-    _lengths: tuple[float, float, float]
-    _end: Cell
 
     def __init__(
         self, grid: Any, start: Cell | None = None, goal: Cell | None = None, *, diagonal: bool = False
     ) -> None:
         self.grid = grid = as_grid(grid)
-        start = grid.start if start is None else _open_cell(grid, start, "start")
-        goal = grid.goal if goal is None else _open_cell(grid, goal, "goal")
-        # Each query makes a maze, and to pass these too through `Settled` would take longer than a short search.
-        vars(self).update(
-            start=start,
-            goal=goal,
-            diagonal=bool(diagonal),
-            _steps=STRAIGHT_STEPS + DIAGONAL_STEPS if diagonal else STRAIGHT_STEPS,
-            _lengths=(0.0, 1.0, DIAGONAL) if diagonal else (0, 1, 2),
-            _end=goal or (-1, -1),
-        )
+        self.start = grid.start if start is None else _open_cell(grid, start, "start")
+        self.goal = grid.goal if goal is None else _open_cell(grid, goal, "goal")
+        self.diagonal = bool(diagonal)
+        self._steps = STRAIGHT_STEPS + DIAGONAL_STEPS if diagonal else STRAIGHT_STEPS
+        # By the rows and columns that a step crosses. Without diagonals, one row and one column take two steps.
+        self._lengths: tuple[float, float, float] = (0.0, 1.0, DIAGONAL) if diagonal else (0, 1, 2)
+        self._end = self.goal or (-1, -1)
 
     @classmethod
     def from_file(cls, path: Source, **keywords: Any) -> Self:
@@ -113,7 +102,8 @@ class Maze(Settled, Builtin[Cell, Cell]):
         """The grid within a border of walls."""
         free, width = self.grid.free, self.grid.width
         border = [0] * (width + 2)
-        return [border, *([0, *free[first : first + width], 0] for first in range(0, len(free), width)), border]
+        rows = ([0, *free[first : first + width], 0] for first in range(0, len(free), width))
+        return prepare(len(free), lambda: [border, *rows, border])
 
     def _check(self, request: Request) -> None:
         super()._check(request)
@@ -121,18 +111,13 @@ class Maze(Settled, Builtin[Cell, Cell]):
         if request.goal is SHORTEST and self.goal is None:
             raise InputError("the maze has no goal: mark it with G, or give its row and column")
 
-    def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.maze.solver.specialist import jump_to_goal
-
-        return StepSearch(partial(jump_to_goal, self)) if request.goal is SHORTEST else None
-
 
 def _open_cell(grid: Grid, cell: Any, role: str) -> Cell:
     try:
         row, col = cell
     except (TypeError, ValueError):
         raise InputError(f"the {role} must be (row, column), not {cell!r}") from None
-    if type(row) is not int or type(col) is not int:
+    if type(row) is not int or type(col) is not int:  # A negative one gets the message that gives the extent.
         row, col = whole_number(f"the {role}'s row", row), whole_number(f"the {role}'s column", col)
     if not (0 <= row < grid.height and 0 <= col < grid.width):
         extent = f"rows are 0 to {grid.height - 1}, and columns 0 to {grid.width - 1}"

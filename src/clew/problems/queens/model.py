@@ -6,7 +6,6 @@ from clew.errors import InputError, whole_number
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin
 from clew.search.goals import FIRST, LAYERS, TREE_GOALS
-from clew.search.protocol import Search
 from clew.search.request import Request
 
 Placed = tuple[int, ...]
@@ -28,6 +27,7 @@ class Queens(Settled, Builtin[Placed, int]):
 
     graded = True
     _goals = (*TREE_GOALS, LAYERS)
+    _solver = "clew.problems.queens.solver.specialist"
     _settled = ("fixed",)
 
     def __init__(self, n: int, *, fixed: Mapping[int, int] | None = None) -> None:
@@ -83,11 +83,6 @@ class Queens(Settled, Builtin[Placed, int]):
 
     def _model(self, request: Request) -> "Queens":
         return UniqueQueens(self.n, fixed=self.fixed) if request.unique else self
-
-    def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.queens.solver.specialist import choose
-
-        return choose(self, request)
 
 
 class UniqueQueens(Queens):

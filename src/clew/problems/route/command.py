@@ -17,7 +17,6 @@ from clew.frontend.file_flags import file_flag
 from clew.frontend.options import Options, searching
 from clew.frontend.perform import Display, perform
 from clew.problems.route.model import Route
-from clew.problems.route.network import plus
 from clew.result import Result
 from clew.search.goals import LAYERS, SHORTEST
 from clew.view.text import counted
@@ -79,7 +78,7 @@ def _itinerary(problem: Route, costed: bool, result: Result) -> str:
     total = 0
     rows[0] += ["", ""]
     for row, leg in zip(rows[1:], pairwise(stops), strict=True):
-        total = plus(total, problem.cost(*leg))
+        total += problem.cost(*leg)
         row += [problem.cost(*leg), total]
     summary = f"The least cost is {written(result.value)}, with {counted(len(stops) - 1, 'stop')}."
     return f"{sheets.aligned([['', 'leg', 'total'], *rows])}\n{summary}"

@@ -1,17 +1,17 @@
 """The textbook model of a route, for Dijkstra's algorithm."""
 
 from collections.abc import Hashable, Iterator
-from functools import partial
+from functools import cached_property
 from typing import Any, Self
 
 from clew.errors import InputError
 from clew.formats.text import Source
 from clew.problem import Problem
+from clew.problems.preparation import prepare
 from clew.problems.route.network import Network, as_network
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin
-from clew.search.goals import GRAPH_GOALS, LAYERS, SHORTEST
-from clew.search.protocol import Search, StepSearch
+from clew.search.goals import GRAPH_GOALS, SHORTEST
 from clew.search.request import Request
 
 
@@ -31,6 +31,7 @@ class Route(Settled, Builtin[Hashable, Hashable]):
     """
 
     _goals = GRAPH_GOALS
+    _solver = "clew.problems.route.solver.specialist"
     _settled = ("graph", "source", "target")
 
     def __init__(
@@ -66,7 +67,7 @@ class Route(Settled, Builtin[Hashable, Hashable]):
         return stop == self.target
 
     def cost(self, stop: Hashable, near: Hashable) -> Any:
-        return self.graph.arcs[self.graph.index[stop]][self.graph.index[near]]
+        return self.graph.cost(self.graph.index[stop], self.graph.index[near])
 
     def answer(self, stop: Hashable, moves: tuple[Hashable, ...]) -> tuple[Hashable, ...]:
         return (self.source, *moves)
@@ -88,22 +89,23 @@ class Route(Settled, Builtin[Hashable, Hashable]):
     def _model(self, request: Request) -> Problem[Any, Any]:
         return _NumberedRoute(self) if request.engine == "compiled" and request.goal is SHORTEST else self
 
-    def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.route.solver.specialist import cheapest_route, count_stops
-
-        steps = {SHORTEST: cheapest_route, LAYERS: count_stops}.get(request.goal)
-        return StepSearch(partial(steps, self)) if steps else None
-
 
 class _NumberedRoute(Problem[int, int]):
     """A route whose states are the stops' numbers, since labels of any kind cannot be compiled."""
 
     def __init__(self, route: Route) -> None:
         self.route, self.target = route, route.graph.index[route.target]
-        self.nears = [list(costs) for costs in route.graph.arcs]
-        self.costs = [list(costs.values()) for costs in route.graph.arcs]
-        if not all(isinstance(cost, int | float) for costs in self.costs for cost in costs):
+        costs = (cost for row in route.graph.arcs for cost in row.values())  # They are all of one type.
+        if not isinstance(next(costs, 0), int | float):
             raise InputError("the compiled engine takes no exact fractions as costs: use engine auto")
+
+    @cached_property
+    def nears(self) -> list[list[int]]:
+        return prepare(len(self.route.graph.arcs), lambda: [list(costs) for costs in self.route.graph.arcs])
+
+    @cached_property
+    def costs(self) -> list[list[float]]:
+        return prepare(len(self.route.graph.arcs), lambda: [list(costs.values()) for costs in self.route.graph.arcs])
 
     def root(self) -> int:
         return self.route.graph.index[self.route.source]

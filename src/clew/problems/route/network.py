@@ -3,7 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from decimal import MAX_PREC, Context, Decimal
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,7 @@ from clew.errors import InputError
 from clew.formats.amounts import exact
 from clew.formats.graph import Graph, as_graph
 
-_UNROUNDED = Context(prec=MAX_PREC)
+_UNROUNDED = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,6 +48,11 @@ class Network:
     def two_way(self) -> "Network":
         return replace(self, arcs=_arcs(len(self.labels), self._turned(), False), directed=False)
 
+    def cost(self, stop: int, near: int) -> Any:
+        """Return the cost of an arc, as a number that any engine adds exactly unless it is a float."""
+        cost = self.arcs[stop][near]
+        return ExactDecimal(cost) if type(cost) is Decimal else cost
+
     def _turned(self) -> list[tuple[int, int, Any]]:
         return [(near, stop, cost) for stop, costs in enumerate(self.arcs) for near, cost in costs.items()]
 
@@ -78,9 +83,15 @@ class Network:
         return f"<{'one' if self.directed else 'two'}-way network of {len(self.labels):,} stops>"
 
 
-def plus(total: Any, cost: Any) -> Any:
-    """Add a cost. `Decimal`'s own addition would round to whatever precision the caller has set."""
-    return _UNROUNDED.add(total, cost) if type(cost) is Decimal else total + cost
+class ExactDecimal(Decimal):
+    """A cost whose sums are exact. `Decimal`'s own addition would round to whatever precision the caller has set."""
+
+    __slots__ = ()
+
+    def __add__(self, other: Any) -> "ExactDecimal":
+        return ExactDecimal(_UNROUNDED.add(self, other)) if isinstance(other, int | Decimal) else NotImplemented
+
+    __radd__ = __add__
 
 
 def as_network(given: Any, weight: Hashable | None, directed: bool | None) -> Network:
@@ -123,7 +134,7 @@ def _require_attribute(given: Any, weight: Hashable) -> None:
 def _arcs(size: int, edges: list[tuple[int, int, Any]], directed: bool) -> tuple[dict[int, Any], ...]:
     arcs: tuple[dict[int, Any], ...] = tuple({} for _ in range(size))
     for stop, near, cost in edges:
-        if stop != near and cost < arcs[stop].get(near, math.inf):
+        if stop != near and (near not in arcs[stop] or cost < arcs[stop][near]):
             arcs[stop][near] = cost
             if not directed:
                 arcs[near][stop] = cost

@@ -1,7 +1,7 @@
 """Follow a route edge by edge."""
 
 from collections.abc import Hashable, Sequence
-from decimal import MAX_PREC, localcontext
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, localcontext
 from functools import reduce
 from itertools import pairwise
 from operator import add
@@ -19,5 +19,7 @@ def verify(problem: Route, stops: Sequence[Hashable], cost: Any) -> bool:
         legs = [arcs[index[stop]][index[onward]] for stop, onward in pairwise(stops)]
     except KeyError:
         return False
-    with localcontext(prec=MAX_PREC):  # One leg after another, since `sum` rounds floats in its own way.
+    with localcontext(
+        prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN
+    ):  # One leg after another, since `sum` rounds floats in its own way.
         return bool(reduce(add, legs, 0) == cost)

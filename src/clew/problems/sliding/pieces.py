@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from clew.formats.boards import EMPTY, WALL, Board, board_text
+from clew.problems.preparation import prepare
 from clew.problems.sliding.places import HEADINGS, NOWHERE, Kind, Places, cells_of, places_of
 from clew.search.builtin import Builtin, is_unchanged
 from clew.search.goals import GRAPH_GOALS
-from clew.search.protocol import Search
-from clew.search.request import Request
 
 # The places that hold a piece, ascending. So pieces of one kind may swap, and the state is the same.
 Position = tuple[int, ...]
@@ -21,6 +20,7 @@ class Pieces(Builtin[Position, tuple[int, int]]):
 
     reversible = True
     _goals = GRAPH_GOALS
+    _solver = "clew.problems.sliding.solver.specialist"
 
     def __init__(
         self,
@@ -70,14 +70,18 @@ class Pieces(Builtin[Position, tuple[int, int]]):
 
     def _flood(self, start: int, taken: int) -> Position:
         """Return the places that a piece reaches by any number of steps."""
-        reached: Position = (start,)
-        index = 0
-        while index < len(reached):
-            for place in self._steps[reached[index]]:
-                if place != NOWHERE and self._covers[place] & taken == 0 and place not in reached:
-                    reached = reached + (place,)
-            index += 1
-        return reached[1:]
+        layer: Position = (start,)
+        reached = previous = layer[:0]
+        # Each step changes the colour of the corner's cell, so it leads to the previous layer or to the following.
+        while len(layer) > 0:
+            following = layer[:0]
+            for place in layer:
+                for near in self._steps[place]:
+                    is_free = near != NOWHERE and self._covers[near] & taken == 0
+                    if is_free and near not in previous and near not in following:
+                        following = following + (near,)
+            reached, previous, layer = reached + following, layer, following
+        return reached
 
     def _straight(self, start: int, taken: int) -> Position:
         """Return the places that a piece reaches without turning."""
@@ -105,7 +109,7 @@ class Pieces(Builtin[Position, tuple[int, int]]):
     def _mirror(self) -> list[int]:
         """The image of each place in a mirror that leaves the goal as it is, or nothing if there is no such mirror."""
         if is_unchanged(self):  # A subclass may have a goal of its own.
-            for image in self._places.mirrors:
+            for image in prepare(len(self._covers), lambda: self._places.mirrors):
                 if all(image[place] in self._targets for place in self._targets):
                     return image
         return []
@@ -148,11 +152,6 @@ class Pieces(Builtin[Position, tuple[int, int]]):
             for cell in cells_of(self._covers[place]):
                 rows[cell // len(rows[0])][cell % len(rows[0])] = name
         return tuple(map(tuple, rows))
-
-    def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.sliding.solver.specialist import choose
-
-        return choose(self, request)
 
 
 def inserted(position: Position, place: int) -> Position:

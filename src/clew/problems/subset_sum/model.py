@@ -14,7 +14,6 @@ from clew.problem import Problem
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin, is_unchanged
 from clew.search.goals import BEST, COUNT, ESTIMATE, FIRST, SOLUTIONS
-from clew.search.protocol import Search
 from clew.search.request import Request
 
 
@@ -40,6 +39,7 @@ class SubsetSum(Settled, Builtin[Choice, bool]):
     """
 
     _goals = (SOLUTIONS, FIRST, BEST, COUNT, ESTIMATE)
+    _solver = "clew.problems.subset_sum.solver.specialist"
     _settled = ("amounts", "target", "max_items", "tolerance", "nearest")
     minimize = True
 
@@ -141,11 +141,6 @@ class SubsetSum(Settled, Builtin[Choice, bool]):
         """Name the items that these levels decide, in the user's order."""
         items = sorted(self._order[level] for level in levels)
         return tuple(items if self._ids is None else (self._ids[item] for item in items))
-
-    def _specialist(self, request: Request) -> Search | None:
-        from clew.problems.subset_sum.solver.specialist import choose
-
-        return choose(self, request)
 
     def _model(self, request: Request) -> Problem[Any, Any]:
         return _NearestSum(self) if self.nearest and request.goal is BEST else self

@@ -7,8 +7,6 @@ from clew.errors import InputError
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin
 from clew.search.goals import COUNT, ESTIMATE, FIRST, SOLUTIONS
-from clew.search.protocol import Control, Search, Steps, StepSearch
-from clew.search.request import Request
 
 
 class Subsets(Settled, Builtin[int, bool]):
@@ -20,6 +18,7 @@ class Subsets(Settled, Builtin[int, bool]):
     """
 
     _goals = (SOLUTIONS, FIRST, COUNT, ESTIMATE)
+    _solver = "clew.problems.subsets.solver"
     _settled = ("items",)
 
     def __init__(self, items: Iterable[Any]) -> None:
@@ -46,10 +45,3 @@ class Subsets(Settled, Builtin[int, bool]):
 
     def _identity(self) -> object:
         return self.items
-
-    def _specialist(self, request: Request) -> Search | None:
-        def double_for_each_item(control: Control) -> Steps:
-            control.tally.count = 2**self.n
-            yield from ()
-
-        return StepSearch(double_for_each_item) if request.goal is COUNT else None

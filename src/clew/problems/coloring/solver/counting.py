@@ -28,8 +28,8 @@ HOPELESS_NODES, PROBES = 1e13, 200
 HEAD_START = 100 * MILLISECOND
 
 
-def count_colorings(problem: Coloring, k: int, control: Control) -> Steps:
-    return _Count(problem, k, control).steps()
+def count_colorings(problem: Coloring, control: Control) -> Steps:
+    return _Count(problem, problem.palette, control).steps()
 
 
 class _Count:

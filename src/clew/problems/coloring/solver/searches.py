@@ -17,12 +17,6 @@ from clew.search.protocol import Control, Snapshot, Steps
 MOST_COLORS_LISTED = 1_000_000
 
 
-def refuse_loop(problem: Coloring, control: Control) -> Steps:
-    label = problem.graph.labels[problem.graph.loops[0]]
-    control.tally.reason = f"the loop at {label} joins that vertex to itself"
-    yield from ()
-
-
 def fewest_colors(problem: Coloring, control: Control) -> Steps:
     meter, tally = Meter(control), control.tally
     narrowing = yield from start_narrowing(problem, meter)
@@ -52,7 +46,8 @@ def one_coloring(problem: Coloring, control: Control) -> Steps:
         control.tally.found = Found(_solution(problem, colors))
 
 
-def all_colorings(problem: Coloring, k: int, control: Control) -> Steps:
+def all_colorings(problem: Coloring, control: Control) -> Steps:
+    k = problem.palette
     if k > MOST_COLORS_LISTED and not control.request.unique:
         raise InputError(f"colourings can be listed for {MOST_COLORS_LISTED:,} colours at most, not {k:,}")
     meter, graph = Meter(control), problem.graph

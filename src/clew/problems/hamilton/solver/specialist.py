@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from functools import partial
 
 from clew.kernels.patience import patiently
 from clew.problems.hamilton.model import Hamilton
@@ -11,8 +10,9 @@ from clew.problems.hamilton.solver.counting import count_cycles
 from clew.problems.hamilton.solver.finding import all_cycles, find_cycle
 from clew.problems.hamilton.solver.obstacles import obstacle
 from clew.problems.hamilton.verify import verify
-from clew.search.goals import FIRST, SOLUTIONS, Found
-from clew.search.protocol import Control, Search, Steps, StepSearch
+from clew.search.builtin import stepwise
+from clew.search.goals import COUNT, FIRST, SOLUTIONS, Found
+from clew.search.protocol import Control, Steps
 from clew.search.request import Request
 
 # The interpreter gets through a tree of this size before Numba would have loaded.
@@ -21,15 +21,8 @@ MOST_NODES_FOR_THE_MODEL = 100_000
 MOST_VERTICES_FOR_THE_MODEL = 300
 
 
-def choose(problem: Hamilton, request: Request) -> Search | None:
-    """Return the search for a request, or `None` if the model is the quicker."""
-    if request.goal is FIRST:
-        return StepSearch(partial(_find, problem, False))
-    if request.engine == "auto" and _is_small(problem) and not _obstacle(problem):
-        return None
-    if request.goal is SOLUTIONS:
-        return StepSearch(partial(_find, problem, True))
-    return StepSearch(partial(_count, problem))
+def _outgrows_model(problem: Hamilton, request: Request) -> bool:
+    return request.engine != "auto" or not _is_small(problem) or bool(_obstacle(problem))
 
 
 def _count(problem: Hamilton, control: Control) -> Steps:
@@ -42,7 +35,8 @@ def _count(problem: Hamilton, control: Control) -> Steps:
         yield from count_cycles(patiently(lambda: _circuit(problem)), 1, control)
 
 
-def _find(problem: Hamilton, every: bool, control: Control) -> Steps:
+def _find(problem: Hamilton, control: Control) -> Steps:
+    every = control.request.goal.lists
     control.tally.reason = patiently(lambda: _obstacle(problem))
     if control.tally.reason:
         return
@@ -87,3 +81,10 @@ def _is_small(problem: Hamilton) -> bool:
     logarithm = sum(math.lgamma(each + 1) / each for each in ways if each > 0)
     roots = problem.n if problem._origin < 0 else 1
     return logarithm < math.log(MOST_NODES_FOR_THE_MODEL / max(1, roots * (problem.n + sum(ways))))
+
+
+SPECIALISTS = {
+    FIRST: stepwise(_find),
+    SOLUTIONS: stepwise(_find, when=_outgrows_model),
+    COUNT: stepwise(_count, when=_outgrows_model),
+}

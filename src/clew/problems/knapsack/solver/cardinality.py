@@ -8,11 +8,13 @@ bound of the priced items is convex in the price, so its least value lies where 
 
 from bisect import bisect_right
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate
 from math import floor
 from typing import NamedTuple
 
 from clew.problems.knapsack.solver.items import Items
+from clew.problems.preparation import in_order, prepare
 from clew.search.protocol import Working
 
 # Prices are whole multiples of 1 / SCALE.
@@ -28,8 +30,7 @@ class _Tangent(NamedTuple):
 
 def cardinality_bound(items: Items, best: int) -> Working[int]:
     """Return a profit that no packing exceeds, unless it is no better than `best`."""
-    most = bisect_right([*accumulate(sorted(items.weights))], items.capacity)
-    fewest = bisect_right([0, *accumulate(sorted(items.profits, reverse=True))], best)
+    fewest, most = prepare(len(items), lambda: _sizes(items, best))
     if fewest > most:
         return best
     if most == items.split < len(items):
@@ -38,7 +39,7 @@ def cardinality_bound(items: Items, best: int) -> Working[int]:
         count, prices = fewest, (-max(items.profits) * max(items.weights) * SCALE, 0)
     else:
         return items.fractional_bound()
-    low, high = (_tangent(items, count, price) for price in prices)
+    low, high = (prepare(len(items), partial(_tangent, items, count, price)) for price in prices)
     for _ in range(MOST_TANGENTS):
         yield ()
         if not low.slope < 0 < high.slope:
@@ -49,16 +50,22 @@ def cardinality_bound(items: Items, best: int) -> Working[int]:
         at_least = low.bound + low.slope * (price - low.price)
         if not low.price < price < high.price or at_least // SCALE >= min(low.bound, high.bound) // SCALE:
             break
-        middle = _tangent(items, count, price)
+        middle = prepare(len(items), partial(_tangent, items, count, price))
         low, high = (middle, high) if middle.slope < 0 else (low, middle)
     return floor(min(low.bound, high.bound) / SCALE)
+
+
+def _sizes(items: Items, best: int) -> tuple[int, int]:
+    """Return the fewest items that can beat `best`, and the most that can fit."""
+    richest, lightest = in_order(items.profits, reverse=True), in_order(items.weights)
+    return bisect_right([0, *accumulate(richest)], best), bisect_right([*accumulate(lightest)], items.capacity)
 
 
 def _tangent(items: Items, count: int, price: int) -> _Tangent:
     # Two densities that differ do so by more than 2**-shift.
     shift = 2 * max(items.weights).bit_length()
     priced = [(profit * SCALE - price, weight) for profit, weight in zip(items.profits, items.weights, strict=True)]
-    priced = sorted((each for each in priced if each[0] > 0), key=lambda each: -(each[0] << shift) // each[1])
+    priced = in_order([each for each in priced if each[0] > 0], lambda each: -(each[0] << shift) // each[1])
     total, held, room = count * price, 0, items.capacity
     for profit, weight in priced:
         if weight > room:

@@ -6,9 +6,7 @@ from itertools import accumulate
 from math import gcd
 
 from clew.problems.knapsack.densities import densest_first
-from clew.search.protocol import Working
-
-ITEMS_PER_STEP = 5000
+from clew.problems.preparation import in_order
 
 
 class Items:
@@ -66,17 +64,13 @@ class Items:
         return Items(members, profits, weights, room, self.packing(taken), base, self.unit)
 
 
-def useful_items(
-    profits: Sequence[int], weights: Sequence[int], capacity: int, order: list[int] | None = None
-) -> Items:
-    """Take what weighs nothing, drop what is worthless or too heavy, and sort the rest, unless that is the `order`."""
-    free = [] if all(weights) else [item for item, weight in enumerate(weights) if weight == 0 and profits[item] > 0]
-    if order is None:
-        order = [
-            item for item in densest_first(profits, weights) if 0 < weights[item] <= capacity and profits[item] > 0
-        ]
+def useful_items(profits: Sequence[int], weights: Sequence[int], capacity: int) -> Items:
+    """Take what weighs nothing, drop what is worthless or too heavy, and sort the rest."""
+    free = [item for item, weight in enumerate(weights) if weight == 0 and profits[item] > 0]
+    order = [item for item in densest_first(profits, weights) if 0 < weights[item] <= capacity and profits[item] > 0]
+    members: list[tuple[int, ...]] = [(item,) for item in order]
     base = sum(profits[item] for item in free)
-    return Items([*zip(order)], [profits[at] for at in order], [weights[at] for at in order], capacity, free, base, 1)
+    return Items(members, [profits[at] for at in order], [weights[at] for at in order], capacity, free, base, 1)
 
 
 def without_settled(items: Items, best: int) -> Items:
@@ -93,27 +87,25 @@ def without_settled(items: Items, best: int) -> Items:
     return items.narrowed(undecided, [item for item in range(split) if losses[item] > slack])
 
 
-def without_dominated(items: Items) -> Working[Items]:
+def without_dominated(items: Items) -> Items:
     """Drop each item that does not fit beside all those that are no heavier and no less valuable.
 
     Some optimal packing holds all of those whenever it holds the item, since it loses nothing by a swap.
     """
     profits, weights = items.profits, items.weights
-    ranks = {profit: rank for rank, profit in enumerate(sorted(set(profits), reverse=True), 1)}
+    ranks = {profit: rank for rank, profit in enumerate(in_order([*set(profits)], reverse=True), 1)}
     # A Fenwick tree of the weight of the lighter items, by rank of profit. Among equal weights, the densest are first.
     tree, kept = [0] * (len(ranks) + 1), []
     # What a dropped item dominates is dropped too, so the tree can do without both.
     richest_dropped = 0
-    for done, item in enumerate(sorted(range(len(items)), key=weights.__getitem__), 1):
+    for item in in_order(range(len(items)), weights.__getitem__):
         if (profit := profits[item]) > richest_dropped:
             if weights[item] + _total_up_to(tree, ranks[profit]) > items.capacity:
                 richest_dropped = profit
             else:
                 kept.append(item)
                 _add_at(tree, ranks[profit], weights[item])
-        if done % ITEMS_PER_STEP == 0:
-            yield ()
-    return items.narrowed(sorted(kept))
+    return items.narrowed(in_order(kept))
 
 
 def _total_up_to(tree: list[int], rank: int) -> int:

@@ -1,15 +1,16 @@
 """The best packing: passes of the expanding core, from cheap to thorough, until the best found meets the bound."""
 
-from time import thread_time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from clew.problems.knapsack.model import Knapsack
 from clew.problems.knapsack.solver.cardinality import cardinality_bound
 from clew.problems.knapsack.solver.expansion import Expansion, fits_words, is_kernel_loaded
-from clew.problems.knapsack.solver.first_pass import Pass
 from clew.problems.knapsack.solver.items import Items, bundled, useful_items, without_dominated, without_settled
-from clew.problems.knapsack.solver.warmth import warmth
+from clew.problems.preparation import in_order, prepare
 from clew.search.goals import Found
-from clew.search.protocol import UNLIMITED, Control, Snapshot, Steps, Working
+from clew.search.protocol import UNLIMITED, Control, Snapshot, Steps, T, Working
 
 # Most instances end within the first pass, which takes the interpreter less time than loading Numba.
 FIRST_PASS_NODES = 150_000
@@ -25,21 +26,7 @@ COMPILED_STEP_NODES = 2_500_000
 
 
 def find_best(problem: Knapsack, control: Control) -> Steps:
-    first = _first_pass_at_once(problem, control)
-    if first is None or first.order is not None:
-        yield from _Optimiser(problem, control).steps(first)
-    else:
-        control.tally.found = Found(problem._solution(first.chosen), first.profit * problem._value_unit)
-
-
-def _first_pass_at_once(problem: Knapsack, control: Control) -> Pass | None:
-    """Run the first pass as one kernel, if that is loaded and nothing could stop the pass halfway or resume it."""
-    request = control.request
-    if not warmth.kernel or request.checkpoint or request.memory_limit or control.nodes_left <= FIRST_PASS_NODES:
-        return None
-    if first := warmth.kernel(problem._whole_values, problem._whole_weights, problem._capacity, FIRST_PASS_NODES):
-        control.tally.nodes += first.nodes
-    return first
+    return _Optimiser(problem, control).steps()
 
 
 class _Optimiser:
@@ -50,15 +37,13 @@ class _Optimiser:
         self._chosen: list[int] = []
         self._best = self._bound = 0
 
-    def steps(self, first: Pass | None) -> Steps:
-        """Go on from the `first` pass, or begin with it. Every way of running it goes through the same nodes."""
-        problem, started = self._problem, thread_time()
-        items = useful_items(problem._whole_values, problem._whole_weights, problem._capacity, first and first.order)
+    def steps(self) -> Steps:
+        problem = self._problem
+        items = self._prepare(useful_items, problem._whole_values, problem._whole_weights, problem._capacity)
         self._begin(items)
-        if first:
-            self._keep(first.chosen, first.profit)
-        else:
-            yield from self._first_pass(items, started)
+        yield from self._pass(
+            items, FIRST_PASS_NODES, compiled=self._control.request.engine != "auto" or is_kernel_loaded()
+        )
         if self._best < self._bound:
             items = yield from self._tighten(items)
             yield from self._pass(items, SECOND_PASS_NODES + SECOND_PASS_NODES_PER_ITEM * len(items))
@@ -79,25 +64,18 @@ class _Optimiser:
         self._limit(self._bound)
         control.snapshot = lambda: Snapshot((self._chosen, self._bound))
 
-    def _first_pass(self, items: Items, started: float) -> Steps:
-        could_compile = fits_words(items)
-        if could_compile:
-            warmth.load_if_due(eager=self._control.request.engine != "auto")
-        try:
-            yield from self._pass(items, FIRST_PASS_NODES, compiled=bool(warmth.kernel) or is_kernel_loaded())
-        finally:
-            if could_compile:
-                warmth.seconds += thread_time() - started
+    def _prepare(self, build: Callable[..., T], *arguments: Any) -> T:
+        return prepare(self._problem._n, partial(build, *arguments))
 
     def _tighten(self, items: Items) -> Working[Items]:
         """Return fewer items, which still make an optimal packing if the best is not one."""
         yield ()
-        items = without_settled(items, self._best)
+        items = self._prepare(without_settled, items, self._best)
         yield ()
-        items = yield from without_dominated(items)
+        items = self._prepare(without_dominated, items)
         yield ()
         self._limit(items.worth((yield from cardinality_bound(items, items.profit_within(self._best)))))
-        return bundled(items)
+        return self._prepare(bundled, items)
 
     def _pass(self, items: Items, budget: int = UNLIMITED, grain: int = 0, compiled: bool = True) -> Steps:
         if self._best == self._bound:
@@ -105,7 +83,7 @@ class _Optimiser:
         control, floor, ceiling = self._control, items.profit_within(self._best), items.profit_within(self._bound)
         compiled = compiled and fits_words(items)
         # A coarse pass may overshoot the bound with a packing that is too heavy. It then stops, and proves nothing new.
-        expansion = Expansion(items, floor, ceiling, grain, compiled, control)
+        expansion = self._prepare(Expansion, items, floor, ceiling, grain, compiled, control)
         step = COMPILED_STEP_NODES if compiled else INTERPRETED_STEP_NODES
         while True:
             yield from expansion.advance(min(step, budget - expansion.nodes, control.nodes_left))
@@ -128,7 +106,7 @@ class _Optimiser:
         return fits
 
     def _keep(self, chosen: list[int], worth: int) -> None:
-        self._chosen, self._best = sorted(chosen), worth
+        self._chosen, self._best = self._prepare(in_order, chosen), worth
         self._control.tally.found = Found(self._problem._solution(self._chosen), worth * self._problem._value_unit)
 
     def _limit(self, bound: int) -> None:

@@ -1,13 +1,16 @@
 """Count the packings that fit, without visiting them."""
 
 from bisect import bisect_right
+from collections import Counter
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import gcd
+from operator import mul
 from sys import getsizeof
 
 from clew.problems.knapsack.model import Knapsack
 from clew.search.protocol import Control, Steps, StepSearch
+from clew.search.request import Request
 
 LARGEST_TABLE_BYTES = 40_000_000
 MOST_HALVED = 40
@@ -16,13 +19,17 @@ BYTES_PER_SUM = 200
 SUMS_PER_STEP = 20_000
 
 
-def counting(problem: Knapsack) -> StepSearch | None:
+def counting(problem: Knapsack, request: Request) -> StepSearch | None:
     """Return the cheaper method, or `None` if there are too many items for one and too much capacity for the other."""
-    weights = [weight for weight in problem._whole_weights if weight <= problem._capacity]
-    unit, count = gcd(*weights) or 1, len(weights)
-    weights, capacity = sorted(weight // unit for weight in weights), problem._capacity // unit
-    if sum(weights) <= capacity:
+    # Equal weights are tallied, so that a million items are judged at once.
+    given = Counter(filter(problem._capacity.__ge__, problem._whole_weights))
+    unit, count = gcd(*given) or 1, given.total()
+    capacity = problem._capacity // unit
+    if sum(map(mul, given, given.values())) <= problem._capacity:
         return StepSearch(partial(_by_doubling, count))
+    if count > MOST_HALVED and capacity >= LARGEST_TABLE_BYTES:
+        return None
+    weights = [*chain.from_iterable([weight // unit] * given[weight] for weight in sorted(given))]
     table_bytes = (capacity + 1) * _cell_bytes(weights, capacity)
     if count <= MOST_HALVED and BYTES_PER_SUM * 2 ** (count // 2 + 1) < table_bytes * count:
         return StepSearch(partial(_by_halves, weights, capacity))

@@ -1,16 +1,8 @@
-"""Which of the tuned searches serves a request."""
+"""The specialist for each goal."""
 
-from functools import partial
-
-from clew.problems.knapsack.model import Knapsack
 from clew.problems.knapsack.solver.optimum import find_best
 from clew.problems.knapsack.solver.packings import counting
+from clew.search.builtin import stepwise
 from clew.search.goals import BEST, COUNT
-from clew.search.protocol import Search, StepSearch
-from clew.search.request import Request
 
-
-def choose(problem: Knapsack, request: Request) -> Search | None:
-    if request.goal is BEST:
-        return StepSearch(partial(find_best, problem))
-    return counting(problem) if request.goal is COUNT else None
+SPECIALISTS = {BEST: stepwise(find_best), COUNT: counting}

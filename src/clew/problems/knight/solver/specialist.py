@@ -1,7 +1,7 @@
 """The specialist's side of each verb: one tour is constructed, and the rest are the Hamiltonian solvers' work."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice, pairwise
 
@@ -17,8 +17,9 @@ from clew.problems.knight.solver.blocks import neighbours
 from clew.problems.knight.solver.construction import link_tour
 from clew.problems.knight.solver.obstacles import obstacle
 from clew.problems.knight.verify import verify
-from clew.search.goals import FIRST, SOLUTIONS, Found
-from clew.search.protocol import Control, Search, Steps, StepSearch, Working
+from clew.search.builtin import stepwise
+from clew.search.goals import COUNT, FIRST, SOLUTIONS, Found
+from clew.search.protocol import Control, Steps, Working
 from clew.search.request import Request
 
 MOST_SQUARES_FOR_THE_MODEL = 12
@@ -28,25 +29,21 @@ PIECES_A_STEP, SQUARES_A_STEP = 2000, 40_000
 BYTES_A_SQUARE, BYTES_A_LINE = 90, 50
 
 
-def choose(problem: KnightsTour, request: Request) -> Search | None:
-    """Return the search for a request, or `None` if the model is the quicker."""
+def _outgrows_model(problem: KnightsTour, request: Request) -> bool:
     squares = problem.rows * problem.cols
-    if reason := obstacle(problem):
-        return StepSearch(partial(_refute, reason))
-    if request.goal is FIRST:
-        return StepSearch(partial(_first, problem))
-    if request.engine == "auto" and squares <= MOST_SQUARES_FOR_THE_MODEL:
-        return None
+    if obstacle(problem):
+        return True
     if squares > MOST_SQUARES_FOR_EVERY_TOUR:
         raise InputError(
             f"tours are listed and counted on up to {MOST_SQUARES_FOR_EVERY_TOUR:,} squares, not {squares:,}"
         )
-    return StepSearch(partial(_every if request.goal is SOLUTIONS else _count, problem))
+    return request.engine != "auto" or squares > MOST_SQUARES_FOR_THE_MODEL
 
 
-def _refute(reason: str, control: Control) -> Steps:
-    control.tally.reason = reason
-    yield from ()
+def _unless_refuted(steps: Callable[[KnightsTour, Control], Steps], problem: KnightsTour, control: Control) -> Steps:
+    control.tally.reason = obstacle(problem)
+    if not control.tally.reason:
+        yield from steps(problem, control)
 
 
 def _count(problem: KnightsTour, control: Control) -> Steps:
@@ -121,3 +118,10 @@ def _either_way(problem: KnightsTour) -> bool:
 def _insist(problem: KnightsTour, right: bool) -> None:
     if not right:
         raise AssertionError(f"Clew's solver gave a wrong tour for {problem!r}; please report this")
+
+
+SPECIALISTS = {
+    FIRST: stepwise(partial(_unless_refuted, _first)),
+    SOLUTIONS: stepwise(partial(_unless_refuted, _every), when=_outgrows_model),
+    COUNT: stepwise(partial(_unless_refuted, _count), when=_outgrows_model),
+}

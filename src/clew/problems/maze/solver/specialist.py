@@ -10,7 +10,8 @@ from clew.problems.frontier import BYTES_PER_NODE, Frontier, begin, borrow, driv
 from clew.problems.maze.model import Maze
 from clew.problems.maze.solver import kernel
 from clew.problems.maze.solver.kernel import Terrain
-from clew.search.goals import Found
+from clew.search.builtin import stepwise
+from clew.search.goals import SHORTEST, Found
 from clew.search.protocol import Control, Steps, Working
 
 BYTES_PER_CELL = BYTES_PER_NODE + 17
@@ -59,3 +60,6 @@ def _path(turns: list[int], stride: int) -> tuple[Cell, ...]:
         path += zip(rows, range(col + right, next_col + right, right) if right else repeat(col))  # noqa: B905
         row, col = next_row, next_col
     return tuple(path)
+
+
+SPECIALISTS = {SHORTEST: stepwise(jump_to_goal)}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
+from clew.problems.preparation import prepare
 from clew.problems.queens.model import Placed, Queens, UniqueQueens
 from clew.problems.queens.solver.opening import Opening, clash
 from clew.problems.queens.solver.placing import Repair, construct
@@ -28,7 +29,7 @@ def find_first(problem: Queens, control: Control) -> Steps:
     if finder := _finder(problem, control):
         chosen = yield from finder.one()
         if chosen is not None:
-            control.tally.found = Found(finder.opening.board(chosen))
+            control.tally.found = Found(prepare(problem.n, lambda: finder.opening.board(chosen)))
 
 
 def list_all(problem: Queens, control: Control) -> Steps:
@@ -45,8 +46,10 @@ def count_listed(problem: Queens, control: Control) -> Steps:
 
 def _finder(problem: Queens, control: Control) -> "_Finder | None":
     control.require(BYTES_PER_ROW * problem.n)
-    control.tally.reason = clash(problem.n, problem.fixed)
-    return None if control.tally.reason else _Finder(Opening(problem.n, problem.fixed), control)
+    control.tally.reason = prepare(len(problem.fixed), lambda: clash(problem.n, problem.fixed))
+    if control.tally.reason:
+        return None
+    return _Finder(prepare(problem.n, lambda: Opening(problem.n, problem.fixed)), control)
 
 
 class _Finder:

@@ -3,6 +3,7 @@
 from array import array
 from random import Random
 
+from clew.problems.preparation import prepare
 from clew.problems.queens.solver.opening import Opening
 from clew.search.protocol import Control, Working
 
@@ -53,12 +54,13 @@ class Repair:
         for _ in range(10 + len(self._rows) // 200):
             self._control.tally.nodes += self._swap(suspects, min(TRIES_PER_STEP, self._control.nodes_left))
             if not suspects:
-                if isinstance(self._open_cols, range):
-                    return self._cols
-                numbers = {col: number for number, col in enumerate(self._open_cols)}
-                return [numbers[col] for col in self._cols]
+                return prepare(len(self._cols), self._numbered)
             yield ()
         return None
+
+    def _numbered(self) -> list[int]:
+        numbers = {col: number for number, col in enumerate(self._open_cols)}
+        return [numbers[col] for col in self._cols]
 
     def _deal(self) -> Working[list[int]]:
         """Give each row a random column that is safe, if one turns up. Return the rows for which none did."""

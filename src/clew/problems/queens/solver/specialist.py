@@ -8,6 +8,7 @@ from clew.problems.queens.solver.finding import count_listed, find_first, list_a
 from clew.problems.queens.solver.opening import clash
 from clew.problems.queens.solver.sectors import WIDEST_BOARD
 from clew.problems.queens.solver.walk import WIDEST_COMPILED
+from clew.search.builtin import stepwise
 from clew.search.goals import COUNT, FIRST, SOLUTIONS
 from clew.search.protocol import Search, StepSearch
 from clew.search.request import Request
@@ -20,13 +21,7 @@ FEWEST_JOINED = 4
 MOST_FIXED_TO_JOIN = 3
 
 
-def choose(problem: Queens, request: Request) -> Search | None:
-    if request.goal is FIRST:
-        return StepSearch(partial(find_first, problem))
-    if request.goal not in (SOLUTIONS, COUNT):
-        return None
-    if request.goal is SOLUTIONS:
-        return StepSearch(partial(list_all, problem))
+def _count(problem: Queens, request: Request) -> Search:
     return _counting(problem, request) or StepSearch(partial(count_listed, problem))
 
 
@@ -39,3 +34,6 @@ def _counting(problem: Queens, request: Request) -> Counting | None:
     if request.unique and (problem.fixed or not joins):
         return None
     return Counting(problem, joins, request.unique)
+
+
+SPECIALISTS = {FIRST: stepwise(find_first), SOLUTIONS: stepwise(list_all), COUNT: _count}

@@ -3,20 +3,24 @@
 import math
 from array import array
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import pairwise
+from decimal import Decimal
+from functools import partial, reduce
+from itertools import pairwise, starmap
+from operator import add
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from clew.formats.amounts import Scale
 from clew.kernels.tiers import Integers
 from clew.problems.frontier import MARK, PAUSED, Frontier, begin, borrow, drive, way_back
+from clew.problems.preparation import prepare
 from clew.problems.route.model import Route
-from clew.problems.route.network import Network, plus
+from clew.problems.route.network import Network
 from clew.problems.route.solver import kernel
 from clew.problems.route.solver.kernel import HEIGHTS, NO_TARGET, Arcs
 from clew.result import Status
-from clew.search.goals import Found
+from clew.search.builtin import stepwise
+from clew.search.goals import LAYERS, SHORTEST, Found
 from clew.search.protocol import UNLIMITED, Control, Steps, Stop, Working
 
 # A float holds every whole number up to twice this.
@@ -54,7 +58,7 @@ _prepared: WeakKeyDictionary[Network, _Prepared] = WeakKeyDictionary()
 def cheapest_route(route: Route, control: Control) -> Steps:
     network = route.graph
     if (prepared := _prepared.get(network)) is None:
-        prepared = _prepared[network] = yield from _prepare(network, control)
+        prepared = _prepared[network] = _prepare(network, control)
     frontier = borrow(prepared.spare, len(network.labels), len(prepared.arcs.heads))
     search, heights = partial(kernel.search, control.request.engine == "specialist"), NO_HEIGHTS
     if not prepared.fits:
@@ -100,17 +104,22 @@ def count_stops(route: Route, control: Control) -> Steps:
 
 def _found(network: Network, stops: list[int]) -> Found:
     # The user's own numbers are added in order, as in the plain engines. `sum` would round floats in another way.
-    labels, arcs, value = network.labels, network.arcs, 0
-    for stop, near in pairwise(stops):
-        value = plus(value, arcs[stop][near])
-    return Found(tuple([labels[stop] for stop in stops]), value)
+    value = reduce(add, starmap(network.cost, pairwise(stops)), 0)
+    return Found(
+        tuple([network.labels[stop] for stop in stops]), Decimal(value) if isinstance(value, Decimal) else value
+    )
 
 
-def _prepare(network: Network, control: Control) -> Working[_Prepared]:
-    control.require(24 * (len(network.arcs) + sum(map(len, network.arcs))))
+def _prepare(network: Network, control: Control) -> _Prepared:
+    size = len(network.arcs) + sum(map(len, network.arcs))
+    control.require(24 * size)
+    return prepare(size, lambda: _in_units(network))
+
+
+def _in_units(network: Network) -> _Prepared:
     given = list({cost for costs in network.arcs for cost in costs.values()})
-    longest = max(given, default=0) * len(network.arcs)
-    if isinstance(longest, float):
+    if given and isinstance(given[0], float):
+        longest = max(given) * len(network.arcs)
         # A power of two changes no rounding. After this one, no addition is rounded by as much as a unit.
         scale, shift = None, EXACT.bit_length() - 2 - math.frexp(longest)[1] if longest < math.inf else 0
         units = {cost: math.ldexp(cost, shift) for cost in given}
@@ -118,19 +127,16 @@ def _prepare(network: Network, control: Control) -> Working[_Prepared]:
         scale, shift = Scale.of(given), 0
         units = dict(zip(given, scale.wholes(given), strict=True))
     fits = max(units.values(), default=0) * len(network.arcs) < EXACT
-    return _Prepared(scale, shift, units, fits, (yield from _packed(network.arcs, units, fits)))
+    return _Prepared(scale, shift, units, fits, _packed(network.arcs, units, fits))
 
 
-def _packed(by_stop: tuple[dict[int, Any], ...], units: dict[Any, Any], fits: bool = True) -> Working[Arcs]:
+def _packed(by_stop: tuple[dict[int, Any], ...], units: dict[Any, Any], fits: bool = True) -> Arcs:
     amounts: Any = array("d") if fits else []
-    arcs, pause = Arcs(array("q", [0]), array("i"), amounts), ARCS_PER_STEP
+    arcs = Arcs(array("q", [0]), array("i"), amounts)
     for costs in by_stop:
         arcs.heads.extend(costs)
         arcs.costs.extend([units[cost] for cost in costs.values()])
         arcs.firsts.append(len(arcs.heads))
-        if len(arcs.heads) > pause:
-            pause = len(arcs.heads) + ARCS_PER_STEP
-            yield ()
     return arcs
 
 
@@ -140,9 +146,9 @@ def _survey(network: Network, prepared: _Prepared, frontier: Frontier, control: 
     control.require(8 * HEIGHTS * size)
     units, outward = prepared.units, prepared.arcs
     if not prepared.scale:  # Heights come from whole costs that are lower by more than rounding can ever take off.
-        units = {cost: max(0, int(amount) - 1) for cost, amount in units.items()}
-        outward = yield from _packed(network.arcs, units)
-    inward = (yield from _packed(network.arcs_in, units)) if network.directed else outward
+        units = prepare(len(units), lambda: {cost: max(0, int(each) - 1) for cost, each in prepared.units.items()})
+        outward = prepare(size, lambda: _packed(network.arcs, units))
+    inward = prepare(size, lambda: _packed(network.arcs_in, units)) if network.directed else outward
 
     def distances(arcs: Arcs, stop: int) -> Working[list[int]]:
         """The distance of each stop, and -1 for one out of reach."""
@@ -169,3 +175,6 @@ def _as_heights(distances: list[int], sign: int) -> Integers:
     # Taking what is out of reach to be as far as the farthest keeps every drop within its arc's cost.
     farthest = max(distances)
     return array("q", [sign * (farthest if distance < 0 else distance) for distance in distances])
+
+
+SPECIALISTS = {SHORTEST: stepwise(cheapest_route), LAYERS: stepwise(count_stops)}

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import factorial, prod
 
 from clew.kernels.tiers import Integers
@@ -14,8 +14,9 @@ from clew.problems.sliding.places import NOWHERE, cells_of
 from clew.problems.sliding.solver import kernel
 from clew.problems.sliding.solver.kernel import BLOCK, COUNT, DEPTH, FOLLOWING, PREVIOUS, WORD_BITS, Quest, Queue, Store
 from clew.result import Status
-from clew.search.goals import REACHABLE, SHORTEST, Found
-from clew.search.protocol import UNLIMITED, Control, Steps, StepSearch, Stop
+from clew.search.builtin import stepwise
+from clew.search.goals import LAYERS, SHORTEST, Found
+from clew.search.protocol import UNLIMITED, Control, Steps, Stop
 from clew.search.request import Request
 
 # Every position is kept. With more than this, the plain engines do better: they forget, spill and use every core.
@@ -27,13 +28,11 @@ BYTES_PER_POSITION = 38
 _rules_of = lru_cache(maxsize=64)(kernel.rules_of)
 
 
-def choose(problem: Pieces, request: Request) -> StepSearch | None:
+def _suits(problem: Pieces, request: Request) -> bool:
     places = problem._places
-    if request.goal is REACHABLE or max(len(places.covers), places.height * places.width) > WORD_BITS:
-        return None
-    if request.engine == "auto" and (request.spill or request.checkpoint or _may_be_vast(problem)):
-        return None
-    return StepSearch(partial(_steps, problem))
+    if max(len(places.covers), places.height * places.width) > WORD_BITS:
+        return False
+    return request.engine != "auto" or not (request.spill or request.checkpoint or _may_be_vast(problem))
 
 
 def _may_be_vast(problem: Pieces) -> bool:
@@ -152,3 +151,6 @@ class _Layer:
 
     def __len__(self) -> int:
         return len(self.positions)
+
+
+SPECIALISTS = dict.fromkeys((SHORTEST, LAYERS), stepwise(_steps, when=_suits))

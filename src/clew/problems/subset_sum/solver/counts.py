@@ -8,6 +8,7 @@ from collections.abc import Generator, Iterator
 from functools import partial
 from typing import Any
 
+from clew.problems.preparation import prepare
 from clew.problems.subset_sum.solver import costs
 from clew.problems.subset_sum.solver.backtrack import Backtracker
 from clew.problems.subset_sum.solver.hunt import of_one_size
@@ -30,10 +31,11 @@ def count(instance: Instance, control: Control) -> Steps:
 
 def _totals(instance: Instance, control: Control, method: str, place: Any) -> Iterator[int]:
     """Yield lower bounds, of which the last is the count."""
-    lattice = Sized(instance, instance.sizes) if instance.capped else Unsized(instance)
+    n = len(instance.amounts)
+    lattice = prepare(n, lambda: Sized(instance, instance.sizes) if instance.capped else Unsized(instance))
     if method == BACKTRACKING:
         halves = costs.of_counting_halves(instance, control.request)
-        tables = costs.of_ways(lattice, instance, control.request)
+        tables = prepare(n, lambda: costs.of_ways(lattice, instance, control.request))
         patience = max(costs.first_patience(instance), min(halves, tables) // costs.SHARE)
         if (yield from _by_backtracking(instance, control, patience, place)):
             return

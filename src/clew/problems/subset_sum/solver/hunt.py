@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from clew.problems.preparation import prepare
 from clew.problems.subset_sum.solver import costs
 from clew.problems.subset_sum.solver.backtrack import Backtracker
 from clew.problems.subset_sum.solver.instance import Instance, Match, Matches
@@ -53,7 +54,7 @@ class Hunt:
             latest = match or latest
             yield match
             while self._fruitless_steps >= self._patience and not backtracker.finished:
-                cost, method = min(self._other_methods(), key=lambda option: option[0])
+                cost, method = prepare(len(self.instance.amounts), self._cheapest_method)
                 if cost > costs.SHARE * self._fruitless_steps:
                     self._patience = min(cost // costs.SHARE + 1, 2 * self._fruitless_steps)
                     break
@@ -64,6 +65,9 @@ class Hunt:
                 if size not in self.sizes[:1]:
                     return
         self.sizes = self.sizes[1:]
+
+    def _cheapest_method(self) -> tuple[int, Callable[[], Matches]]:
+        return min(self._other_methods(), key=lambda option: option[0])
 
     def _other_methods(self) -> Iterator[tuple[int, Callable[[], Matches]]]:
         instance, request, size = self.instance, self.control.request, self.sizes[0]

@@ -1,25 +1,23 @@
 """The verbs of subset sum, in terms of its methods."""
 
-from functools import partial
-
+from clew.problems.preparation import prepare
 from clew.problems.subset_sum.model import SubsetSum
 from clew.problems.subset_sum.solver.counts import count
 from clew.problems.subset_sum.solver.hunt import Hunt
 from clew.problems.subset_sum.solver.instance import Instance, Match, reduce
+from clew.search.builtin import stepwise
 from clew.search.goals import BEST, COUNT, FIRST, SOLUTIONS, Found
-from clew.search.protocol import Control, Search, Snapshot, Steps, StepSearch, Working
-from clew.search.request import Request
-
-
-def choose(problem: SubsetSum, request: Request) -> Search | None:
-    steps = {FIRST: _first, SOLUTIONS: _list, COUNT: _count, BEST: _nearest if problem.nearest else _fewest}
-    return StepSearch(partial(steps[request.goal], problem)) if request.goal in steps else None
+from clew.search.protocol import Control, Snapshot, Steps, Working
 
 
 def _instance(problem: SubsetSum, control: Control) -> Instance:
-    instance = reduce(problem._sorted, problem._low, problem._high, problem._most)
+    instance = _within(problem, problem._low, problem._high)
     control.tally.reason = instance.reason
     return instance
+
+
+def _within(problem: SubsetSum, low: int, high: int) -> Instance:
+    return prepare(problem._n, lambda: reduce(problem._sorted, low, high, problem._most))
 
 
 def _levels(instance: Instance, match: Match) -> list[int]:
@@ -44,6 +42,10 @@ def _list(problem: SubsetSum, control: Control) -> Steps:
     instance = _instance(problem, control)
     for match in Hunt(instance, control).matches():
         yield () if match is None else (problem._solution(_levels(instance, match)),)
+
+
+def _best(problem: SubsetSum, control: Control) -> Steps:
+    return _nearest(problem, control) if problem.nearest else _fewest(problem, control)
 
 
 def _fewest(problem: SubsetSum, control: Control) -> Steps:
@@ -78,10 +80,13 @@ def _nearest(problem: SubsetSum, control: Control) -> Steps:
         # A failure costs far more than a success. So after the first, every other question is one that may be the last.
         share = 16 if least == out_of_range else 2 if bisects else 1
         reach = least + (distance - 1 - least) // share
-        nearer = yield from _any_match(reduce(amounts, target - reach, target + reach, problem._most), control)
+        nearer = yield from _any_match(_within(problem, target - reach, target + reach), control)
         least, levels = (reach + 1, levels) if nearer is None else (least, nearer)
         bisects = share == 1
 
 
 def _count(problem: SubsetSum, control: Control) -> Steps:
     yield from count(_instance(problem, control), control)
+
+
+SPECIALISTS = {FIRST: stepwise(_first), SOLUTIONS: stepwise(_list), COUNT: stepwise(_count), BEST: stepwise(_best)}
