@@ -7,6 +7,7 @@ from array import array
 from clew.compiler.context import CONTEXT
 from clew.compiler.image import Image
 from clew.compiler.ir import WORD_BYTES
+from clew.machine import free_memory
 
 FIRST_ARENA_WORDS = 1 << 18
 GROWTH = 4
@@ -63,7 +64,5 @@ class Workspace:
 
 def is_affordable(words: int, limit: int | None) -> bool:
     if limit is None and words * WORD_BYTES > TRIFLING_BYTES:
-        import psutil
-
-        limit = psutil.virtual_memory().available // 8
+        limit = free_memory() // 8
     return limit is None or words * WORD_BYTES <= limit

@@ -8,6 +8,7 @@ from numbers import Real
 from typing import Any, TypedDict
 
 from clew.errors import InputError, whole_number
+from clew.machine import usable_cores
 from clew.search.goals import Goal
 
 ENGINES = ("auto", "python", "compiled", "specialist")
@@ -76,11 +77,6 @@ def make_request(goal: Goal, keywords: Keywords, **extras: int | None) -> Reques
     if "workers" not in given:
         given["workers"] = usable_cores()
     return Request(**given)
-
-
-def usable_cores() -> int:
-    """Count the cores that this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _seconds(name: str, value: Any) -> float:
