@@ -15,6 +15,7 @@ from clew.search.goals import BEST, CHECK, COUNT, ESTIMATE, FIRST, LAYERS, REACH
 from clew.search.plain import plain_search
 from clew.search.protocol import Search, StepSearch
 from clew.search.request import Keywords, Request, make_request
+from clew.search.slips.members import refuse_slips
 from clew.search.tree.estimate import Survey
 
 AnyProblem = Problem[Any, Any]
@@ -106,7 +107,7 @@ def estimate(problem: AnyProblem, *, probes: int | None = None, **keywords: Unpa
 
     request = make_request(ESTIMATE, keywords, probes=probes)
     survey = Survey(model_of(problem, request))
-    probed = Run(StepSearch(survey.steps, "python"), replace(request, checkpoint=None)).complete()
+    probed = Run(StepSearch(survey.steps, "python"), replace(request, checkpoint=None), survey.problem).complete()
     nodes = survey.nodes.interval()
     time_left = None if request.time_limit is None else max(0.0, request.time_limit - probed.seconds)
     counting = replace(request, goal=COUNT, time_limit=time_left, node_limit=None)
@@ -136,8 +137,10 @@ def audit_of(problem: AnyProblem, keywords: Keywords) -> tuple[list[Fault], Resu
     from clew.search.check.audit import audit
 
     faults: list[Fault] = []
-    model = model_of(problem, make_request(default_goal(problem), keywords))
-    return faults, Run(StepSearch(partial(audit, model, faults), "python"), make_request(CHECK, keywords)).complete()
+    request = make_request(CHECK, keywords)
+    is_builtin = isinstance(problem, Builtin) and is_unchanged(problem)
+    model = model_of(problem, replace(request, goal=default_goal(problem)) if is_builtin else request)
+    return faults, Run(StepSearch(partial(audit, model, faults), "python"), request, model).complete()
 
 
 def default_goal(problem: AnyProblem) -> Goal:
@@ -153,7 +156,9 @@ def default_goal(problem: AnyProblem) -> Goal:
 
 
 def accepts(problem: AnyProblem, goal: Goal) -> bool:
-    """Say whether a goal suits a problem."""
+    """Say whether a goal suits a problem. A slip in a user's class is left for the verb itself to report."""
+    if not (isinstance(problem, Builtin) and is_unchanged(problem)):
+        return goal is not BEST or overrides(problem, "value")
     try:
         model_of(problem, Request(goal, engine="python"))
     except InputError:
@@ -206,8 +211,8 @@ def _vet(problem: AnyProblem, request: Request) -> Builtin[Any, Any] | None:
     name = type(problem).__name__
     if builtin is not None:
         builtin._check(request)
-    elif request.goal is BEST and not overrides(problem, "value"):
-        raise InputError(f"{name} must define value(self, state), which `best` needs")
+    else:
+        refuse_slips(problem, request.goal)
     if request.unique and not request.goal.in_graph and (builtin is None or not builtin._has_symmetry()):
         raise InputError(f"`unique` does not apply to `{request.goal}` on {name}, which has no symmetry to divide by")
     return builtin

@@ -124,6 +124,13 @@ def test_bad_input_gets_a_message(cli, write, arguments, message):
     assert message in err
 
 
+def test_a_misspelt_is_solution_is_pointed_out(cli, tmp_path):
+    path = tmp_path / "typo.py"
+    path.write_text("import clew\nclass Typo(clew.Problem):\n root = lambda _: 0\n children = lambda *_: ()\n")
+    assert "line 2: Typo must define is_solution" in cli("run", path, "--count").err
+    assert not cli("run", path, "--layers").err
+
+
 @pytest.mark.parametrize("command", ["subsets a b", "subset-sum 1 1 1 1 --target 1"])
 def test_a_resumed_list_says_what_it_leaves_out(cli, tmp_path, command):
     arguments = [*command.split(), "--all", "--checkpoint", tmp_path / "list.ckpt"]

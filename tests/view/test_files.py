@@ -79,6 +79,9 @@ def test_a_huge_svg_stays_on_a_page(saved):
         def children(self, depth):
             return [("on", depth + 1)] if depth < 5000 else []
 
+        def is_solution(self, state):
+            return False
+
     for trace in (clew.trace(Queens(7), "count"), clew.trace(Chain())):
         picture = ElementTree.fromstring(saved(trace, "svg"))
         assert max(int(picture.get("width")), int(picture.get("height"))) < 1600

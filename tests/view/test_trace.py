@@ -144,6 +144,9 @@ def test_each_node_is_kept_as_it_was_when_visited():
         def label(self, chosen):
             return "".join(chosen)
 
+        def is_solution(self, state):
+            return False
+
     nodes = clew.trace(Scratch(), "count").nodes
     assert [node.label for node in nodes] == ["", "a", "aa", "ab", "b", "ba", "bb"]
     assert (nodes[3].edge, nodes[3].mark) == ("b", "['a', 'b']")
@@ -254,6 +257,9 @@ def test_mistakes_name_the_users_class_and_not_the_spy():
 
         def children(self, state):
             yield 5
+
+        def is_solution(self, state):
+            return False
 
     with pytest.raises(clew.InputError, match=r"Careless\.children must yield"):
         clew.trace(Careless())

@@ -117,6 +117,9 @@ def test_a_problem_that_hangs_gets_an_answer_and_takes_few_threads(monkeypatch):
         def children(self, state):
             return []
 
+        def is_solution(self, state):
+            return False
+
     monkeypatch.setattr(guard, "WORKING_SECONDS", 0.02)
     with serving([own_exhibit(Stuck(), nullcontext)]) as address, httpx.Client(trust_env=False, timeout=90) as client:
         try:

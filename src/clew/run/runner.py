@@ -36,7 +36,7 @@ TRIFLING_BYTES = 32_000_000
 class Run:
     """One search from start to end. To the search, this is its `Control` and its `Waiter`.
 
-    `problem` is only passed on to the result, for its picture. A `quiet` run does not warn when it is cut short.
+    `problem` serves only to draw the result and to explain an error. A `quiet` run does not warn when cut short.
     """
 
     def __init__(self, search: Search, request: Request, problem: object = None, *, quiet: bool = False) -> None:
@@ -79,6 +79,11 @@ class Run:
             self.status, self._stop_reason = Status.MEMORY_LIMIT, "the system refused more memory"
         except KeyboardInterrupt:
             self.status = Status.INTERRUPTED
+        except Exception as error:
+            from clew.search.slips.yields import blame_yield
+
+            blame_yield(self.problem, error)
+            raise
         finally:
             self._ended = perf_counter()
             self._hide_bar()

@@ -1,11 +1,23 @@
 """Calling `children`, with its mistakes explained."""
 
 from collections.abc import Iterator
-from types import CodeType
 from typing import Any
 
 from clew.errors import InputError
 from clew.problem import Problem
+from clew.search.bytecode import code_of, doubtful_yields, place
+
+
+class NotAPair(InputError):
+    """`children` gave something other than `(move, child)`."""
+
+    @classmethod
+    def of(cls, problem: Problem[Any, Any], cause: str, where: str = "") -> "NotAPair":
+        """Unless `where` says, name the one `yield` that can be at fault, or else the method."""
+        if not where and (code := code_of(problem.children)):
+            lines = doubtful_yields(code)
+            where = place(code, lines.pop() if len(lines) == 1 else None)
+        return cls(f"{where}{type(problem).__name__}.children must yield (move, child) pairs, but {cause}")
 
 
 def open_children(problem: Problem[Any, Any], state: Any) -> Iterator[Any]:
@@ -14,7 +26,7 @@ def open_children(problem: Problem[Any, Any], state: Any) -> Iterator[Any]:
     try:
         return iter(children)
     except TypeError:
-        raise _misshapen(problem, f"it returned {children!r}") from None
+        raise NotAPair.of(problem, f"it returned {children!r}") from None
 
 
 def unpack(problem: Problem[Any, Any], step: Any) -> tuple[Any, Any]:
@@ -22,11 +34,5 @@ def unpack(problem: Problem[Any, Any], step: Any) -> tuple[Any, Any]:
     try:
         move, child = step
     except (TypeError, ValueError):
-        raise _misshapen(problem, f"it gave {step!r}") from None
+        raise NotAPair.of(problem, f"it gave {step!r}") from None
     return move, child
-
-
-def _misshapen(problem: Problem[Any, Any], cause: str) -> InputError:
-    code: CodeType | None = getattr(problem.children, "__code__", None)
-    place = f"{code.co_filename}, line {code.co_firstlineno}: " if code else ""
-    return InputError(f"{place}{type(problem).__name__}.children must yield (move, child) pairs, but {cause}")

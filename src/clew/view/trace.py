@@ -96,7 +96,7 @@ def record(problem: Problem[Any, Any], request: Request) -> Trace:
         order = "depth" if request.goal.lists else "cost" if spy.by_cost else "breadth"
     else:
         spy, order = TreeSpy(model, request.goal, scene.look), "tree"
-    result = Run(plain_search(spy, request), request, quiet=True).complete()
+    result = Run(plain_search(spy, request), request, model, quiet=True).complete()
     exhausted = result.status is Status.COMPLETE and not (request.goal.ends_at_solution and result.count)
     steps = spy.story(exhausted) or [Step(Event.START, 0)]
     nodes = spy.nodes or [Node(-1, 0, *scene.look(model.root(), None, 0))]

@@ -42,6 +42,9 @@ class Line(clew.Problem):
         if place == self.source:
             yield "jump", self.target
 
+    def is_solution(self, state):
+        return False
+
 
 def faults_of(problem):
     """The graph's share of `clew.check`, without the other processes that the rest of it starts."""
@@ -124,6 +127,9 @@ class Trap(clew.Problem):
         if corner < 0 and self.roomy:
             yield "pace", -3 - corner
 
+    def is_solution(self, state):
+        return False
+
 
 def test_a_pit_that_leads_back_to_no_landmark_is_not_counted_twice(tmp_path):
     for way in ways(tmp_path)[:3]:
@@ -149,6 +155,9 @@ class Lists(clew.Problem):
 
     def children(self, state):
         yield "next", [(state[0] + 1) % 3]
+
+    def is_solution(self, state):
+        return False
 
 
 class LateList(Lists):
@@ -177,6 +186,9 @@ class ByIdentity(clew.Problem):
 
     def children(self, box):
         yield "next", Box((box.number + 1) % 3)
+
+    def is_solution(self, state):
+        return False
 
 
 class SameBox(ByIdentity):

@@ -1,0 +1,1 @@
+"""Slips of the pen in a problem's class, each refused with its file and line."""

@@ -1,0 +1,82 @@
+"""Finding the `yield` that lacks its move, once a search has failed.
+
+Where a state is itself a pair, such a `yield` unpacks well, and it is the user's own code that fails on the half
+state. No search can afford to look at each child's shape, so the top of the tree is walked again afterwards.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from numbers import Number
+from typing import Any
+
+from clew.errors import InputError
+from clew.problem import Problem
+from clew.search.bytecode import place
+from clew.search.children import NotAPair, unpack
+from clew.search.tree.branch import Descent, Path
+
+MOST_NODES = 300
+MOST_CHILDREN = 100
+# What half a state does to code that expects a whole one. A refusal to compile is a `ValueError` too.
+_SYMPTOMS = (TypeError, ValueError, LookupError, AttributeError)
+
+
+def blame_yield(problem: object, error: Exception) -> None:
+    """Raise an `InputError` if a `yield` without its move can be shown to lie behind `error`."""
+    if not isinstance(problem, Problem) or not isinstance(error, _SYMPTOMS):
+        return
+    slip = None
+    with suppress(Exception):  # Whatever else goes wrong, the search's own error is the one to report.
+        root = problem.root()
+        if isinstance(error, NotAPair) or (isinstance(root, tuple | list | str) and len(root) == 2):
+            slip = next(_slips(problem), None)
+    if slip:
+        raise slip from (None if isinstance(error, InputError) else error)
+
+
+def _slips(problem: Problem[Any, Any]) -> Iterator[InputError]:
+    paths: deque[Path] = deque([()])
+    for _ in range(MOST_NODES):
+        descent = Descent(problem, paths.popleft())
+        try:
+            children, shape = iter(problem.children(descent.state)), _shape(descent.state)
+            for index, step in enumerate(islice(children, MOST_CHILDREN)):
+                try:
+                    child = unpack(problem, step)[1]
+                except NotAPair:
+                    yield NotAPair.of(problem, f"it gave {step!r}", _place_of_yield(children))
+                looks_whole = _shape(step) == shape != _shape(child)
+                if looks_whole and _fails_on(problem, child) and not _fails_on(problem, step):
+                    cause = f"it gave {step!r}, which is a state without its move"
+                    yield NotAPair.of(problem, cause, _place_of_yield(children))
+                if problem.promising(child):
+                    paths.append((*descent.path, index))
+        finally:
+            for level in reversed(descent.levels):  # This undoes the marks.
+                deque(islice(level, MOST_CHILDREN), maxlen=0)
+
+
+def _shape(state: Any) -> Any:
+    parts = state if isinstance(state, tuple | list) else ()
+    size = len(state) if isinstance(state, str) else len(parts)
+    return type(state), size, [Number if isinstance(part, Number) else type(part) for part in parts]
+
+
+def _fails_on(problem: Problem[Any, Any], state: Any) -> bool:
+    try:
+        if problem.promising(state):
+            problem.is_solution(state)
+            deque(islice(problem.children(state), MOST_CHILDREN), maxlen=0)
+    except _SYMPTOMS:
+        return True
+    return False
+
+
+def _place_of_yield(children: Any) -> str:
+    """Say where a generator is suspended, or the one that it delegates to."""
+    while hasattr(getattr(children, "gi_yieldfrom", None), "gi_frame"):
+        children = children.gi_yieldfrom
+    frame = getattr(children, "gi_frame", None)
+    return place(frame.f_code, frame.f_lineno) if frame else ""
