@@ -9,6 +9,7 @@ from clew.problem import Problem, is_graph, overrides, validate
 from clew.result import Estimate, Layers, Result
 from clew.run.runner import Run
 from clew.run.stream import Stream
+from clew.run.understudy import UnderstudiedRun, may_have_understudy
 from clew.search.builtin import Builtin, is_unchanged
 from clew.search.check.fault import Fault
 from clew.search.goals import BEST, CHECK, COUNT, ESTIMATE, FIRST, LAYERS, REACHABLE, SHORTEST, SOLUTIONS, Goal
@@ -176,7 +177,8 @@ def _prepare(problem: AnyProblem, request: Request) -> Run:
     if request.executor is not None and request.goal.in_graph:
         warn(f"`{request.goal}` does not split into tasks, so it runs in this process and not on the executor")
     if request.checkpoint is None:
-        return Run(choose(problem, request), request, problem)
+        search = choose(problem, request)
+        return (UnderstudiedRun if may_have_understudy(search, request) else Run)(search, request, problem)
     from clew.run.checkpoint import saved_by_specialist
     from clew.run.resumable import ResumableRun
 
@@ -184,10 +186,10 @@ def _prepare(problem: AnyProblem, request: Request) -> Run:
         raise InputError("`reachable` cannot be resumed, so it takes no checkpoint: `layers` can")
     # Only the sort of engine that saved a search can read its tasks, whatever auto would choose today.
     specialist = saved_by_specialist(request.checkpoint) if request.engine == "auto" else None
-    search = plain_search(model_of(problem, request), request) if specialist is False else None
+    saver = plain_search(model_of(problem, request), request) if specialist is False else None
     if specialist and isinstance(problem, Builtin):
-        search = _specialist(problem, replace(request, engine="specialist"))
-    return ResumableRun(search or choose(problem, request), request, problem, request.checkpoint)
+        saver = _specialist(problem, replace(request, engine="specialist"))
+    return ResumableRun(saver or choose(problem, request), request, problem, request.checkpoint)
 
 
 def choose(problem: AnyProblem, request: Request) -> Search:

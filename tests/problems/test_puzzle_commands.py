@@ -118,12 +118,12 @@ def test_bad_input(cli, arguments, message):
 def test_a_small_search_needs_no_numba_and_many_searches_get_it():
     code = f"""
 import sys, clew
-from clew.kernels import tiers
 from clew.problems import Maze, Route, RushHour, SlidingBlocks
 for problem in Maze("S./.G"), Route([(1, 2)], 1, 2), RushHour("{JAM}"), SlidingBlocks("A../..."):
     assert clew.shortest(problem).engine == "specialist"
 assert "numba" not in sys.modules and "numpy" not in sys.modules
-tiers.PATIENCE_SECONDS = 1e-9
-assert clew.shortest(Route([(1, 2)], 1, 2)).value == 1 and "numba" in sys.modules
+route = Route([(stop, stop + 1) for stop in range(2000)], 0, 2000)
+while "numba" not in sys.modules:
+    assert clew.shortest(route).value == 2000
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -5,10 +5,11 @@ from collections import Counter
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from clew.kernels import tiers
 from clew.problems.maze.solver import kernel as maze_kernel
 from clew.problems.route.solver import kernel as route_kernel
 from clew.problems.sliding.solver import kernel as sliding_kernel
+from clew.search import tiered
+from clew.search.tiering import Tier
 
 THOROUGH = bool(os.environ.get("CLEW_THOROUGH"))
 HENG_DAO_LI_MA = "HAAI/HAAI/JBBK/JNOK/P..Q"
@@ -32,15 +33,15 @@ def seeds(quick):
 @contextmanager
 def interpreted():
     """Keep the specialists' kernels in plain Python, with steps so small that every search is resumed often."""
-    saved = [(kernel, kernel.compiled, kernel.seconds) for kernel in KERNELS]
+    saved = [(kernel, kernel.compiled) for kernel in KERNELS]
     for kernel in KERNELS:
         kernel.compiled = None
     try:
-        with patch.object(tiers, "PATIENCE_SECONDS", float("inf")), patch.object(tiers, "SPEED_UP", 20_000):
+        with patch.object(Tier, "is_due", return_value=False), patch.object(tiered, "SPEED_UP", 20_000):
             yield
     finally:
-        for kernel, compiled, seconds in saved:
-            kernel.compiled, kernel.seconds = compiled, seconds
+        for kernel, compiled in saved:
+            kernel.compiled = compiled
 
 
 def shifted(cells, down, right):

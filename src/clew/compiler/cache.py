@@ -51,5 +51,16 @@ def write(name: str, content: bytes) -> None:
                 entry.unlink()
 
 
+def is_writable() -> bool:
+    import tempfile
+
+    try:
+        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder()).close()
+    except OSError:
+        return False
+    return True
+
+
 def _seal(name: str, content: bytes) -> bytes:
     return hashlib.sha256(name.encode() + content).digest()

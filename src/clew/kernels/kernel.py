@@ -7,6 +7,7 @@ import pickle
 import sys
 from collections.abc import Callable
 from functools import partial
+from pkgutil import resolve_name
 from typing import Any, TypeVar, cast
 
 import llvmlite
@@ -21,7 +22,7 @@ from numba.core.registry import CPUDispatcher
 
 from clew.compiler import cache
 from clew.kernels.ingredients import describe
-from clew.kernels.patience import patiently
+from clew.kernels.patience import patiently, waiter
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -53,6 +54,11 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
         self._cache = _KernelCache(self)
 
     def _compile_for_args(self, *arguments: Any) -> Any:
+        """Numba calls this for types that are new to the kernel. Another process compiles what the cache lacks."""
+        runner, signature = waiter.get(), tuple(map(self.typeof_pyval, arguments))
+        is_named = getattr(sys.modules.get(self.__module__), self.__name__, None) is self
+        if runner is not None and is_named and not self._cache.holds(signature):
+            runner.wait_for_compiler(runner.compile(partial(_compile, f"{self.__module__}:{self.__name__}", signature)))
         return patiently(partial(super()._compile_for_args, *arguments))
 
     @global_compiler_lock  # type: ignore[untyped-decorator]
@@ -65,11 +71,18 @@ class _Kernel(CPUDispatcher):  # type: ignore[misc]
             numba.config.DISABLE_JIT = disabled
 
 
+def _compile(name: str, signature: Any) -> None:
+    resolve_name(name).compile(signature)
+
+
 class _KernelCache(NullCache):  # type: ignore[misc]
     """Takes the place of Numba's cache, which watches only the kernel's own file and trusts the bytes that it reads."""
 
     def __init__(self, dispatcher: Any) -> None:
         self._dispatcher = dispatcher
+
+    def holds(self, signature: Any) -> bool:
+        return cache.read(self._name(signature)) is not None
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         content = cache.read(self._name(signature))

@@ -22,7 +22,7 @@ class Bar:
         self._line = self._progress.add_task("", total=None)
         self._recent: deque[tuple[float, int]] = deque(maxlen=40)
 
-    def show(self, tally: Tally, seconds: float, fraction: float | None) -> None:
+    def show(self, tally: Tally, seconds: float, fraction: float | None, remark: str | None = None) -> None:
         parts = [duration(seconds), f"{tally.nodes:,} nodes"]
         if tally.layers:
             parts.append(f"depth {len(tally.layers) - 1}")
@@ -32,6 +32,8 @@ class Bar:
             parts.append(f"{tally.count:,} found")
         if fraction:
             parts[:1] = f"{int(100 * fraction)}%", f"ETA {duration(self._time_left(tally, seconds, fraction))}"
+        if remark:
+            parts.append(remark)
         text = " · ".join(part if part.isprintable() else ascii(part) for part in parts)
         signals = Signals()
         with signals.deferred():  # Interrupted while it draws, Rich cannot put the terminal back.

@@ -1,14 +1,17 @@
 """Advance a search step by step, and stop it at a limit or on Ctrl-C with what it has found."""
 
+import math
 import sys
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Future
 from functools import cached_property
+from threading import get_ident
 from time import perf_counter
 from types import GeneratorType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from clew.errors import Interrupted, warn
-from clew.kernels.patience import waiter
+from clew.kernels.patience import Job, waiter
 from clew.result import Layers, Result, Status
 from clew.run import memory, threads
 from clew.run.scheduler import Scheduler
@@ -27,8 +30,6 @@ R = TypeVar("R")
 BAR_DELAY_SECONDS = 1.0
 BAR_SECONDS = 0.25
 WEIGHING_SECONDS = 0.1
-COMPILING_SECONDS = 20.0
-QUICK_SECONDS = 0.5
 # No machine lacks this much, so a search that holds less is spared the cost of asking what is free.
 TRIFLING_BYTES = 32_000_000
 
@@ -53,6 +54,10 @@ class Run:
         self._nodes_at_start = 0
         self._resident_at_start: int | None = None
         self._bar: Bar | None = None
+        self._thread = 0
+        # The latest job that this search gave the compiling process, and the latest that it cannot go on without.
+        self.compiling: Future[bool] | None = None
+        self.awaited: Future[bool] | None = None
 
     def complete(self) -> Result:
         """Run to the end or to a limit."""
@@ -120,6 +125,10 @@ class Run:
         return (self._ended or perf_counter()) - self._started if self._started else 0.0
 
     @property
+    def time_left(self) -> float:
+        return math.inf if self.request.time_limit is None else max(0.0, self.request.time_limit - self.seconds)
+
+    @property
     def nodes_left(self) -> int:
         limit = self.request.node_limit
         return UNLIMITED if limit is None else min(UNLIMITED, limit - (self.tally.nodes - self._nodes_at_start))
@@ -137,13 +146,29 @@ class Run:
         return threads.each(function, items, self.request.workers, self._check)
 
     def wait_for(self, call: Callable[[], T]) -> T:
-        self._resident_at_start = None  # The compiler's memory is not the search's.
-        return threads.finish(threads.start(call), lambda: self._check(weigh=False))
+        return self._finish(threads.start(call)) if get_ident() == self._thread else call()
 
-    def can_wait(self) -> bool:
-        # One of many quick searches must not miss its time limit for the sake of those that follow.
-        limit = self.request.time_limit
-        return limit is None or limit >= COMPILING_SECONDS or self.seconds >= QUICK_SECONDS
+    def compile(self, job: Job) -> Future[bool]:
+        from clew.run.compiling import compiler
+
+        self.compiling = compiler.submit(job)
+        return self.compiling
+
+    def wait_for_compiler(self, done: Future[bool]) -> None:
+        self.awaited = done
+        if get_ident() == self._thread:
+            self._finish(done)
+        else:
+            threads.finish(done, self._check_not_ended)
+            self._check_not_ended()
+
+    def _finish(self, future: Future[T]) -> T:
+        self._resident_at_start = None  # The compiler's memory is not the search's.
+        return threads.finish(future, lambda: self._check(weigh=False))
+
+    def _check_not_ended(self) -> None:
+        if self._ended:  # A worker that the search has left behind must not hold up the program's exit.
+            raise Stop(self.status)
 
     def _take_steps(self, steps: Steps) -> Generator[Sequence[Any], None, None]:
         self._check()
@@ -159,7 +184,7 @@ class Run:
             self._check()
 
     def _step(self, steps: Steps) -> Sequence[Any] | None:
-        token = waiter.set(self)
+        self._thread, token = get_ident(), waiter.set(self)
         try:
             return next(steps, None)
         finally:
@@ -192,7 +217,12 @@ class Run:
         from clew.run.progress import Bar
 
         self._bar = self._bar or Bar()
-        self._bar.show(self.tally, self.seconds, self.fraction() if self.fraction else None)
+        self._bar.show(self.tally, self.seconds, self.fraction() if self.fraction else None, self._remark())
+
+    def _remark(self) -> str | None:
+        if self.awaited and not self.awaited.done():
+            return "waiting for the compiler, this once"
+        return "compiling in the background" if self.compiling and not self.compiling.done() else None
 
     def _hide_bar(self) -> None:
         if self._bar:

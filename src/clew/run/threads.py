@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from contextvars import copy_context
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
@@ -28,7 +29,10 @@ if hasattr(os, "register_at_fork"):  # A forked process has none of its parent's
 
 
 def start(call: Callable[[], T]) -> Future[T]:
-    """Make `call` on a daemon thread, which a user's endless loop cannot keep the process alive with."""
+    """Make `call` on a daemon thread, which a user's endless loop cannot keep the process alive with.
+
+    The call sees the caller's context variables, such as the precision of `decimal`.
+    """
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
     _unfinished.add(future)
@@ -37,7 +41,7 @@ def start(call: Callable[[], T]) -> Future[T]:
     except IndexError:
         inbox = SimpleQueue()
         threading.Thread(target=_serve, args=(inbox,), name="clew", daemon=True).start()
-    inbox.put((call, future))
+    inbox.put((partial(copy_context().run, call), future))
     return future
 
 

@@ -8,7 +8,6 @@ from collections.abc import Generator
 from importlib import import_module
 from time import thread_time
 from typing import Any
-from weakref import WeakSet
 
 from clew.compiler.refusal import Ground, Refusal
 from clew.errors import InputError, warn
@@ -21,10 +20,9 @@ from clew.search.graph.progress import Progress
 from clew.search.graph.records import Flattener, Unpackable
 from clew.search.graph.saving import Saved
 from clew.search.graph.space import STATES_JUDGED, Space, UnexplainedFault
+from clew.search.graph.tiers import Growth, tier_of
 from clew.search.protocol import Control, Steps
 
-# About what it takes to load the compiled engine.
-SECONDS_BEFORE_COMPILING = 0.5
 # The packed engine spends about this on a layer however thin, so a long corridor is better left to the interpreter.
 SECONDS_PER_LAYER = 0.0005
 # What the interpreter holds for a typical state.
@@ -33,9 +31,7 @@ BYTES_PER_STATE = 300
 MANY_STATES = 100_000
 
 Attempt = Generator[Any, None, bool]
-
-# Searches of these classes have run compiled in this process, so moving over costs next to nothing.
-_compiled_before: WeakSet[type] = WeakSet()
+_END = object()
 
 
 def graph_steps(problem: Problem[Any, Any], control: Control) -> Steps:
@@ -86,11 +82,11 @@ class _Engines:
 
     def _interpret_a_while(self) -> Attempt:
         progress, limit = self.progress, self.request.memory_limit
-        patience = 0 if type(self.space.problem) in _compiled_before else SECONDS_BEFORE_COMPILING
+        tier, fraction = tier_of(self.space), Growth(progress).fraction
         started, first_depth = thread_time(), progress.depth
-        for _ in self.interpreter:
-            is_slow = thread_time() - started > max(patience, SECONDS_PER_LAYER * (progress.depth - first_depth))
-            if is_slow or (limit and progress.tally.nodes * BYTES_PER_STATE > limit / 2):
+        while tier.interpret(next, self.interpreter, _END) is not _END:
+            is_wide = thread_time() - started > SECONDS_PER_LAYER * (progress.depth - first_depth)
+            if (is_wide and tier.is_due(fraction)) or (limit and progress.tally.nodes * BYTES_PER_STATE > limit / 2):
                 return False
             yield
         return True
@@ -105,9 +101,9 @@ class _Engines:
                 raise InputError(f"{space.name} cannot be compiled: {refusal}") from None
             self._explain(refusal)
             return False
+        tier_of(space).wait()
         self.control.engine = "compiled"
         self._restart(self.saved)
-        _compiled_before.add(type(space.problem))
         try:
             if space.weighted:
                 return (yield from self._attempt(_load("cheapest").packed_cheapest(space, self.progress, expander)))

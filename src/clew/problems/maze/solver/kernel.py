@@ -9,7 +9,7 @@ Cells are numbered in reading order on a grid with a border of walls, and a step
 
 from typing import NamedTuple
 
-from clew.kernels.tiers import Integers, Tiered, unsigned
+from clew.kernels.tiers import Integers, unsigned
 from clew.problems.frontier import (
     ARRIVED,
     EXHAUSTED,
@@ -23,6 +23,7 @@ from clew.problems.frontier import (
     open_node,
 )
 from clew.problems.maze.model import DIAGONAL
+from clew.search.tiered import Tiered
 
 UP, DOWN, LEFT, RIGHT = range(4)
 

@@ -6,7 +6,7 @@ greatest drop in any height from a stop to the target is a lower bound on the ro
 
 from typing import NamedTuple
 
-from clew.kernels.tiers import Floats, Integers, Tiered, unsigned
+from clew.kernels.tiers import Floats, Integers, unsigned
 from clew.problems.frontier import (
     ARRIVED,
     EXHAUSTED,
@@ -19,6 +19,7 @@ from clew.problems.frontier import (
     must_pause,
     open_node,
 )
+from clew.search.tiered import Tiered
 
 # For each stop, two for each landmark.
 HEIGHTS = 32

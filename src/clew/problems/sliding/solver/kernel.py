@@ -11,8 +11,9 @@ written whether it is wanted or not, and the end of its queue moves on only if i
 from array import array
 from typing import NamedTuple
 
-from clew.kernels.tiers import Integers, Tiered, trailing_zeros, unsigned
+from clew.kernels.tiers import Integers, trailing_zeros, unsigned
 from clew.problems.sliding.places import NOWHERE, Places, cells_of
+from clew.search.tiered import Tiered
 
 WORD_BITS = 63
 # How many positions are expanded together.

@@ -1,0 +1,179 @@
+"""The one policy for when to compile, and when to change over from the interpreter. It imports no compiler.
+
+Code that is in the cache is loaded once the time that this is likely to save exceeds the time that it takes. Code that
+is not there is first compiled by another process, while the search goes on. What is likely to be saved is the
+search's forecast of its own rest, or else as long again as it has lasted, plus what earlier searches of this process
+have spent in the same code, since more of them are likely to follow.
+
+So the moment depends on the clock and on the cache, and nothing that a user gets may depend on the moment.
+"""
+
+import math
+import os
+import platform
+import sys
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from importlib.util import find_spec
+from pkgutil import resolve_name
+from time import thread_time
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from clew import version
+from clew.compiler import cache
+from clew.kernels.patience import Job, Waiter, waiter
+
+T = TypeVar("T")
+Fraction = Callable[[], float | None]
+
+# The prices are in seconds on an ordinary machine. Importing Numba and NumPy, and loading kernels from the cache:
+NUMBA_SECONDS, LOADING_SECONDS = 0.3, 0.03
+# The other process holds up nobody, so it starts once the likely saving is this share of its work.
+SHARE_BEFORE_COMPILING = 0.2
+# A search that may end at any solution is expected to last at most this many times longer than it has.
+LONGEST_GUESS = 2.0
+# A forecast takes some milliseconds, so the first waits this long, and the next until the search is this much older.
+FORECAST_SECONDS, FORECAST_GROWTH = 0.03, 1.3
+
+
+class Tier:
+    """Compiled code that searches can change over to. Make one for the whole process.
+
+    Args:
+        name: Tells the code from that of every other tier.
+        job: Compiles the kernels. Without it, the tier has none, and nothing of it is worth another process.
+        compile_seconds: What `job` takes with an empty cache.
+        import_seconds: What the first change-over in a process takes, beside Numba.
+        search_seconds: What every change-over takes.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        job: Job | None = None,
+        *,
+        compile_seconds: float = 0.0,
+        import_seconds: float = LOADING_SECONDS,
+        search_seconds: float = 0.0,
+    ) -> None:
+        self.name, self.job = name, job
+        self._compile_seconds, self._import_seconds = compile_seconds, import_seconds
+        self._search_seconds = search_seconds
+        self.is_loaded = False
+        self._is_cached: bool | None = None
+        self._compiling: Future[bool] | None = None
+        self._total = _Account()
+        self._accounts: WeakKeyDictionary[Waiter, _Account] = WeakKeyDictionary()
+
+    def interpret(self, step: Callable[..., T], *arguments: Any) -> T:
+        """Return `step(*arguments)`, and note its time as one that compiled code would have saved."""
+        started = thread_time()
+        outcome = step(*arguments)
+        seconds, runner = thread_time() - started, waiter.get()
+        self._total.seconds += seconds
+        if runner is not None:
+            self._account(runner).seconds += seconds
+        return outcome
+
+    def is_due(self, fraction: Fraction | None = None) -> bool:
+        """Say whether to change over now. Ask between steps.
+
+        `fraction` guesses the share of the search that is done, if better than the one for the ETA. An engine that the
+        user asked for by name is due at once.
+        """
+        if self.is_loaded and not self._search_seconds:
+            return True
+        runner = waiter.get()
+        if runner is not None and runner.request.engine != "auto":
+            self.wait()
+        elif self._pays(runner, fraction):
+            self.is_loaded = True
+        else:
+            return False
+        return True
+
+    def wait(self) -> None:
+        """Have the code compiled, for a search that will not go on without it."""
+        runner = waiter.get()
+        if runner is not None and not self.is_loaded and not self._can_load():
+            runner.wait_for_compiler(self._compile(runner))
+        self.is_loaded = True
+
+    def _pays(self, runner: Waiter | None, fraction: Fraction | None) -> bool:
+        account = self._total if runner is None else self._account(runner)
+        ahead = account.seconds if runner is None else min(account.ahead(runner, fraction), runner.time_left)
+        saving = self._total.seconds - account.seconds + ahead - self._search_seconds
+        price = 0.0 if self.is_loaded else self._import_seconds + NUMBA_SECONDS * self._must_import_numba()
+        if ahead < self._search_seconds or saving < price:
+            return False
+        if not self.is_loaded and not self._can_load():
+            if runner is not None and saving >= SHARE_BEFORE_COMPILING * self._compile_seconds:
+                if not (compiling := self._compile(runner)).done():
+                    return False
+                self._is_cached = compiling.result()
+            price += 0.0 if self._is_cached else self._compile_seconds  # This process must do it.
+        # One of many quick searches must not miss its time limit for the sake of those that follow.
+        return saving >= price and (runner is None or runner.time_left > 2 * price)
+
+    def _account(self, runner: Waiter) -> "_Account":
+        return self._accounts.get(runner) or self._accounts.setdefault(runner, _Account())
+
+    def _must_import_numba(self) -> bool:
+        return self.job is not None and "numba" not in sys.modules
+
+    def _can_load(self) -> bool:
+        if self._is_cached is None:
+            self._is_cached = self.job is None or cache.read(_receipt(self.name)) is not None
+        return self._is_cached
+
+    def _compile(self, runner: Waiter) -> Future[bool]:
+        assert self.job is not None
+        if self._compiling is None:
+            self._compiling = runner.compile(partial(_compile_and_sign, self.job, _receipt(self.name)))
+        return self._compiling
+
+
+class _Account:
+    """The seconds that have been interpreted, and a guess at those to come."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self._next_forecast = FORECAST_SECONDS
+        self._foreseen: float | None = None
+
+    def ahead(self, runner: Waiter, fraction: Fraction | None) -> float:
+        if self.seconds >= self._next_forecast and (fraction := fraction or runner.fraction):
+            self._next_forecast = self.seconds * FORECAST_GROWTH
+            done = fraction()
+            self._foreseen = self.seconds / done if done else None
+        if self._foreseen is None:
+            return self.seconds
+        longest = math.inf if runner.request.goal.counts else LONGEST_GUESS * self.seconds
+        # Forecasts of skewed searches fall short time after time, so age alone counts for something.
+        return max(min(self._foreseen - self.seconds, longest), self.seconds / 4)
+
+
+def rehearsal(verb: str, problem: object, **keywords: Any) -> Job:
+    """Return the job that compiles whatever a small search needs. Name an `engine` among the keywords."""
+    return partial(_rehearse, verb, problem, keywords)
+
+
+def _rehearse(verb: str, problem: object, keywords: dict[str, Any]) -> None:
+    resolve_name(f"clew:{verb}")(problem, **keywords)
+
+
+def _compile_and_sign(job: Job, receipt: str) -> None:
+    job()
+    cache.write(receipt, b"")
+
+
+def _receipt(name: str) -> str:
+    """Name the entry which says that a tier's kernels are cached, since to look for them would take Numba.
+
+    It is only a hint: if it is wrong, the search waits for the kernels that are missing.
+    """
+    numba = find_spec("numba")
+    installed = [(file, os.path.getmtime(file)) for file in (version.__file__, numba and numba.origin) if file]
+    return cache.entry_name("receipt", f"{name} {platform.node()} {sys.version} {installed}")
