@@ -77,7 +77,7 @@ def test_children_of_the_wrong_shape_are_explained(verb, children, cause):
         (lambda: clew.count(8), "expected a clew.Problem"),
         (lambda: clew.count(clew.Problem()), "must define root"),
         (lambda: clew.best(Queens(3)), "must define value"),
-        (lambda: clew.best(Subsets("ab")), "use first, solutions, count"),
+        (lambda: clew.best(Subsets("ab")), "use solutions, first, count"),
         (lambda: clew.count(Queens(4), unique=True), "no symmetry"),
         (lambda: clew.count(Queens(4), engine="specialist"), "no specialist"),
     ],

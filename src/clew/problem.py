@@ -7,6 +7,7 @@ below the *root* form a tree, or a graph if several paths lead to one state.
 import inspect
 from collections.abc import Hashable, Iterable
 from operator import attrgetter
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from clew.errors import InputError
@@ -31,6 +32,18 @@ METHODS = frozenset(
 )
 FLAGS = frozenset({"expand_solutions", "minimize", "reversible", "graded"})
 _methods_of = attrgetter(*METHODS)
+
+
+class _GivesWay:
+    """A method that a subclass may hide with a field. A dataclass does not take it for that field's default."""
+
+    def __init__(self, method: Any) -> None:
+        self.method = method
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        if any(self.method.__name__ in inspect.get_annotations(kind) for kind in owner.__mro__):
+            raise AttributeError(self.method.__name__)
+        return self.method.__get__(instance, owner)
 
 
 class Problem(Generic[State, Move]):
@@ -107,7 +120,14 @@ class Problem(Generic[State, Move]):
         """Return a node's text in pictures, or `None` to show its move."""
         return None
 
+    def why(self, state: State, /) -> str:
+        """Say why a state is not promising, for pictures. By default, give the condition that decided."""
+        from clew.conditions import judged
+
+        return judged(self.promising, state)[1]
+
     if not TYPE_CHECKING:
+        why = _GivesWay(why)
 
         def __init_subclass__(cls, **keywords: Any) -> None:
             # Caught here because `dataclass` would take the inherited method for the field's default.
@@ -119,6 +139,12 @@ class Problem(Generic[State, Move]):
 def overrides(problem: Problem[Any, Any], method: str) -> bool:
     """Say whether the problem has a `method` of its own."""
     return getattr(getattr(problem, method), "__func__", None) is not getattr(Problem, method)
+
+
+def has_hook(problem: Problem[Any, Any], name: str) -> bool:
+    """As `overrides`, for a method whose name a class is free to use for a field."""
+    is_method = isinstance(inspect.getattr_static(problem, name, None), FunctionType | staticmethod | classmethod)
+    return is_method and name not in getattr(problem, "__dict__", ())
 
 
 def is_graph(problem: Problem[Any, Any]) -> bool:

@@ -53,7 +53,8 @@ def test_layout_keeps_order_and_room_and_centres_parents(reaches):
 def test_svg_of_four_queens(saved):
     nodes = nodes_in(saved(clew.trace(Queens(4)), "svg"))
     assert Counter(node.get("class") for node in nodes) == {"node entered": 8, "node pruned": 18, "node solution": 1}
-    assert ["".join(node.itertext()) for node in nodes[:5]] == ["start", "0,0", "1,0", "1,1", "1,2"]
+    assert [node.findtext(f"{SVG}text") for node in nodes[:5]] == ["start", "a4", "a3", "b3", "c3"]
+    assert all(node.findtext(f"{SVG}title") for node in nodes if node.get("class") == "node pruned")
 
 
 def test_kinds_of_node_differ_in_shape(saved):
@@ -71,7 +72,7 @@ def test_a_large_svg_folds_failures_and_accounts_for_every_node(saved):
     assert len(nodes) + sum(folded) == 877
 
 
-def test_a_huge_svg_stays_on_a_page(saved):
+def test_an_svg_fits_a_slide(saved):
     class Chain(clew.Problem):
         def root(self):
             return 0
@@ -79,12 +80,9 @@ def test_a_huge_svg_stays_on_a_page(saved):
         def children(self, depth):
             return [("on", depth + 1)] if depth < 5000 else []
 
-        def is_solution(self, state):
-            return False
-
-    for trace in (clew.trace(Queens(7), "count"), clew.trace(Chain())):
+    for trace in (clew.trace(Queens(7), "count"), clew.trace(Chain(), "layers"), clew.trace(Queens(5), "count")):
         picture = ElementTree.fromstring(saved(trace, "svg"))
-        assert max(int(picture.get("width")), int(picture.get("height"))) < 1600
+        assert int(picture.get("width")) <= 1280 and int(picture.get("height")) <= 720
 
 
 def test_dot_holds_the_whole_tree(saved):
@@ -138,6 +136,8 @@ def test_version_1_is_still_what_is_written(saved):
     sample = json.loads(Path(__file__).with_name("trace-version-1.json").read_text())
     written = json.loads(saved(clew.trace(KNAPSACK), "json"))
     assert sample["version"] == 1
+    for node in written["nodes"]:  # Keys may be added within a version.
+        node.pop("why", None)
     assert {key: written[key] for key in sample} == sample
 
 

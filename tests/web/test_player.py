@@ -26,7 +26,7 @@ def test_scrubbing_keeps_board_tree_code_and_counts_in_step(page, visit):
     expect(narration).to_have_text("Found a solution after 27 nodes.")
     expect(nodes).to_have_count(27)
     page.get_by_role("slider", name="Step").fill("3")
-    expect(narration).to_contain_text("Square 1,1 is not promising")
+    expect(narration).to_contain_text("b3 is attacked by a4")
     expect(nodes).to_have_count(4)
     expect(page.locator(".board .queen")).to_have_count(2)
     expect(page.locator(".board .ray")).to_have_count(1)

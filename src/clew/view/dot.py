@@ -24,7 +24,8 @@ def tree_dot(trace: Recording) -> str:
     for number, node in enumerate(shown_nodes(trace)):
         ink = INKS[node.kind]
         colours = f'color="{ink.line}", fillcolor="{ink.fill}", fontcolor="{ink.text}"'
-        lines.append(f"  n{number} [label={_quoted(node.label)}, class={node.kind}, {_SHAPES[node.kind]}, {colours}];")
+        texts = f"label={_quoted(node.label)}" + (f", tooltip={_quoted(node.why)}" if node.why else "")
+        lines.append(f"  n{number} [{texts}, class={node.kind}, {_SHAPES[node.kind]}, {colours}];")
         if number:
             thread = f', color="{INKS[Kind.SOLUTION].line}", penwidth=2' if node.on_thread else ""
             lines.append(f"  n{node.parent} -> n{number} [label={_quoted(node.edge and f' {node.edge}')}{thread}];")

@@ -47,6 +47,7 @@ class Shown(NamedTuple):
     hidden: int
     bounded: bool
     on_thread: bool
+    why: str
 
 
 def shown_nodes(trace: Recording, *, fold: bool = False) -> list[Shown]:
@@ -67,7 +68,7 @@ def shown_nodes(trace: Recording, *, fold: bool = False) -> list[Shown]:
             hidden = below[number] if fold and number not in unfolded else 0
             kind = BEATEN if number in beaten else trace.kinds[number]
             label = f"{node.label}\n{node.bound or node.value}" if trace.order == "cost" else node.label
-            facts = (kind, label, node.edge, hidden, number in bounded, number in thread)
+            facts = (kind, label, node.edge, hidden, number in bounded, number in thread, node.why)
             shown.append(Shown(places[node.parent], node.depth, *facts))
     return shown
 

@@ -93,6 +93,6 @@ class Recording:
 
 
 def _row(node: Node) -> dict[str, Any]:
-    optional = {"edge": node.edge, "mark": node.mark, "value": node.value, "bound": node.bound, "answer": node.answer}
-    given = {name: value for name, value in optional.items() if value not in (None, "")}
+    optional = ("edge", "mark", "value", "bound", "answer", "why")
+    given = {name: value for name in optional if (value := getattr(node, name)) not in (None, "")}
     return {"parent": node.parent, "step": node.step, "label": node.label, **given}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from clew.problem import Problem
+from clew.problem import Problem, has_hook, overrides
 from clew.result import Result
 from clew.search.builtin import Builtin
 from clew.search.trace.record import Look, brief, shortened
@@ -28,7 +28,10 @@ class Scene:
         return True
 
     def board(self) -> dict[str, Any]:
-        """Return what never changes, as plain data. Its `kind` names a board, and its `noun` what a label is."""
+        """Return what never changes, as plain data.
+
+        Its `kind` names a board, its `noun` says what a label is, and its `target` is the mark of a graph's goal.
+        """
         return {"kind": "text"}
 
     def levels(self) -> list[str]:
@@ -52,6 +55,28 @@ class Scene:
     def mark(self, state: Any, move: Any, depth: int) -> Any:
         return text(brief(state), keep="\n")
 
+    def judge(self, state: Any) -> tuple[bool, str]:
+        """Call `promising` once, and if it fails, say why."""
+        if type(self).why is Scene.why and not has_hook(self.model, "why") and overrides(self.model, "promising"):
+            from clew.conditions import judged
+
+            promising, why = judged(self.model.promising, state)
+            return promising, text(why)
+        return (True, "") if self.model.promising(state) else (False, text(self.why(state) or ""))
+
+    def why(self, state: Any) -> str:
+        """Say why a state is not promising."""
+        why: str = self.model.why(state)
+        return why
+
+    def dead_end(self, state: Any) -> str:
+        """Say why a promising state that has no child is no solution, if that is known."""
+        return ""
+
+    def exact_bound(self, state: Any) -> Any:
+        """Return the bound before the model rounds it down, if it does."""
+        return None
+
     def solved(self, solution: Any) -> list[Any] | None:
         """Return the marks that draw a solution as a verb returns it, if there is a board to draw it on."""
         return None
@@ -63,10 +88,18 @@ class Scene:
         return None if marks is None else result_html(result, self.board(), marks)
 
 
+class _Unstaged(Scene):
+    """A built-in that is too large for its board. It is shown through its labels, and still gives its reasons."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene.problem, scene.model)
+        vars(self).update(judge=scene.judge, dead_end=scene.dead_end)
+
+
 def scene_of(problem: Problem[Any, Any], model: Problem[Any, Any]) -> Scene:
     """Return the scene of a problem whose plain model is `model`. A built-in that was overridden has the plain one."""
     scene: Scene | None = problem._scene(model) if isinstance(problem, Builtin) else None
-    return scene if scene and scene.fits() else Scene(problem, model)
+    return Scene(problem, model) if scene is None else scene if scene.fits() else _Unstaged(scene)
 
 
 def text(value: Any, keep: str = "") -> str:

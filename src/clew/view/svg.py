@@ -23,8 +23,10 @@ from clew.view.recording import Kind, Recording
 
 # Past this many nodes, failed subtrees are folded. If that is not enough, nodes shrink to dots.
 MOST_LABELLED = 300
+# A picture is scaled down to fit this. Failed subtrees are also folded if it would shrink by more than half.
+SLIDE_WIDTH, SLIDE_HEIGHT = 1280, 720
 FONT, LINE_HEIGHT, MARGIN, HEADING = 12, 14, 28, 84
-LEAST_WIDTH, DOTS_WIDTH, DOTS_HEIGHT = 460, 1400, 640
+LEAST_WIDTH, DOTS_WIDTH, DOTS_HEIGHT = 460, 1120, 540
 MUTED, TWIG, GREEN = "#5d6472", "#a3a7b0", INKS[Kind.SOLUTION].line
 SANS, SERIF, MONO = "Helvetica, Arial, sans-serif", "Palatino, P052, Georgia, serif", "Menlo, Consolas, monospace"
 
@@ -43,7 +45,7 @@ Point = tuple[float, float]
 
 def tree_svg(trace: Recording) -> str:
     nodes = shown_nodes(trace)
-    if len(nodes) > MOST_LABELLED and trace.goal.seeks:
+    if trace.goal.seeks and (len(nodes) > MOST_LABELLED or _labelled_width(nodes) > 2 * SLIDE_WIDTH):
         folded = shown_nodes(trace, fold=True)
         nodes = folded if len(folded) <= MOST_LABELLED and any(node.on_thread for node in folded) else nodes
     labelled = len(nodes) <= MOST_LABELLED
@@ -60,8 +62,10 @@ def tree_svg(trace: Recording) -> str:
         (first_x + x * grid.across, first_y + node.depth * grid.down) for x, node in zip(columns, nodes, strict=True)
     ]
     height = math.ceil(first_y + deepest * grid.down + grid.half_height + 88)
+    scale = min(1, SLIDE_WIDTH / width, SLIDE_HEIGHT / height)
+    size = f'width="{round(width * scale)}" height="{round(height * scale)}"'
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" '
         f'role="img" font-family="{SANS}" font-size="{FONT}">',
         f"<title>{escape(trace.title)}</title><desc>{escape(trace.summary)}</desc>",
         f'<rect width="{width}" height="{height}" rx="10" fill="#ffffff"/>',
@@ -73,6 +77,11 @@ def tree_svg(trace: Recording) -> str:
         "</svg>\n",
     ]
     return "\n".join(parts)
+
+
+def _labelled_width(nodes: list[Shown]) -> float:
+    columns = max(tidy([node.parent for node in nodes]))
+    return columns * _labelled_grid(nodes, columns).across
 
 
 def _labelled_grid(nodes: list[Shown], columns: float) -> _Grid:
@@ -87,7 +96,9 @@ def _labelled_grid(nodes: list[Shown], columns: float) -> _Grid:
     across = max(across, min(1.8 * across, LEAST_WIDTH / max(columns, 1)))
     # The bars below a bounded node must clear the move on a cousin's edge.
     gap = 62 if edge and any(node.bounded for node in nodes) else 46
-    return _Grid(half_width, half_height, across, 2 * half_height + gap)
+    # A wide tree is drawn taller too, or its edges would lie flat.
+    roomy = min(3 * (2 * half_height + gap), 0.4 * across * columns / max(1, *(node.depth for node in nodes)))
+    return _Grid(half_width, half_height, across, max(2 * half_height + gap, roomy * (across * columns > SLIDE_WIDTH)))
 
 
 def _half_width(lines: list[str]) -> float:
@@ -129,7 +140,8 @@ def _node(node: Shown, grid: _Grid, aligned: bool) -> str:
     lines, foot = lines_of(node.label), grid.half_height
     style = f'text-anchor="middle" fill="{INKS[node.kind].text}"'
     style += f' font-family="{MONO}" xml:space="preserve"' if aligned else ""
-    parts = [f"<title>{escape(node.label)}</title>"] if lines != node.label.split("\n") else []
+    tooltip = "\n".join(filter(None, [node.label * (lines != node.label.split("\n")), node.why]))
+    parts = [f"<title>{escape(tooltip)}</title>"] if tooltip else []
     parts.append(_shape(node.kind, max(grid.half_width, _half_width(lines)), grid.half_height))
     parts.append(_lines(lines, (0, 0), style))
     if node.kind == Kind.PRUNED:

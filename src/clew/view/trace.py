@@ -9,7 +9,7 @@ from clew.errors import InputError, warn
 from clew.problem import Problem
 from clew.result import Status
 from clew.run.runner import Run
-from clew.search.goals import BEST, COUNT, FIRST, GOALS, GRAPH_GOALS, LAYERS, SOLUTIONS
+from clew.search.goals import BEST, COUNT, FIRST, GOALS, GRAPH_GOALS, LAYERS, SOLUTIONS, Goal
 from clew.search.plain import plain_search
 from clew.search.request import Keywords, Request, make_request
 from clew.search.trace.graph import GraphSpy
@@ -92,26 +92,29 @@ def record(problem: Problem[Any, Any], request: Request) -> Trace:
     scene = scene_of(problem, model)
     spy: TreeSpy | GraphSpy
     if request.goal.in_graph:
-        spy = GraphSpy(model, request, scene.look)
+        spy = GraphSpy(model, request, scene)
         order = "depth" if request.goal.lists else "cost" if spy.by_cost else "breadth"
     else:
-        spy, order = TreeSpy(model, request.goal, scene.look), "tree"
+        spy, order = TreeSpy(model, request.goal, scene), "tree"
     result = Run(plain_search(spy, request), request, model, quiet=True).complete()
     exhausted = result.status is Status.COMPLETE and not (request.goal.ends_at_solution and result.count)
     steps = spy.story(exhausted) or [Step(Event.START, 0)]
     nodes = spy.nodes or [Node(-1, 0, *scene.look(model.root(), None, 0))]
+    board = scene.board()
     return Trace(
         title=_title(problem),
         verb=request.goal.name,
         order=order,
         reversible=bool(model.reversible),
         status=result.status,
-        summary=printable(_summary(request, result.status, nodes, steps)),
+        summary=printable(
+            _summary(request, result.status, nodes, steps) + _arrival(request.goal, result.status, nodes, board)
+        ),
         nodes=nodes,
         steps=steps,
         levels=scene.levels()[: max(node.depth for node in nodes)] if order == "tree" else [],
         key=_cost_key(nodes[0]) if order == "cost" else scene.key(),
-        scene=scene.board(),
+        scene=board,
     )
 
 
@@ -148,3 +151,12 @@ def _summary(request: Request, status: Status, nodes: list[Node], steps: list[St
     if goal.ends_at_solution:
         return f"Found a solution after {size}."
     return f"Found {counted(len(solutions), 'solution')} in {size}."
+
+
+def _arrival(goal: Goal, status: Status, nodes: list[Node], board: dict[str, Any]) -> str:
+    """Say how a search that seeks nothing came to the mark that the board calls its `target`."""
+    if goal.seeks or board.get("target") is None:
+        return ""
+    if node := next((node for node in nodes if node.mark == board["target"]), None):
+        return f" The path that it found to the goal takes {counted(node.depth, 'step')}."
+    return " The goal was not reached." if status is Status.COMPLETE else ""

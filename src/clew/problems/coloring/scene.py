@@ -25,11 +25,23 @@ class ColoringScene(GraphScene):
     def look(self, state: Any, move: Any, depth: int) -> Look:
         if not depth:
             return Look("start")
-        clashes = [other for other in self.model.earlier[depth - 1] if state[other] == move]
-        return Look(str(move), "", [depth - 1, move, clashes])
+        return Look(str(move), "", [depth - 1, move, self._clashes(state)])
+
+    def why(self, state: Any) -> str:
+        vertex, labels = len(state) - 1, self.problem.graph.labels
+        other = self._clashes(state)[0]
+        if other == vertex:
+            return f"{labels[vertex]} has an edge to itself"
+        return f"{labels[vertex]}'s neighbour {labels[other]} has colour {state[vertex]} already"
+
+    def dead_end(self, state: Any) -> str:
+        return "there is no colour to try"
 
     def solved(self, solution: Any) -> list[Any]:
         return [[vertex, solution[label], []] for vertex, label in enumerate(self.problem.graph.labels)]
+
+    def _clashes(self, state: Any) -> list[int]:
+        return [other for other in self.model.earlier[len(state) - 1] if state[other] == state[-1]]
 
 
 SCENE = ColoringScene

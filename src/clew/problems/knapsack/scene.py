@@ -1,9 +1,11 @@
 """Items packed or left, and how much room they take."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any
 
 from clew.formats.amounts import written
+from clew.search.trace.record import Look, figure
 from clew.view.items import AmountsScene
 
 
@@ -34,12 +36,29 @@ class KnapsackScene(AmountsScene):
     def edge(self, move: Any, depth: int) -> str:
         return "take" if move else "leave"
 
-    def mark(self, state: Any, move: Any, depth: int) -> Any:
+    def look(self, state: Any, move: Any, depth: int) -> Look:
         profit, weight, bound = self.model.label(state).split("\n")
-        return [
-            move,
-            f"profit {profit} · weight {weight}" + (f" · bound {bound}" if self.model.promising(state) else ""),
-        ]
+        caption = f"profit {profit} · weight {weight}"
+        if self.model.promising(state):
+            exact = self.exact_bound(state)
+            bound = bound if exact == self.model.bound(state) else figure(exact)
+            caption += f" · bound {bound}"
+        return Look(f"{profit}\n{weight}\n{bound}", self.edge(move, depth) if depth else "", [move, caption])
+
+    def why(self, state: Any) -> str:
+        weight = state.weight * self.model._weight_unit
+        return f"weight {written(weight)} is over the capacity {written(self.problem.capacity)}"
+
+    def exact_bound(self, state: Any) -> Fraction:
+        """Fill the room that is left, densest items first, and top it up with a fraction of the next."""
+        rows = [(Fraction(value), Fraction(weight)) for _, value, weight in self._rows()[state.level :] if value > 0]
+        profit = Fraction(self.model.value(state))
+        room = Fraction(self.problem.capacity) - Fraction(state.weight * self.model._weight_unit)
+        for value, weight in rows:
+            if weight > room:
+                return profit + value * room / weight
+            profit, room = profit + value, room - weight
+        return profit
 
     def _rows(self) -> list[tuple[int, Any, Any]]:
         return [(item, self.problem.values[item], self.problem.weights[item]) for item in self.problem._order]

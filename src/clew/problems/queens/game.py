@@ -8,13 +8,12 @@ from clew.formats.squares import Square, square_name
 from clew.frontend.game import UNDECIDED, Advice, Game, think
 from clew.frontend.inputs import square
 from clew.problems.queens.model import Queens, attack
+from clew.problems.queens.scene import attacks_in_words
 from clew.result import Result, Status
 from clew.search.goals import FIRST
 from clew.search.request import Request
 from clew.view.chess import notation
 from clew.view.text import counted
-
-_LINES = {"row": "along its rank", "column": "along its file", "diagonal": "along a diagonal"}
 
 
 class QueensGame(Game):
@@ -74,8 +73,7 @@ class QueensGame(Game):
         return [queen for queen in self.queens if attack(queen, target)]
 
     def _explain(self, target: Square) -> str:
-        threats = [f"{self._name(each)} {_LINES[attack(each, target) or '']}" for each in self._attackers(target)]
-        return f"{self._name(target)} is attacked by {', and by '.join(threats)}."
+        return f"{attacks_in_words(target, self._attackers(target), self.n)}."
 
     def _name(self, place: Square) -> str:
         return square_name(place, self.n)

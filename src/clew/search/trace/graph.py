@@ -10,7 +10,7 @@ from clew.search.graph.cheapest import estimate, price
 from clew.search.graph.space import Space
 from clew.search.protocol import Stop
 from clew.search.request import Request
-from clew.search.trace.record import Describe, Event, Node, Step, figure
+from clew.search.trace.record import Event, Narrator, Node, Step, figure
 
 
 class GraphSpy(Problem[Any, Any]):
@@ -20,8 +20,8 @@ class GraphSpy(Problem[Any, Any]):
     engine tests them by looking ahead, which would be recorded as part of the search.
     """
 
-    def __init__(self, model: Problem[Any, Any], request: Request, describe: Describe) -> None:
-        self.model, self.request, self.describe = model, request, describe
+    def __init__(self, model: Problem[Any, Any], request: Request, narrator: Narrator) -> None:
+        self.model, self.request, self.narrator = model, request, narrator
         self._space = Space(model, seeks=request.goal.seeks, unique=request.unique)
         self.by_cost, self._key = self._space.weighted, self._space.key
         self.nodes: list[Node] = []
@@ -41,6 +41,7 @@ class GraphSpy(Problem[Any, Any]):
             self._add(state, None, -1, 0)
             if not self._space.start():  # This also names the model, not the spy, if its states are unfit.
                 self._steps.append(Step(Event.PRUNE, 0))
+                self.nodes[0].why = self.narrator.judge(state)[1]
             elif not self._lazy:
                 self._steps.append(Step(Event.START, 0))
                 if self._space.seeks:  # The engine may test the root's children before it asks.
@@ -90,7 +91,7 @@ class GraphSpy(Problem[Any, Any]):
         depth = self.nodes[parent].depth + 1 if self.nodes else 0
         # Depth first, a state appears as it is entered. Otherwise it appears as its parent is.
         step = len(self._steps) - 1 if self.nodes and not self._lazy else len(self._steps)
-        node = Node(parent, depth, *self.describe(state, move, depth), step=step)
+        node = Node(parent, depth, *self.narrator.look(state, move, depth), step=step)
         if self.by_cost:
             node.value = figure(cost)
             node.bound = figure(cost + estimate(self._space, state)) if overrides(self.model, "heuristic") else ""

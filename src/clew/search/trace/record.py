@@ -1,11 +1,10 @@
 """What a spy writes down. It is all text and plain data, so it outlives states that the search goes on to change."""
 
 import reprlib
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 
 class Event(StrEnum):
@@ -33,8 +32,16 @@ class Look(NamedTuple):
     mark: Any = None
 
 
-# Called with a state, the move that led to it, and its depth, at the moment the search is there.
-Describe = Callable[[Any, Any, int], Look]
+class Narrator(Protocol):
+    """Puts a state into words, at the moment the search is there. A scene does."""
+
+    def look(self, state: Any, move: Any, depth: int) -> Look: ...
+
+    def judge(self, state: Any) -> tuple[bool, str]: ...
+
+    def dead_end(self, state: Any) -> str: ...
+
+    def exact_bound(self, state: Any) -> Any: ...
 
 
 @dataclass(slots=True)
@@ -47,6 +54,7 @@ class Node:
         value: The value of a solution in `best`, or the cost of the path in `shortest`.
         bound: The bound in `best`, or the cost plus the heuristic in `shortest`.
         answer: A solution as the user gets it.
+        why: Why it was pruned or bounded, or why it has no child and is no solution.
     """
 
     parent: int
@@ -58,6 +66,7 @@ class Node:
     value: str = ""
     bound: str = ""
     answer: str = ""
+    why: str = ""
 
 
 class _Brief(reprlib.Repr):

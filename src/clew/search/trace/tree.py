@@ -7,7 +7,7 @@ from typing import Any
 from clew.problem import Problem, overrides
 from clew.search.children import open_children, unpack
 from clew.search.goals import Goal
-from clew.search.trace.record import Describe, Event, Node, Step, brief, figure
+from clew.search.trace.record import Event, Narrator, Node, Step, brief, figure
 
 
 @dataclass(slots=True)
@@ -20,6 +20,7 @@ class _Place:
     solution: bool = False
     answered: bool = False
     expanded: bool = False
+    bound: str = ""
     below: list["_Place"] = field(default_factory=list)
 
 
@@ -28,8 +29,8 @@ Visit = tuple[Any, Any, _Place]
 
 
 class TreeSpy(Problem[Visit, Any]):
-    def __init__(self, model: Problem[Any, Any], goal: Goal, describe: Describe) -> None:
-        self.model, self.goal, self.describe = model, goal, describe
+    def __init__(self, model: Problem[Any, Any], goal: Goal, narrator: Narrator) -> None:
+        self.model, self.goal, self.narrator = model, goal, narrator
         self.expand_solutions, self.minimize = model.expand_solutions, model.minimize
         self.nodes: list[Node] = []
         self._places: list[_Place] = []
@@ -48,15 +49,17 @@ class TreeSpy(Problem[Visit, Any]):
             if index == len(place.below):
                 place.below.append(_Place(place.number))
             yield move, (child, move, place.below[index])
+        if not place.below and not place.solution:
+            self.nodes[place.number].why = self.narrator.dead_end(state)
 
     def promising(self, visit: Visit) -> bool:
         state, move, place = visit
         if place.number < 0:
             depth = self.nodes[place.parent].depth + 1 if self.nodes else 0
             place.number = len(self.nodes)
-            self.nodes.append(Node(place.parent, depth, *self.describe(state, move, depth)))
+            self.nodes.append(Node(place.parent, depth, *self.narrator.look(state, move, depth)))
             self._places.append(place)
-        place.promising = bool(self.model.promising(state))
+        place.promising, self.nodes[place.number].why = self.narrator.judge(state)
         return place.promising
 
     def is_solution(self, visit: Visit) -> bool:
@@ -79,18 +82,28 @@ class TreeSpy(Problem[Visit, Any]):
     def _bound(self, visit: Visit) -> Any:
         state, _, place = visit
         bound = self.model.bound(state)
-        self.nodes[place.number].bound = figure(bound)
+        exact = self.narrator.exact_bound(state)
+        self.nodes[place.number].bound = shown = figure(bound if exact in (None, bound) else exact)
+        place.bound = shown if exact in (None, bound) else f"{shown}, rounded down to {figure(bound)},"
         return bound
 
     def story(self, exhausted: bool) -> list[Step]:
         """Return the steps in order. A search that `exhausted` its tree ends by backing out of the root."""
         steps: list[Step] = []
         entered: list[int] = []
+        best = ""
         for node, place in zip(self.nodes, self._places, strict=True):
             while entered and entered[-1] != node.parent:
                 steps.append(Step(Event.BACK, entered.pop()))
             node.step = len(steps)
-            steps += (Step(event, place.number) for event in self._events(place))
+            for event in self._events(place):
+                steps.append(Step(event, place.number))
+                if event is Event.SOLUTION:
+                    best = node.value
+                elif event is Event.BOUND:
+                    node.why = f"bound {place.bound} cannot beat {best}"
+                elif event is Event.WORSE:
+                    node.why = f"value {node.value} does not beat {best}"
             if place.expanded:
                 entered.append(place.number)
         return steps + [Step(Event.BACK, number) for number in reversed(entered) if exhausted]

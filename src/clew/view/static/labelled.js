@@ -46,6 +46,7 @@ export function labelledTree(recording, size) {
       const data = recording.nodes[node];
       const parts = { key, glyph: glyph(recording.texts[node], look, size), move: data.edge && edgeLabel(data.edge) };
       parts.glyph.dataset.node = node;
+      if (data.why) parts.glyph.append(svg("title", {}, data.why));
       glyphs.append(parts.glyph);
       if (parts.move) moves.append(parts.move);
       drawn.set(node, parts);

@@ -9,20 +9,21 @@ const nameOf = ({ scene }, label) =>
 
 /** What `event` does at `node`, as a sentence. */
 export function narrate(recording, event, node, step) {
-  const { label, value, bound, parent } = recording.nodes[node];
+  const { label, value, bound, parent, why } = recording.nodes[node];
   const name = parent < 0 ? "the root" : nameOf(recording, label);
   const Name = name[0].toUpperCase() + name.slice(1);
   const best = recording.nodes[recording.solutionAt(step)]?.value;
   const priced = value && `, at a cost of ${value}${bound ? ` (${bound} with the heuristic)` : ""}`;
   const sentences = {
     start: () => `${Name} waits for its turn.`,
-    prune: () => `${Name} is not promising, so nothing below it is tried.`,
-    bound: () => `The bound ${bound} cannot beat ${best}, so nothing below is tried.`,
+    prune: () => `${Name} is not promising${why ? `: ${why}` : ""}.`,
+    bound: () => `The ${why ?? `bound ${bound} cannot beat ${best}`}, so nothing below is tried.`,
     worse: () => `A solution, but its value ${value} does not beat ${best}.`,
     back: () => `Nothing is left to try below ${name}: back out.`,
     solution: () =>
       recording.verb === "best" ? `The best solution so far: its value is ${value}.` : `A solution${priced ?? ""}.`,
     enter() {
+      if (why) return `${Name} is a dead end: ${why}.`;
       if (recording.hasFrontier) return `Expand ${name}${priced ?? ""}: ${newNodes(recording.children[node].length)}.`;
       if (recording.order === "depth") return `${Name} is new: go in.`;
       return bound && best ? `The bound ${bound} may beat ${best}: go in.` : `${Name} is promising: go in.`;

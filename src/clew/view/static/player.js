@@ -74,7 +74,9 @@ export class Player {
     const { recording } = this;
     const { step, playing } = this.transport;
     const ended = picked === null && step === recording.last;
-    const judged = picked !== null && recording.judgedAt[picked] <= step ? recording.judgedAt[picked] : null;
+    // A solution whose branch the bound then ended is shown at that later step, which says why.
+    const verdicts = picked === null ? [] : [recording.boundedAt[picked], recording.judgedAt[picked]];
+    const judged = verdicts.find((each) => each <= step) ?? null;
     const [event, node] =
       picked === null ? recording.steps[step] : judged === null ? ["start", picked] : recording.steps[judged];
     // A search that has run its course leaves its last solution on the board.

@@ -32,7 +32,7 @@ export default function mazeBoard(scene) {
     trail,
     here,
     end(scene.start, "S"),
-    end(scene.goal, "G"),
+    end(scene.target ?? scene.goal ?? null, "G"),
     key,
   );
 

@@ -67,7 +67,7 @@ export default function mazeEditor(pane, onEdit) {
 
   /** With `keepDrawing`, the strokes made since the trace was asked for stay. */
   function attach(shown, scene, { keepDrawing, hadFocus }) {
-    const mark = (cell, number) => (number === scene.start ? "S" : number === scene.goal ? "G" : cell);
+    const mark = (cell, number) => (number === scene.start ? "S" : number === scene.target ? "G" : cell);
     if (!keepDrawing)
       cells = scene.rows.map((line, row) => [...line].map((cell, col) => mark(cell, row * line.length + col)));
     board = shown;
