@@ -64,13 +64,13 @@ def test_neighbours_and_the_flag_settle_a_number():
 @pytest.mark.parametrize(
     ("texts", "decimal", "message"),
     [
-        (["500", "1,234"], None, "could be 1234 or 1.234: say which with --decimal"),
-        (["1.234 €"], None, "--decimal"),
+        (["500", "1,234"], None, "could be 1234 or 1.234"),
+        (["1.234 €"], None, "decimal='comma'"),
         (["1.50", "2,50"], None, "implies a decimal comma, but '1.50'"),
-        (["1.50"], "comma", "--decimal says otherwise"),
+        (["1.50"], "comma", "the other mark was chosen"),
         (["$5", "6", "7 €"], None, "another currency"),
         (["5 kg", "500 g"], None, "another currency or unit"),
-        (["5"], "semicolon", "--decimal must be"),
+        (["5"], "semicolon", "mark must be"),
     ],
 )
 def test_what_is_unclear_is_refused(texts, decimal, message):

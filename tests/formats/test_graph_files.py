@@ -8,7 +8,8 @@ from support.coloring import THOROUGH
 
 from clew import ClewWarning, InputError
 from clew.formats.graph import Timetable
-from clew.formats.graph_files import read_graph, read_graphs
+from clew.formats.graph_files import parse_graph, read_graph, read_graphs
+from clew.formats.questions import Question
 
 # A triangle with a tail, in each format.
 PAW = "12 13 23 34"
@@ -20,6 +21,12 @@ PAWS = [
     (b"11\np edge 4 4\n\x00\x80\xc0\x20", PAW),
     ("NAME : paw\nTYPE : HCP\nDIMENSION : 4\nEDGE_DATA_SECTION\n1 2\n1 3\n2 3\n3 4\n-1\nEOF\n", PAW),
     ("DIMENSION: 4\nEDGE_DATA_FORMAT: ADJ_LIST\nEDGE_DATA_SECTION\n1 2 3 -1\n3 2 4 -1\n-1\n", PAW),
+    ("p edge 4 4\nd 2 L2\nv 1 0.0 0.0\nx MIN 0.5\ne 1 2\ne 1 3\ne 2 3\ne 3 4\n", PAW),
+    ("% METIS\n4 4\n2 3\n1 3\n1 2 4\n3\n", PAW),
+    ("4 4 011\n9 2 5 3 5\n9 1 5 3 5\n9 1 5 2 5 4 7\n9 3 7\n", PAW),
+    ('*Network paw\n*Vertices 4\n1 "a"\n2 "b"\n3 "c"\n4 "d"\n*Arcs\n*Edges\n1 2\n1 3\n2 3\n3 4\n', NAMED_PAW),
+    ("a-b\na-c\nb-c\nc-d\n", NAMED_PAW),
+    ("a -- b;\na -- c;\nb -- c;\nc -- d;\n", NAMED_PAW),
     ("Cx", "01 02 12 23"),
     ("a b\na c\nb c\nc d\n", NAMED_PAW),
     ("# the paw\na b {}\na c {'weight': 1, 'x': 2}\nb c {}\nc d {}\n", NAMED_PAW),
@@ -57,6 +64,8 @@ TIMETABLES = [
     "Student,Exam code 1,Exam name 1,Exam code 2,Exam name 2\n1,a,A,b,B\n2,a,A,c,C\n3,b,B,c,C\n4,c,C,d,D\n",
     "Name,Surname,Exam\nAl,Fox,a\nAl,Fox,b\nAl,Fox,c\nAl,Roe,c\nAl,Roe,d\n",
     "First name,Last name,Exam\nAl,Fox,a\nAl,Fox,b\nAl,Fox,c\nAl,Roe,c\nAl,Roe,d\n",
+    'Student,Course,Email\nAl,"a, b, c",al@x.org\nBo,"c, d",bo@x.org\n',
+    "Student,Jahr,Exam,Raum\n1,2,a,H1\n1,2,b,H2\n1,2,c,H1\n2,1,c,H1\n2,1,d,H2\n",
     "Surname,Student ID,Exam\nFox,1,a\n,1,b\n,1,c\nFox,2,c\nFox,2,d\n",
 ]
 
@@ -148,24 +157,10 @@ def test_published_files(data):
     ("content", "message"),
     [
         ("p edge 2 2\ne 1 2\ne 2 2\n", "dropped the loop at vertex 2"),
-        ("p edge 3 3\ne 1 2\n", "promises 3 edges, but there are 1"),
-        ("DIMENSION : 2\nEDGE_DATA_SECTION\n1 2\n", "cut short"),
-        ("Paris,Rome\nparis,Oslo\n", "'Paris' and 'paris'"),
-        ("Person,Friend\nAnn,Bob\nBob,Cyd\nCyd,Ann\n", "line 1: read as an edge"),
         ("My friends\nAnn,Bob\nBob,Cyd\n", "line 1: left out, as a title"),
-        ("3 2\n1 2\n1 3\n", "line 1: read as an edge"),
-        ("0 1 1\n0 0 1\n0 0 0\n", "read as undirected"),
         ("0 1 0\n1 1 1\n0 1 0\n", "dropped the loops at 1"),
         ("aab\naab\n\nccc\n", "line 4: the empty row above is read as sea"),
         ("student,exam\nAnn,a\nBo,b\n", "no student has two exams"),
-        ("P,Q,R,S\na,a,b,b\na,a,b,b\n", "line 1: read as regions"),
-        ("A,B,C,D\nA,A,B,B\nA,A,B,B\nC,C,D,D\nE,E,F,F\nG,G,H,H\nI,I,J,J\nK,K,L,L\n", "line 1: read as regions"),
-        ("Column1,Column2,Column3\na,b,b\na,c,c\n", "line 1: read as regions"),
-        ("1,a,a,b\n2,a,a,b\n3,c,c,b\n", "first column is read as regions"),
-        (
-            '<graphml><graph><node id="a"><graph><node id="b"/></graph></node></graph></graphml>',
-            "a graph within a node",
-        ),
     ],
 )
 def test_nothing_is_left_out_or_guessed_without_a_word(read, content, message):
@@ -173,9 +168,96 @@ def test_nothing_is_left_out_or_guessed_without_a_word(read, content, message):
         read(content)
 
 
-def test_enrolments_with_no_header_are_pointed_out(read):
-    with pytest.warns(ClewWarning, match="--format enrolment"):
-        read("1,a\n1,b\n2,b\n2,c\n", directed=False)
+@pytest.mark.parametrize(
+    ("content", "doubt", "answer", "edges"),
+    [
+        ("p edge 3 3\ne 1 2\n", "promises 3 edges, but there are 1", {"as_is": True}, "12"),
+        ("DIMENSION : 2\nEDGE_DATA_SECTION\n1 2\n", "cut short", {"as_is": True}, "12"),
+        ("Ab,c\nab,d\n", "'Ab' and 'ab'", {"ignore_case": True}, "Abc Abd"),
+        ("Ab,c\nab,d\n", "'Ab' and 'ab'", {"ignore_case": False}, "Abc abd"),
+        ("Person,Friend\nAl,Bo\nBo,Cy\n", "line 1: this may be the header", {"header": True}, "AlBo BoCy"),
+        ("起点,终点\n甲,乙\n乙,丙\n", "line 1: this may be the header", {"header": True}, "丙乙 乙甲"),
+        ("3 2\n1 2\n1 3\n", "line 1: this may count the vertices", {"header": True}, "12 13"),
+        ("P,Q,R,S\na,a,b,b\na,a,b,b\n", "line 1: these may be regions", {"header": True}, "ab"),
+        ("1,a,a,b\n2,a,a,b\n3,c,c,b\n", "first column", {"ignore": ["1"]}, "ab ac bc"),
+        ("1,a\n1,b\n2,b\n2,c\n", "students and their exams", {"format": "enrolment"}, "ab bc"),
+        ("30 2 0\n2 25 1\n0 1 40\n", "not clear what this table is", {"format": "matrix"}, "01 12"),
+        ("a,b,red\nb,c,blue\n", "not clear what this table is", {"format": "edges"}, "ab bc"),
+        ("1 2 3\n2 4\n", "not clear what this table is", {"format": "stu"}, "12 13 23 24"),
+        ("1 2 3\n2 4\n", "not clear what this table is", {"format": "neighbors"}, "12 13 24"),
+        ("01 02 03\n02 03 04\n", "not clear", {"format": "stu"}, "0102 0103 0203 0204 0304"),
+        ("from,to,Konflikt\na,b,ja\nb,c,nein\n", "'Konflikt'", {"where": ["Konflikt=ja"]}, "ab"),
+        ("from,to,shared\na,b,12\nb,c,0\n", "'shared'", {"where": ["shared!=0"]}, "ab"),
+        ("Student,Exam,Withdrawn\nAl,a,no\nAl,b,no\nAl,c,yes\n", "'Withdrawn'", {"where": ["Withdrawn=no"]}, "ab"),
+        (
+            'Student,Course,Wahlfach\nS1,Art,"Law, Geo"\nS2,Bio,Law\n',
+            "'Wahlfach' may hold more exams",
+            {"columns": ("Student", "Course", "Wahlfach")},
+            "ArtGeo ArtLaw BioLaw GeoLaw",
+        ),
+        (
+            "Student,Exam,Resit\nS1,MA1,PH1\nS2,PH1,\n",
+            "'Resit' may hold more exams",
+            {"columns": ("Student", "Exam", "Resit")},
+            "MA1PH1",
+        ),
+    ],
+)
+def test_a_doubt_is_a_question_that_its_answer_settles(read, content, doubt, answer, edges):
+    with pytest.raises(Question, match=doubt) as asked:
+        read(content, directed=False)
+    assert answer in [each.keywords for each in asked.value.answers]
+    assert spelt(read(content, directed=False, **answer)) == edges
+
+
+def test_half_a_matrix_may_be_directed(read):
+    with pytest.raises(Question, match="all zero"):
+        read("0 0 0\n1 0 0\n1 0 0\n")
+    assert spelt(read("0 0 0\n1 0 0\n1 0 0\n", directed=True)) == "10 20"
+
+
+@pytest.mark.parametrize(
+    ("write", "weighted"),
+    [
+        *((write, False) for write in (nx.write_adjlist, nx.write_pajek)),
+        *((write, True) for write in (nx.write_edgelist, nx.write_weighted_edgelist)),
+    ],
+)
+def test_the_lists_that_networkx_writes(tmp_path, write, weighted):
+    for seed in range(10):
+        graph = nx.connected_watts_strogatz_graph(9, 4, 0.5, seed=seed)
+        nx.set_edge_attributes(graph, {(u, v): 1.5 + u for u, v in graph.edges if weighted}, "weight")
+        write(graph, tmp_path / "graph")
+        copy = read_graph(tmp_path / "graph", directed=False)
+        assert {frozenset(copy.labels[end] for end in edge) for edge in copy.edges} == set(map(frozenset, graph.edges))
+
+
+def test_carters_files_are_known_by_their_suffix(read):
+    graph = read("0001 0002\n0003\n", "term.stu")
+    assert isinstance(graph, Timetable) and (graph.size, spelt(graph)) == (3, "00010002")
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "edges"),
+    [
+        ("a-b-c, d", 4, "ab bc"),
+        ("1-2,2-3 3-4", 4, "12 23 34"),
+        ("a – b\nb—c; c - d", 4, "ab bc cd"),
+        ("b->a, b-c", 3, "ba bc cb"),
+        ("a,b\nb,c", 3, "ab bc"),
+        ("a: b c", 3, "ab ac"),
+        ("New York - Saint-Lô", 2, "New YorkSaint-Lô"),
+    ],
+)
+def test_typed_graphs(text, size, edges):
+    graph = parse_graph(text, "typed")
+    assert (graph.size, spelt(graph)) == (size, edges)
+
+
+@pytest.mark.parametrize("text", ["a-b\nc,d", "a-b\nc d", "a-b\nNew York-c", "a-b\nb-", "a-b:1\nb-c"])
+def test_a_typed_graph_is_refused_at_its_fault(text):
+    with pytest.raises(InputError, match="typed, line 2"):
+        parse_graph(text, "typed")
 
 
 @pytest.mark.parametrize(
@@ -202,11 +284,15 @@ def test_enrolments_with_no_header_are_pointed_out(read):
         ("from,to\na,b\n,c\n", "line 3: an end of the edge is missing"),
         ("0 1 1 0\n1 0 1\n1 1 0 1\n0 0 1 0\n", "line 2: a matrix of 4 rows"),
         ("0 1 1 0\n1 0 1 ?\n1 1 0 1\n0 0 1 0\n", "line 2: '?' is not a number"),
-        ("30 2 0\n2 25 1\n0 1 40\n", "--format matrix or edges"),
+        ('<graphml><graph><node id="a"><graph><node id="b"/></graph></node></graph></graphml>', "within a node"),
+        ("// roads\nstrict digraph G {\n a -> b\n}\n", "DOT files are not read"),
+        ("*Vertices 2\n1 a\n2 b\n*Edgeslist\n1 2\n", "Pajek"),
+        ("#\n# GMT today\n#\n0 1\n1 {}\n1 0\n", "multiline"),
+        ('{"directed": false, "nodes": []}', "JSON"),
+        ("from,to\na,#REF!\n", "line 2, column 'to': the error #REF!"),
         (",a,b,c\na,0,1,1\nb,1,0,1\nk,1,1,0\n", "line 4: the matrix has no column for the row 'k'"),
         (",a,b,c\na,0,5,2\nb,5,0,n/a\nc,2,7,0\n", "line 3: 'n/a' is not a number"),
         ("from,to\n", "no edge"),
-        ("a,b,red\nb,c,blue\n", "--format edges"),
         ("student,exam\nAnn,a\n,b\n", "line 3: the student is missing"),
         ("student,exam 1,exam 2\nAnn,a,b\nBo,a,b,c\n", "line 3: there are more cells"),
     ],

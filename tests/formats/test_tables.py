@@ -1,13 +1,15 @@
-import datetime
-import warnings
+import pickle
+import re
 from decimal import Decimal
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from clew import ClewWarning, InputError
 from clew.formats import text as texts
 from clew.formats.ledgers import read_ledger
-from clew.formats.tables import Row, parse_table, read_table
+from clew.formats.questions import Question
 
 CLEAN = {"A": Decimal("1234.50"), "B": -45, "C": 300}
 
@@ -19,28 +21,6 @@ def read(tmp_path):
         return read_ledger(path, **layout).amounts()
 
     return read
-
-
-def save_workbook(path, sheets):
-    if path.suffix == ".xls":
-        import xlwt
-
-        book = xlwt.Workbook()
-        for name, rows in sheets.items():
-            sheet = book.add_sheet(name)
-            for row, cells in enumerate(rows):
-                for column, cell in enumerate(cells):
-                    sheet.write(row, column, cell)
-        book.save(path)
-    else:
-        import pandas as pd
-
-        with pd.ExcelWriter(path) as writer:
-            for name, rows in sheets.items():
-                pd.DataFrame([dict(enumerate(row)) for row in rows], dtype=object).to_excel(
-                    writer, sheet_name=name, header=False, index=False
-                )
-    return path
 
 
 @pytest.mark.parametrize(
@@ -94,7 +74,7 @@ def test_encodings_that_are_certain(read, encoding):
     ("encoding", "names"),
     [
         ("cp1250", "Wałęsa Michał Dvořák Gdańsk"),
-        ("mac_roman", "Café Müller Hélène Größe"),
+        ("mac_roman", "Société Générale Hélène Lefèvre"),
         ("cp1251", "Ромашка Строительство Поставка Договор Иванов"),
         ("cp932", "株式会社山田 とうきょう商事 サービス料金 請求書の合計"),
         ("gb18030", "北京科技有限公司 上海贸易中心 我们的发票 中国银行"),
@@ -102,8 +82,15 @@ def test_encodings_that_are_certain(read, encoding):
 )
 def test_encodings_that_are_guessed(read, encoding, names):
     content = "name,amount\n" + "".join(f"{name},5\n" for name in names.split())
-    with pytest.warns(ClewWarning, match="is not UTF-8"):
-        assert list(read(content.encode(encoding))) == names.split()
+    assert list(read(content.encode(encoding))) == names.split()
+
+
+def test_an_encoding_can_be_chosen(read):
+    assert list(read("name,amount\nCafé,5\n".encode("cp850"), encoding="cp850")) == ["Café"]
+    with pytest.raises(InputError, match="line 2: this is not a text file in utf-8"):
+        read("name,amount\nCafé,5\n".encode("cp850"), encoding="utf-8")
+    with pytest.raises(InputError, match="no encoding called 'ansi7'"):
+        read("5", encoding="ansi7")
 
 
 @pytest.mark.parametrize(
@@ -113,12 +100,10 @@ def test_encodings_that_are_guessed(read, encoding, names):
         ("id,amount\nA,1234.50\nB,-45\nC,300\nBalance due,1489.50\n", "line 5: left out as a total"),
         ("id,amount\nA,1234.50\nB,-45\nC,300\n,1489.50\n", "line 5: left out as a total"),
         ("id,amount\nA,1234.5\nB,-45\nAcme total,1189.5\nC,300\nTotal Bolt,300\nSumme,1489.5\n", "lines 4, 6, 7"),
-        ("id,amount\nA,1234.50\nB,-45\nC,300\nGrand Total:,1500\n", "not the sum of the rows above, which is 1489.50"),
-        ("id,amount\nA,1234.50\nX,\nB,-45\nY,n/a\nC,300\nPrinted 1 March\n", "lines 3, 5, 7: left out"),
-        ("Kunde;Offen\nX;n/a\nA;1234,5\nB;-45\nC;300\n", "left out"),
-        ("X,7\nid,amount\nA,1234.50\nB,-45\nC,300\n", "line 1: left out, being above the header"),
-        ("id,amount\nX,7\n\nid,name,amount\nA,x,1234.50\nB,x,-45\nC,x,300\n", "line 2: left out, being above"),
-        ("X,1O0\nA,1234.50\nB,-45\nC,300\n", "line 1: taken for the header"),
+        ("id,amount\nA,1234.50\nB,-45\nC,300\nGrand Total:,1500\n", "line 5: left out as a total"),
+        ("id,amount\nA,1234.50\nX,\nB,-45\nY,-\nC,300\nPrinted 1 March\n", "lines 3, 5, 7: left out"),
+        ("id,amount\nA,1234.50\nB,-45\nC,300\n\nGedruckt am 5. März,Seite 1 von 1\n", "line 6: left out"),
+        ("k,id,amount\nx,A,1234.5\nx,B,-45\nx,,1189.5\nx,C,300\nx,,300\n", "lines 4, 6: left out as a total"),
     ],
 )
 def test_nothing_is_left_out_without_a_word(read, content, message):
@@ -131,35 +116,103 @@ def test_what_only_looks_like_a_total_is_kept(read):
     assert len(read("id,amount\nA,500\nB,300\nD,800\n")) == 3
     assert len(read("id,supplier,amount\nA,Acme,500\nB,Total,70\n")) == 2
     assert len(read("id,amount\nA,500\nB,300\nTotal,800\n", keep_totals=True)) == 3
-    with pytest.warns(ClewWarning, match="is kept as an item"):
-        assert len(read("name,amount\nAcme,500\nTotal Energies,70\n")) == 2
-    with pytest.warns(ClewWarning, match="kept, though it is the sum"):
-        assert read("1\n2\n3\n4\n10\n") == [1, 2, 3, 4, 10]
-    with pytest.warns(ClewWarning, match="kept, though it has no label"):
-        assert len(read("id,amount\nA,3.33\nB,3.33\n,6.67\n")) == 3
+    assert len(read("name,amount\nAcme,500\nTotal Energies,70\n")) == 2
+    assert len(read("id,amount\nI-1,5\nI-2,3\nI-3,2\nI-4,10\n")) == 4
 
 
 @pytest.mark.parametrize(
-    ("content", "message", "layout", "amounts"),
+    ("content", "doubt", "answer", "amounts"),
     [
-        ("id,net,gross\nA,5,6\n", "--column between 'net'.* or 'gross'", {"column": "Gross"}, {"A": 6}),
-        ("id,amount,amount due\nA,5,6\n", "--column", {"column": "C"}, {"A": 6}),
-        ("id,amount,amount\nA,5,6\n", "--column", {"column": 2}, {"A": 5}),
-        ("id,money out,balance\nA,5,95\n", "'money out'.* or 'balance'", {"column": "B"}, {"A": 5}),
-        ("id,price,tax amount\nA,5,1\n", "'price'.* or 'tax amount'", {"column": "price"}, {"A": 5}),
-        ("100,200,300", "--separator comma", {"separator": "comma"}, [100, 200, 300]),
-        ("7;5\n8;6\n", "--column", {"column": "2"}, {"7": 5, "8": 6}),
-        ("id,debit,credit\nA,5,\nB,,2\n", "--column", {"column": "debit", "minus_column": "credit"}, {"A": 5, "B": -2}),
-        ('id,amount\nA,"1,234"\n', "line 2.*--decimal", {"decimal": "point"}, {"A": 1234}),
-        ("id;amount\nA;1.234\n", "line 2.*--decimal", {"decimal": "comma"}, {"A": 1234}),
-        ("1,50\n2,25\n", "--separator none", {"separator": "none"}, [1.5, 2.25]),
-        ("1,50\n2,25\n", "--column", {"column": 2}, {"1": 50, "2": 25}),
+        ("id,net,gross\nA,5,6\n", "'net' or 'gross'", {"column": "gross"}, {"A": 6}),
+        ("id,amount,amount\nA,5,6\n", "'amount' or 'amount'", {"column": 2}, {"A": 5}),
+        ("id,money out,balance\nA,5,95\n", "'money out' or 'balance'", {"column": "money out"}, {"A": 5}),
+        ("Nr;Betrag;Offen\n1;9,50;4,50\n2;3,00;3,00\n", "'Betrag' or 'Offen'", {"column": "Offen"}, {"1": 4.5, "2": 3}),
+        ("id,Amount,Bezahlt\nA,950.5,0\nB,300,100\n", "'Bezahlt'", {"column": "Amount"}, {"A": 950.5, "B": 300}),
+        ("id,Amount,Rest\nA,50,20\nB,50,50\n", "'Amount' or 'Rest'", {"column": "Rest"}, {"A": 20, "B": 50}),
+        ("id,Qty,Price\nA,2,9.5\nB,3,4.5\n", "'Qty' or 'Price'", {"column": "Price"}, {"A": 9.5, "B": 4.5}),
+        ("id,Netto,Satz,Steuer\nA,100,0.2,20\nB,50,0.1,5\n", "'Netto' or", {"column": "Netto"}, {"A": 100, "B": 50}),
+        ("100,200,300", "one amount or several", {"separator": "comma"}, [100, 200, 300]),
+        ("1,50\n2,25\n", "one amount or several", {"separator": "none"}, [1.5, 2.25]),
+        ("id,Wn,Ma\nA,5,\nB,,2\n", "'Wn' or 'Ma'", {"column": "Wn", "minus_column": "Ma"}, {"A": 5, "B": -2}),
+        ("id,Wn,Ma\nA,5,\nB,,(2)\n", "'Wn' or 'Ma'", {"column": "Wn", "minus_column": "Ma"}, {"A": 5, "B": -2}),
+        ('id,amount\nA,"1,234"\n', "line 2", {"decimal": "point"}, {"A": 1234}),
+        ("id;amount\nA;1.234\n", "line 2", {"decimal": "comma"}, {"A": 1234}),
+        ("id;Betrag;S/H\nA;5;S\nB;2;H\nC;4;S\n", "'S/H'", {"minus_where": ["S/H=H"]}, {"A": 5, "B": -2, "C": 4}),
+        ("id;Betrag;S/H\nA;5;S\nB;2;H\n", "'S/H'", {"minus_where": ["S/H=H"]}, {"A": 5, "B": -2}),
+        ("id,x,Znak\nA,5,1\nB,2,-1\nC,4,1\n", "'Znak'", {"minus_where": ["Znak=-1"]}, {"A": 5, "B": -2, "C": 4}),
+        ("id,x,Laji\nA,5,Lasku\nB,2,Hyvitys\nC,4,Lasku\n", "'Laji'", {"where": ["Laji=Lasku"]}, {"A": 5, "C": 4}),
+        ("id,x,Waluta\nA,5,PLN\nB,-2,EUR\n", "currencies", {"where": ["Waluta=PLN"]}, {"A": 5}),
+        ("id,x,Status\nA,5,Open\nB,-2,Open\nC,4,Paid\n", "'Status'", {"where": ["Status=Open"]}, {"A": 5, "B": -2}),
+        ("id,x,Hecho\nA,5,\nB,2,x\n", "'Hecho'", {"where": ["Hecho="]}, {"A": 5}),
+        ("id,amount\nA,5\nB,TBC\n", "line 3.*not 'TBC'", {"skip_rows": [3]}, {"A": 5}),
+        ("id,amount\nA,5\nB,#WERT!\n", "line 3.*#WERT!", {"skip_rows": [3]}, {"A": 5}),
+        ("X,7\nid,amount\nA,5\n", "line 1.*above the header", {"skip_rows": [1]}, {"A": 5}),
+        ("id,amount\nX,7\n\nid,name,amount\nA,x,5\n", "line 2.*above the header", {"skip_rows": [2]}, {"A": 5}),
+        ("X,1O0\nA,5\nB,6\n", "line 1: this may be the header", {"header": True}, {"A": 5, "B": 6}),
+        ("Customer,2025\nA,5\nB,6\n", "line 1: this may be the header", {"header": True}, {"A": 5, "B": 6}),
+        ("Asiakas,2025\nA,5\nB,6\n", "line 1: this may be", {"header": False}, {"Asiakas": 2025, "A": 5, "B": 6}),
+        ("Report,May\nCustomer,2025\nA,5\nB,6\n", "line 2", {"header": True, "skip_rows": [1]}, {"A": 5, "B": 6}),
+        ("1\n2\n4\n5\n12\n", "line 5: this may be a total", {"keep_rows": [5]}, [1, 2, 4, 5, 12]),
+        ("id,x\nI-1,5\nI-2,3\nYhteensä,8\n", "line 4: this may be a total", {"skip_rows": [4]}, {"I-1": 5, "I-2": 3}),
+        ("id,x\nA,3.25\nB,3.25\n,6.51\n", "line 4: this may be a total", {"skip_rows": [4]}, {"A": 3.25, "B": 3.25}),
     ],
 )
-def test_an_ambiguity_names_the_flag_that_settles_it(read, content, message, layout, amounts):
-    with pytest.raises(InputError, match=message):
+def test_a_doubt_is_a_question_that_its_answer_settles(read, content, doubt, answer, amounts):
+    with pytest.raises(Question, match=doubt) as asked:
         read(content)
-    assert read(content, **layout) == amounts
+    assert answer in [each.keywords for each in asked.value.answers]
+    assert read(content, **answer) == amounts
+
+
+@pytest.mark.parametrize(
+    ("title", "cells"),
+    [
+        ("Fällig", "01.03.2026|02.03.2026|02.03.2026"),
+        ("Päivä", "1 Mar 2026|1 Mar 2026|2 Mar 2026"),
+        ("Aika", "9:30|9:30|10:15"),
+        ("Asiakas", "Alder Oy|Alder Oy|Koivu Oy"),
+        ("Kunde", "Müller|Müller|Schmidt"),
+        ("Myyjä", "Anna|Bo|Cy"),
+        ("Huom", "|called twice|"),
+        ("Belegnummer", "20417|20433|20502"),
+        ("Viite", "000417|000418|001052"),
+        ("Vuosi", "2025|2025|2026"),
+        ("Saldo", "1334.50|1289.50|1589.50"),
+        ("Saldo", "1489.50|255|300"),
+        ("Valuutta", "EUR|EUR|EUR"),
+        ("Paid", "0.00|0.00|0.00"),
+        ("Alv", "24|24|24"),
+        ("Offen", "1234.50|-45|300"),
+        ("Myöhässä", "12|45|3"),
+        ("Type", "Invoice|Credit note|Invoice"),
+        ("Määrä;Hinta", "2;617.25|1;-45|4;75"),
+    ],
+)
+def test_an_ordinary_column_needs_no_question(read, title, cells):
+    rows = zip(CLEAN.items(), cells.split("|"), strict=True)
+    assert read(f"id;amount;{title}\n" + "".join(f"{id};{amount};{cell}\n" for (id, amount), cell in rows)) == CLEAN
+
+
+def test_a_sheet_needs_no_known_word(read):
+    rows = ["1;Koivu Oy;L-7;2;4,50;9,00;9,00", "2;Koivu Oy;L-8;1;3,25;3,25;12,25", "3;Mänty Ky;L-9;3;2,00;6,00;18,25"]
+    assert list(read("\n".join(["Rivi;Asiakas;Lasku;Määrä;Hinta;Summa;Saldo", *rows])).items()) == [
+        *(("L-7", 9), ("L-8", 3.25), ("L-9", 6))
+    ]
+
+
+def test_where_keeps_some_rows_and_asks_only_about_those(read):
+    content = "id,who,unit,amount\nA,Acme,EUR,5\nB,Bolt,USD,TBC\nC,acme,EUR,7\nD,Cog,USD,2\n"
+    assert read(content, where="who=Acme") == read(content, where={"who": "ACME"}) == {"A": 5, "C": 7}
+    assert read(content, where=["who=Acme", "who=Cog", "unit != usd"]) == {"A": 5, "C": 7}
+    with pytest.raises(InputError, match="no row has 'Acne' in column 'who', only 'Acme', 'Bolt'"):
+        read(content, where="who=Acne")
+    with pytest.raises(InputError, match="COLUMN=VALUE"):
+        read(content, where="Acme")
+
+
+def test_totals_are_found_before_rows_are_chosen(read):
+    with pytest.warns(ClewWarning, match="line 5: left out as a total"):
+        assert read("who,id,amount\nx,I1,5\ny,I2,3\nx,I3,1\nx,,9\n", where="who=x") == {"I1": 5, "I3": 1}
 
 
 @pytest.mark.parametrize(
@@ -174,10 +227,9 @@ def test_an_ambiguity_names_the_flag_that_settles_it(read, content, message, lay
         ('id,note,amount\nA,"5 in,5\nB,"6 in,6\n', "line 2: a quotation mark"),
         ("", "no amounts"),
         ("id,name\nA,B\n", "no column holds numbers"),
-        ("id,amount\nÄÖÜ,5\n".encode() + b"\xff,6\n", "line 3: this is not UTF-8"),
         (bytes(range(256)), "not a text file"),
         (b"PK\x03\x04 damaged", "not a workbook"),
-        (b"%PDF-1.7", "a PDF"),
+        (b"%PDF-1.7", "application/pdf"),
         ("<html><table>", "web page"),
     ],
 )
@@ -196,68 +248,29 @@ def test_a_chosen_column_shows_where_the_header_is(read):
     assert read("Bericht;März\nKunde;Offen;Alt\nA;5;6\n", column="offen") == {"A": 5}
 
 
-@pytest.mark.parametrize(
-    ("top", "remedy", "layout"),
-    [
-        ("Customer,2025", "--id-column 'Customer'", {"id_column": "customer"}),
-        ("Customer,7", "--id-column 'Customer'", {"id_column": "Customer"}),
-        ("Open items,March\nCustomer,2025", "--id-column 'Customer'", {"id_column": "Customer"}),
-        (",2025", "--column 2025", {"column": "2025"}),
-    ],
-)
-def test_a_header_that_holds_a_number_is_no_item_unannounced(read, top, remedy, layout):
-    content = f"{top}\nA,1234.50\nB,-45\nC,300\n"
-    with pytest.warns(ClewWarning, match=f"read as an item; if it is the header, say {remedy}"):
-        assert len(read(content)) == 4
-    assert read(content, **layout) == CLEAN
+@pytest.mark.parametrize("layout", [{"id_column": "customer"}, {"column": "2025"}])
+def test_a_chosen_column_shows_a_header_that_holds_a_number(read, layout):
+    assert read("Customer,2025\nA,1234.50\nB,-45\nC,300\n", **layout) == CLEAN
 
 
 def test_a_known_name_above_numbers_shows_a_header_that_holds_a_number(read):
     assert read("Customer,2025,Amount\nA,1,1234.50\nB,2,-45\nC,3,300\n") == CLEAN
 
 
-def test_credits_that_are_negative_already_are_pointed_out(read):
-    with pytest.warns(ClewWarning, match="subtracting it adds them"):
-        read("id,debit,credit\nA,5,\nB,,(2)\n", column="debit", minus_column="credit")
-
-
-def test_a_traceback_names_the_keywords(read):
-    with pytest.raises(InputError) as caught:
-        read("1,50\n2,25\n")
-    assert caught.value.__notes__ == ["In Python, --separator is `separator=`, --column is `column=`"]
+def test_a_question_offers_keywords_or_flags(read):
+    with pytest.raises(Question) as asked:
+        read("id,net,open balance\nA,5,6\n")
+    question = pickle.loads(pickle.dumps(asked.value))
+    assert "column='open balance'" in str(question) and "--" not in str(question).partition("\n")[2]
+    assert "--column 'open balance'" in question.with_flags()
 
 
 def test_missing_and_repeated_ids_get_their_rows(read):
     assert list(read("id,amount\nA,1\nA,2\n,4\nB,8\n")) == ["A (row 2)", "A (row 3)", "row 4", "B"]
 
 
-@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
-def test_workbooks(tmp_path, suffix):
-    rows = [[None, "March"], [], [None, "Invoice", "Amount"], [None, 1001, 0.1 + 0.2], [None, 1002, 1.234]]
-    sheets = {"Open": [*rows, [None, 1003, "45,00-"]], "Paid": [["id", "amount"], ["Z", 7]]}
-    path = save_workbook(tmp_path / f"book.{suffix}", sheets)
-    with pytest.warns(ClewWarning, match="not 'Paid'; choose with --sheet"):
-        ledger = read_ledger(path, column="C")
-    assert ledger.amounts() == {"1001": Decimal("0.3"), "1002": Decimal("1.234"), "1003": -45}
-    assert [row.line for row in ledger.rows] == [4, 5, 6]
-    assert read_ledger(path, sheet="paid").amounts() == read_ledger(path, sheet=2).amounts() == {"Z": 7}
-    with pytest.raises(InputError, match="there are 'Open', 'Paid'"):
-        read_ledger(path, sheet="Closed")
-
-
-def test_a_cover_sheet_is_passed_over(tmp_path):
-    path = save_workbook(tmp_path / "book.xlsx", {"About": [["Exported 1 March"]], "Open": [["amount"], [7]]})
-    with pytest.warns(ClewWarning, match="read the sheet 'Open'"):
-        assert read_ledger(path).amounts() == [7]
-
-
-def test_dates_in_a_workbook_are_no_amounts(tmp_path):
-    path = save_workbook(tmp_path / "book.xlsx", {"Sheet": [[datetime.datetime(2026, 3, 1), 5]]})
-    assert read_table(path).rows == [Row(1, ("2026-03-01", "5"))]
-
-
-def test_every_row_is_data_until_a_header_is_sought():
-    table = parse_table("# edges\nfrom to\n\na b\nb\n", "edges", comments=("#",))
-    assert table.rows == [Row(2, ("from", "to")), Row(4, ("a", "b")), Row(5, ("b",))]
-    with warnings.catch_warnings(action="error"):
-        assert table.headed(["from", "to"]).column(None, ["to"], "--to") == 1
+@given(st.text("=+-@;,|\t \"'a1", max_size=8), st.sampled_from(",;|\t "))
+def test_no_text_becomes_a_formula_at_any_separator(text, separator):
+    for cell in texts.inert(text).split(separator):
+        assert not re.match(r'[\s"]*[-=+@]\S', cell)
+    assert texts.inert(text).replace("'", "") == text.replace("'", "")

@@ -47,6 +47,17 @@ def test_tolerance_max_items_and_nearest(cli, invoices):
     assert ran.out.startswith("Nearest 1: 1 item, total 300, 10 over") and "No other combination" in ran.err
 
 
+def test_an_exact_match_ranks_above_one_within_the_tolerance(cli):
+    arguments = ["subset-sum", "500.40", 320, 180, "499.90", "--target", 500, "--tolerance", "0.50"]
+    lines = cli(*arguments).out.splitlines()
+    assert lines[0] == "320 + 180 = 500" and len(lines) == 3 and cli(*arguments, "--all").out.splitlines() == lines
+    assert cli(*arguments, "--show", 2).out.splitlines() == lines[:2]
+    assert cli(*arguments, "--best").out == cli(*arguments, "--first").out == lines[0] + "\n"
+    answer = json.loads(cli(*arguments, "--json").out)
+    assert (answer["total"], answer["matches"]) == (500, 3)
+    assert json.loads(cli(*arguments, "--json", "--max-items", 1).out)["status"] == "complete"
+
+
 def test_hidden_decimals_are_pointed_out(cli, tmp_path):
     (path := tmp_path / "thirds.csv").write_text("id,amount\nA,5.00\nB,33.333333\n")
     assert "Row 3 holds 33.333333" in cli("subset-sum", path, "--target", "38.33").err
@@ -93,7 +104,6 @@ def test_output_keeps_a_decimal_point_between_semicolons(cli, tmp_path):
 
 def test_a_unit_that_cannot_be_checked_is_pointed_out(cli):
     assert "'2kg' is read as 2, in whatever unit" in cli("knapsack", "1:500", "--capacity", "2kg").err
-    assert "'500' has no unit" in cli("knapsack", "1:500", "1:2kg", "--capacity", 3).err
 
 
 def test_ctrl_c_while_other_matches_are_counted_keeps_the_answer(cli, invoices, monkeypatch):
@@ -132,8 +142,9 @@ def test_a_limit_never_passes_for_no_match(cli):
         (["subset-sum", 1, 2, "--target", 1, "--column", "a"], "--column applies to a file"),
         (["subset-sum", "missing.csv", "--target", 1], "missing.csv: No such file"),
         (["knapsack", "1:2", "3", "--capacity", 1], "VALUE:WEIGHT"),
+        (["knapsack", "1:500", "1:2kg", "--capacity", 3], "'500' has no unit"),
         (["knapsack", "1:2"], "--capacity"),
-        (["knapsack", "1:2000", "--capacity", "16.000"], "could be 16.000 or 16000: say which with --decimal"),
+        (["knapsack", "1:2000", "--capacity", "16.000"], "could be 16.000 or 16000. Give one of:\n  --decimal point"),
         (["knapsack", "1:2000", "--capacity", "2M"], "--capacity: '2M' is not a number"),
         (["subset-sum", "£1.2m", "£500", "--target", 1], "'£1.2m' is not a number"),
     ],

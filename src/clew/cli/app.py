@@ -13,6 +13,7 @@ import typer
 
 from clew.errors import ClewWarning, InputError
 from clew.frontend.output import BAD_INPUT, COMPLETE, INTERRUPTED, note
+from clew.frontend.prompt import answering
 from clew.run import threads
 from clew.version import __version__
 
@@ -40,9 +41,7 @@ def run(arguments: Sequence[str]) -> int:
         warnings.simplefilter("always", ClewWarning)
         warnings.showwarning = lambda message, *_: note(f"warning: {message}")
         try:
-            command = typer.main.get_command(_build(arguments[0] if arguments else ""))
-            with command.make_context("clew", list(arguments) or ["--help"]) as context:
-                return int(command.invoke(context) or COMPLETE)
+            return answering(_invoke, arguments)
         except typer.Exit as end:
             return end.exit_code
         except typer.TyperException as error:
@@ -59,6 +58,12 @@ def run(arguments: Sequence[str]) -> int:
                 note("interrupted")
             return INTERRUPTED
         return BAD_INPUT
+
+
+def _invoke(arguments: list[str]) -> int:
+    command = typer.main.get_command(_build(arguments[0] if arguments else ""))
+    with command.make_context("clew", arguments or ["--help"]) as context:
+        return int(command.invoke(context) or COMPLETE)
 
 
 def _build(wanted: str) -> typer.Typer:

@@ -14,6 +14,7 @@ from operator import countOf
 from typing import Any, NamedTuple
 
 from clew.errors import InputError, warn
+from clew.formats.questions import Answer, Question
 
 Amount = int | Decimal | Fraction
 
@@ -45,6 +46,8 @@ _UNDER_MARK = {
     for mark, other in (".,", ",.")
 }
 _PLAIN = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,2})?")
+_DURATION = re.compile(r"([0-9]{1,9}):([0-5][0-9])(?::([0-5][0-9]))?")
+_SECONDS_IN = {"h:mm": 60, "h:mm:ss": 1}
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("−–—‐‑", "-")
     | dict.fromkeys("’ʼ", "'")
@@ -106,6 +109,15 @@ def is_number(text: str) -> bool:
     return scan(text) is not None
 
 
+def is_duration(text: str) -> bool:
+    return _DURATION.fullmatch(text) is not None
+
+
+def is_money(unit: str) -> bool:
+    """Say whether the unit of a number, or a word, is a currency."""
+    return re.fullmatch(_CURRENCY, unit, re.IGNORECASE) is not None
+
+
 def read_column(
     texts: Sequence[str],
     where: Callable[[int], str],
@@ -118,11 +130,19 @@ def read_column(
 
     `where(index)` begins a message. `decimal` is the user's choice of mark. With `presume_point`, `1.234` has three
     decimals unless its neighbours say otherwise. `has_flag` is false where the user has no way to choose a mark.
+    Durations such as `1:30` are read as minutes or, if any has seconds, as seconds.
 
     >>> read_column(["1,234", "0.50"], str).amounts, read_column(["1,234", "0,50"], str).amounts
     ([1234, Decimal('0.50')], [Decimal('1.234'), Decimal('0.50')])
     """
-    mark, cause = chosen_mark(decimal), "--decimal says otherwise"
+    mark, cause = chosen_mark(decimal), "the other mark was chosen"
+    if (plain := plain_numbers(texts)) is not None and mark != ",":
+        has_point = any(type(text) is str and "." in text for text in texts)
+        return Column(plain, "." if has_point else mark, "")
+    if all(map(is_duration, texts)):
+        seconds = [_seconds(text) for text in texts]
+        unit = "h:mm:ss" if any(each % 60 for each in seconds) else "h:mm"
+        return Column([each // _SECONDS_IN[unit] for each in seconds], None, unit)
     numbers: list[Written] = []
     unit, unit_at = "", 0
     for index, text in enumerate(texts):
@@ -141,22 +161,32 @@ def read_column(
             unit, unit_at = number.unit, index
         numbers.append(number)
     if unit in _MEASURE_UNITS and (bare := [at for at, each in enumerate(numbers) if each.point and not each.unit]):
-        warn(f"{where(bare[0])}: {quoted(texts[bare[0]])} has no unit, and is given that of {quoted(texts[unit_at])}")
+        raise InputError(f"{where(bare[0])}: {quoted(texts[bare[0]])} has no unit, unlike {quoted(texts[unit_at])}")
     if mark is None:
-        advice = "say which with --decimal point or --decimal comma" if has_flag else "pass it as a number"
         for index, (text, number) in enumerate(zip(texts, numbers, strict=True)):
             if number.point != number.comma and ("," in text or not presume_point or unit == "eur"):
-                raise InputError(f"{where(index)}: {quoted(text)} could be {number.point} or {number.comma}: {advice}")
+                doubt = f"{where(index)}: {quoted(text)} could be {number.point} or {number.comma}"
+                if not has_flag:
+                    raise InputError(f"{doubt}: pass it as a number")
+                point, comma = f"it is {number.point}", f"it is {number.comma}"
+                raise Question(doubt, Answer(point, decimal="point"), Answer(comma, decimal="comma"))
     side = 1 if mark == "," else 0
     amounts: list[Any] = [number[side] for number in numbers]
     return Column(amounts, mark, unit)
+
+
+def plain_numbers(texts: Sequence[str]) -> list[Amount] | None:
+    """Read quickly the numbers that programs write, such as `-12` and `0.50`, if all of `texts` are such."""
+    if not all(map(_PLAIN.fullmatch, texts)):
+        return None
+    return [Decimal(text) if "." in text else int(text) for text in texts]
 
 
 def chosen_mark(decimal: str | None) -> str | None:
     """Check the user's choice of mark."""
     marks = {None: None, ".": ".", "point": ".", "dot": ".", ",": ",", "comma": ","}
     if decimal not in marks:
-        raise InputError(f"--decimal must be point or comma, not {decimal!r}")
+        raise InputError(f"the decimal mark must be point or comma, not {decimal!r}")
     return marks[decimal]
 
 
@@ -168,6 +198,8 @@ def exact(value: object, name: str, like: Column | None = None) -> Amount:
     """
     if isinstance(value, str):
         return _read_like(value, name, like or Column([], None, ""))
+    if like and like.unit in _SECONDS_IN and value != 0:
+        return _read_like(str(value), name, like)
     if isinstance(value, Decimal):
         amount = value
     elif isinstance(value, bool) or not isinstance(value, Real):
@@ -269,17 +301,25 @@ def quoted(text: str) -> str:
 
 def _read_like(text: str, name: str, like: Column) -> Amount:
     """Read a target or a capacity as its items were read. `name` is a flag or a keyword."""
+    if like.unit in _SECONDS_IN and text != "0":
+        if not is_duration(text):
+            raise InputError(f"{name}: the items are durations, so write {quoted(text)} as {like.unit}")
+        return _seconds(text) // _SECONDS_IN[like.unit]
     number, has_flag = scan(text), name.startswith("--")
     unclear = number is not None and number.point is not None and number.comma is not None
     # Beside whole numbers, someone who types 16.000 hardly means three decimals.
     presume_point = not (has_flag and unclear and {*map(type, like.amounts)} == {int})
     mark = like.mark if unclear else None
     own = read_column([text], lambda _: name, mark, presume_point=presume_point, has_flag=has_flag)
-    if like.unit and own.unit not in ("", like.unit):
+    if (like.unit and own.unit not in ("", like.unit)) or own.unit in _SECONDS_IN:
         raise InputError(f"{name}: {quoted(text)} is in another currency or unit than the items")
     if like.amounts and not like.unit and own.unit in _MEASURE_UNITS:
         warn(f"{name}: {quoted(text)} is read as {written(own.amounts[0])}, in whatever unit the items have")
     return own.amounts[0]
+
+
+def _seconds(duration: str) -> int:
+    return sum(int(part) * size for part, size in zip(duration.split(":"), (3600, 60, 1), strict=False))
 
 
 def _under(mark: str, match: re.Match[str], negative: bool) -> int | Decimal | None:

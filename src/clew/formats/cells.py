@@ -1,24 +1,19 @@
-"""Delimited text and workbooks, cut into rows of cells."""
+"""Delimited text, cut into rows of cells."""
 
 import csv
-import datetime
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from clew.errors import InputError, warn
-from clew.formats.amounts import Numeric
+from clew.errors import InputError
 
 SPACES, NO_SEPARATOR = " ", ""
 # In order of preference, since a comma is also found in numbers and in names.
 SEPARATORS = ("\t", ";", "|", ",")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": SPACES, "none": NO_SEPARATOR}
 _SAMPLE_LINES = 200
-# Spreadsheets show 15 significant digits. Beyond them lies the noise of binary arithmetic.
-_SHOWN_DIGITS = 15
 
 
 class Row(NamedTuple):
@@ -30,58 +25,36 @@ class Row(NamedTuple):
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
 
-def is_workbook(data: bytes) -> bool:
-    """Say whether `data` begins as xlsx, ods or xls does, whatever the file is called."""
-    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
-
-def text_rows(
-    text: str, name: str, separator: str | None, comments: tuple[str, ...]
-) -> tuple[list[Row], str, dict[int, int]]:
+def text_rows(text: str, name: str, separator: str | None) -> tuple[list[Row], str, dict[int, int]]:
     """Return the rows of delimited text, the separator, and the cells on each line before any were left off."""
     if re.match(r"\s*<(\?xml|!doctype|html|table)", text[:200], re.IGNORECASE):
         raise InputError(f"{name}: this is a web page or XML; open it in a spreadsheet and save it as xlsx or CSV")
-    lines = ["" if comments and line.lstrip().startswith(comments) else line for line in text.split("\n")]
+    lines = text.split("\n")
     if declared := re.fullmatch(r'"?sep=(.)"?[,;\t ]*', lines[0], re.IGNORECASE):
         lines[0], separator = "", declared[1] if separator is None else separator
     separator = _find_separator(lines) if separator is None else _SEPARATOR_NAMES.get(separator, separator)
     if len(separator) > 1 or separator in ('"', "\n", "\r"):
-        raise InputError(f"--separator must be one character, or tab, space or none, not {separator!r}")
+        raise InputError(f"the separator must be one character, or tab, space or none, not {separator!r}")
     rows, spans = [], {}
+    trim = trimmed if "\xa0" in text else str.strip
     for line, cells in _records(lines, name, separator):
-        if (row := _row(line, list(map(_trimmed, cells)))).cells:
+        if (row := as_row(line, [*map(trim, cells)])).cells:
             rows.append(row)
             spans[line] = len(cells)
     return rows, separator, spans
 
 
-def workbook_rows(data: bytes, name: str, sheet: str | int | None) -> list[Row]:
-    """Return the rows of one sheet, chosen by name or by number from 1. By default it is the first with a table."""
-    from python_calamine import CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        page = _default_sheet(book, name) if sheet is None else book.get_sheet_by_name(_sheet_name(book, name, sheet))
-        if page is None or page.start is None:
-            return []
-        top, left = page.start
-        values = page.to_python()
-    except (InputError, Warning, KeyboardInterrupt, MemoryError):
-        raise
-    except BaseException as error:  # The reader's panics derive from nothing narrower.
-        raise InputError(f"{name}: this is not a workbook that can be read ({error})") from None
-    filled = ((line, cells) for line, cells in enumerate(values, top + 1) if cells.count("") < len(cells))
-    rows = (_row(line, [*[""] * left, *map(_cell_text, cells)]) for line, cells in filled)
-    return [row for row in rows if row.cells]
-
-
-def _trimmed(cell: str) -> str:
+def trimmed(cell: str) -> str:
     # A no-break space looks like any other, so it must not make two names of one.
     return cell.strip().replace("\xa0", " ")
 
 
-def _row(line: int, cells: list[str]) -> Row:
+def as_row(line: int, cells: list[str]) -> Row:
     while cells and not cells[-1]:
         cells.pop()
     return Row(line, tuple(cells))
@@ -125,42 +98,3 @@ def _find_separator(lines: list[str]) -> str:
     if len(common) > 1:
         sample = [re.sub(r"(?<=\d),(?=\d)", "", line) for line in sample]
     return max(common, key=lambda separator: agreement(separator, sample))
-
-
-def _default_sheet(book: Any, name: str) -> Any:
-    from python_calamine import SheetTypeEnum, SheetVisibleEnum
-
-    sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-    sheets.sort(key=lambda each: each.visible != SheetVisibleEnum.Visible)
-    used = [page for page in (book.get_sheet_by_name(each.name) for each in sheets) if page.start is not None]
-    if len(used) > 1:
-        used.sort(key=_is_cover)
-        others = ", ".join(repr(page.name) for page in used[1:])
-        warn(f"{name}: read the sheet {used[0].name!r} and not {others}; choose with --sheet")
-    return used[0] if used else None
-
-
-def _is_cover(page: Any) -> bool:
-    """Say whether a sheet is only a column of remarks."""
-    return page.width == 1 and not any(isinstance(cells[0], int | float) for cells in page.to_python())
-
-
-def _sheet_name(book: Any, name: str, sheet: str | int) -> str:
-    names: list[str] = book.sheet_names
-    known = {str(number): each for number, each in enumerate(names, 1)}
-    known |= {each.strip().casefold(): each for each in names} if isinstance(sheet, str) else {}
-    if (wanted := str(sheet).strip().casefold()) not in known:
-        raise InputError(f"{name}: no sheet is called {sheet!r}; there are {', '.join(map(repr, names))}")
-    return known[wanted]
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, str):
-        return _trimmed(value)
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        return Numeric(int(value) if abs(value) <= 2**53 and value == int(value) else f"{value:.{_SHOWN_DIGITS}g}")
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return str(value.date())
-    return str(value)

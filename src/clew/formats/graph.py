@@ -16,6 +16,7 @@ from clew.errors import InputError
 Edge = tuple[int, int]
 LabelledEdge = tuple[Any, Any, Any]
 
+_NO_WEIGHT = object()
 _KINDS = "a networkx graph, a mapping of neighbours, or edges (u, v) or (u, v, weight)"
 
 
@@ -26,7 +27,7 @@ class Graph:
     Attributes:
         labels: The label of each vertex.
         edges: Pairs of vertices. If the graph is not `directed`, each stands for both directions.
-        weights: For each edge, its weight as it was given, unchecked, or 1. `None` if weights were not asked for.
+        weights: For each edge, its weight as given, unchecked, or 1 if none has any. `None` if they were not asked for.
         fixed: The edges that a TSPLIB file says every tour must use.
     """
 
@@ -85,8 +86,8 @@ def as_graph(given: Any, *, directed: bool | None = None, weight: Hashable | Non
     >>> graph = as_graph({"a": {"c", "b"}, "d": []})
     >>> graph.labels, graph.neighbours
     (('a', 'd', 'b', 'c'), [[2, 3], [], [0], [0]])
-    >>> as_graph([("a", "b", 2.5), ("b", "c")], weight="weight").weights
-    (2.5, 1)
+    >>> as_graph([("a", "b"), ("b", "c")], weight="weight").weights
+    (1, 1)
     """
     if directed not in (None, True, False):
         raise InputError(f"directed must be True, False or None, not {directed!r}")
@@ -114,10 +115,15 @@ def _numbered(labels: Iterable[Any], edges: Iterable[LabelledEdge], directed: bo
         except TypeError:
             raise InputError(f"the ends of an edge must be hashable, as text and tuples are: {u!r}, {v!r}") from None
         if weight is not None:
-            weights.append(data.get(weight, 1) if isinstance(data, Mapping) else data)
+            weights.append(data.get(weight, _NO_WEIGHT) if isinstance(data, Mapping) else data)
     for label in index:
         if label is None or (isinstance(label, float) and label != label):
             raise InputError(f"{label} cannot be a vertex: is the end of an edge missing?")
+    if bare := [pair for pair, each in zip(pairs, weights, strict=False) if each is _NO_WEIGHT]:
+        if len(bare) < len(pairs):
+            u, v = (list(index)[end] for end in bare[0])
+            raise InputError(f"the edge from {u!r} to {v!r} has no {weight!r}, as others have")
+        weights = [1] * len(pairs)
     return Graph(tuple(index), tuple(pairs), directed, None if weight is None else tuple(weights))
 
 
@@ -131,7 +137,7 @@ def _edges_of_list(given: Any) -> Iterator[LabelledEdge]:
         fields = edge if type(edge) is tuple else tuple(_in_order(edge)) if _is_collection(edge) else ()
         if len(fields) not in (2, 3) or (len(fields) == 3 and isinstance(edge, Set)):
             raise InputError(f"an edge must be (u, v) or (u, v, weight), not {edge!r}")
-        yield fields[0], fields[1], fields[2] if len(fields) == 3 else 1
+        yield fields[0], fields[1], fields[2] if len(fields) == 3 else _NO_WEIGHT
 
 
 def _edges_of_mapping(given: Mapping[Any, Any]) -> Iterator[LabelledEdge]:
@@ -144,7 +150,7 @@ def _edges_of_mapping(given: Mapping[Any, Any]) -> Iterator[LabelledEdge]:
         if isinstance(others, Mapping):
             yield from ((label, other, data) for other, data in others.items())
         else:
-            yield from ((label, *entry) if paired else (label, entry, 1) for entry in others)
+            yield from ((label, *entry) if paired else (label, entry, _NO_WEIGHT) for entry in others)
 
 
 def _lists_weights(rows: Mapping[Any, Any]) -> bool:

@@ -8,23 +8,24 @@ Pisinger  blocks: a name, `n N`, `c CAPACITY`, `z OPTIMUM`, `time T`, then `id,p
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from clew.errors import InputError, warn
+from clew.errors import InputError
 from clew.formats.amounts import Amount, Column, exact, is_number, quoted, read_column
-from clew.formats.items import Headers, figure_column, is_called, noting_keywords, numeric_columns, read_items
-from clew.formats.tables import Row, Table, is_workbook, load_table, parse_table
-from clew.formats.text import Source, decode, name_of, read_bytes
+from clew.formats.goods import read_goods
+from clew.formats.layout import Choice, Conditions, Layout
+from clew.formats.tables import Row, Table, Text, load
+from clew.formats.text import Source, name_of, read_bytes
 
-_VALUES = "value values profit profits benefit score priority utility return revenue npv worth gain points"
-_WEIGHTS = "weight weights cost costs size mass volume hours effort duration budget investment"
-VALUE_NAMES = ((*_VALUES.split(), "wert", "nutzen", "valeur", "valor", "价值"), ("price", "v", "p"))
-WEIGHT_NAMES = ((*_WEIGHTS.split(), "gewicht", "kosten", "poids", "cout", "peso", "重量"), ("price", "time", "kg", "w"))
+_OR_TABLE = "for a table with no header, choose the value column and the weight column"
 _BLOCK_START = re.compile(r"^\s*n[ \t,;]+\d+[\s,;]+c[ \t,;]+\d", re.MULTILINE | re.IGNORECASE)
 
 
 class Instance(NamedTuple):
-    """One knapsack. A spreadsheet has no `capacity`, and only Pisinger's blocks state an `optimum`."""
+    """One knapsack. A spreadsheet has no `capacity`, and only Pisinger's blocks state an `optimum`.
+
+    Only a spreadsheet may say how many of each item there are, and which are `required`.
+    """
 
     name: str
     values: Column
@@ -34,7 +35,8 @@ class Instance(NamedTuple):
     capacity: Amount | None = None
     optimum: Amount | None = None
     table: Table | None = None
-    origin: str = ""
+    quantities: Sequence[int] | None = None
+    required: Sequence[bool] | None = None
 
     def limit(self, capacity: object, called: str = "capacity") -> Amount:
         """Return the user's `capacity`, or else the file's. To the user it is `called` by a keyword or a flag."""
@@ -52,38 +54,24 @@ class Instance(NamedTuple):
         return dict(zip(self.ids, values, strict=True)), dict(zip(self.ids, weights, strict=True))
 
 
-@noting_keywords()
 def read_knapsacks(
     source: Source,
     *,
     instance: str | int | None = None,
-    value_column: str | int | None = None,
-    weight_column: str | int | None = None,
-    id_column: str | int | None = None,
-    sheet: str | int | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-    keep_totals: bool = False,
+    value_column: Choice | None = None,
+    weight_column: Choice | None = None,
+    quantity_column: Choice | None = None,
+    require_where: Conditions = (),
+    **layout: Any,
 ) -> list[Instance]:
     """Read one `instance`, or all. If a column is chosen, the file is a spreadsheet whatever it looks like."""
-    data, name = read_bytes(source), name_of(source)
-    if is_workbook(data) or sheet is not None:
-        table = load_table(data, name, sheet=sheet)
-    else:
-        text = decode(data, name)
-        if value_column is None and weight_column is None and (instances := _published(text, name, decimal)):
-            return _selected(instances, instance, name)
-        table = parse_table(text, name, separator=separator)
-    headers = Headers(VALUE_NAMES + WEIGHT_NAMES, value_column, weight_column, id_column)
-    table = headers.set_apart(table)
-    if not table.rows:
-        raise InputError(f"{name}: there are no items in it")
-    columns = _columns(table, value_column, weight_column)
-    rows, (values, weights), ids = read_items(table, columns, id_column, decimal, keep_totals)
-    headers.doubt(table, columns, "--value-column")
-    origin = "values from column {}, weights from column {}".format(*map(table.heading, columns))
-    only = _checked(table, Instance(name, values, weights, rows, ids, table=table, origin=origin))
-    return _selected([only], instance, name)
+    file = load(read_bytes(source), name := name_of(source), Layout(**layout), of_numbers=True)
+    is_sheet = value_column or weight_column or quantity_column or require_where or file.layout.choices()
+    if isinstance(file, Text) and not is_sheet and (instances := _published(file.text, name, file.layout.decimal)):
+        return _selected(instances, instance, name)
+    table = file.table() if isinstance(file, Text) else file
+    goods = read_goods(table, value_column, weight_column, quantity_column, require_where)
+    return _selected([_checked(table, Instance(name, rows=goods.table.rows, **goods._asdict()))], instance, name)
 
 
 def _selected(instances: list[Instance], choice: str | int | None, name: str) -> list[Instance]:
@@ -93,20 +81,6 @@ def _selected(instances: list[Instance], choice: str | int | None, name: str) ->
         if str(choice) in (instance.name, str(number)):
             return [instance]
     raise InputError(f"{name}: no instance is called {choice!r}; give a name, or a number up to {len(instances)}")
-
-
-def _columns(table: Table, value_choice: str | int | None, weight_choice: str | int | None) -> tuple[int, int]:
-    chosen = table.column(weight_choice, (), "--weight-column")
-    value = figure_column(table, value_choice, VALUE_NAMES, "--value-column", chosen)
-    weight = figure_column(table, weight_choice, WEIGHT_NAMES, "--weight-column", value)
-    if value is None or weight is None:
-        flags = " and ".join(f"--{kind}-column" for kind, at in (("value", value), ("weight", weight)) if at is None)
-        numeric = ", ".join(map(table.heading, numeric_columns(table))) or "none"
-        raise InputError(f"{table.name}: choose with {flags}; the columns of numbers are {numeric}")
-    for column in numeric_columns(table):
-        if column not in (value, weight) and is_called(table, column, ("quantity", "qty", "copies", "count")):
-            warn(f"{table.name}: column {table.heading(column)} is not used: each row is one item, taken once or not")
-    return value, weight
 
 
 def _published(text: str, name: str, decimal: str | None) -> list[Instance]:
@@ -137,7 +111,7 @@ def _plain(table: Table, decimal: str | None) -> Instance:
     count = _count(table, first, first.cells[0])
     if len(rows) == count + 1 and len(rows[-1].cells) == count and set(rows[-1].cells) <= {"0", "1"}:
         rows.pop()
-    _expect(table, first, count, rows, (2,), "; if it is an item, say --value-column and --weight-column")
+    _expect(table, first, count, rows, (2,), f"; {_OR_TABLE}")
     return _instance(table, table.name, rows, 0, first, decimal)
 
 
@@ -176,15 +150,12 @@ def _block(table: Table, rows: Sequence[Row], number: int) -> Instance:
             raise InputError(f"{table.where(rows[0])}: this instance needs a line `{key} NUMBER`")
     _expect(table, fields["n"], _count(table, fields["n"], fields["n"].cells[1]), items, (4, 3))
     instance = _instance(table, " ".join(rows[0].cells) if named else str(number), items, 1, fields["c"], None)
-    return instance._replace(optimum=table.numbers(1, None, [fields["z"]]).amounts[0]) if "z" in fields else instance
+    return instance._replace(optimum=table.numbers(1, [fields["z"]]).amounts[0]) if "z" in fields else instance
 
 
 def _count(table: Table, row: Row, text: str) -> int:
     if not re.fullmatch("[0-9]{1,12}", text):
-        raise InputError(
-            f"{table.where(row)}: {quoted(text)} is not a number of items; "
-            "for a table with no header, say --value-column and --weight-column"
-        )
+        raise InputError(f"{table.where(row)}: {quoted(text)} is not a number of items; {_OR_TABLE}")
     return int(text)
 
 

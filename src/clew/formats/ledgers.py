@@ -1,93 +1,119 @@
 """A ledger: the amounts in a spreadsheet, or in a plain list of numbers."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import combinations, permutations
+from typing import Any, NamedTuple
 
-from clew.errors import InputError, warn
-from clew.formats.amounts import Amount, Column, Scale, chosen_mark, is_number, quoted, read_column
-from clew.formats.cells import NO_SEPARATOR, SPACES
-from clew.formats.items import ID_NAMES, Headers, figure_column, is_called, noting_keywords, numeric_columns, read_items
-from clew.formats.tables import Row, Table, is_workbook, load_table, parse_table
-from clew.formats.text import Source, decode, name_of, read_bytes
+from clew.errors import InputError
+from clew.formats.amounts import Amount, Column, Scale, chosen_mark, is_money, is_number, quoted, read_column
+from clew.formats.cells import SPACES
+from clew.formats.columns import (
+    ask_about_code,
+    choose,
+    classes,
+    codes,
+    figures,
+    is_constant,
+    numeric_columns,
+    rough,
+    underived,
+)
+from clew.formats.items import id_column, read_ids, read_items, with_header
+from clew.formats.layout import Choice, Conditions, Layout
+from clew.formats.questions import Answer, Question
+from clew.formats.tables import Row, Table, Text, load
+from clew.formats.text import Source, name_of, read_bytes
 
 _AMOUNTS = "amount amounts amt total value sum gross net betrag summe brutto netto montant importe importo bedrag valor"
-_LESSER = "price cost due outstanding open balance payment paid debit credit preis prix precio soll haben"
-AMOUNT_NAMES = ((*_AMOUNTS.split(), "kwota", "belopp", "сумма", "金额", "金額"), tuple(_LESSER.split()))
-# A running balance or a tax is often the only column with a known name, beside amounts that have none.
-_SIDE_FIGURES = ("balance", "tax", "vat", "fee", "discount")
+_OTHERS = "price cost due outstanding open balance payment paid debit credit preis prix precio soll haben"
+AMOUNT_NAMES = (*_AMOUNTS.split(), "kwota", "belopp", "сумма", "金额", "金額")
+MONEY_NAMES = (*AMOUNT_NAMES, *_OTHERS.split())
+_COUNT_NAMES = ("qty", "quantity", "days", "age", "aging", "terms", "tage", "jours", "dias")
 
 
 class Ledger(NamedTuple):
-    """Amounts with their ids, if they have any. If they came from rows, also those and the table."""
+    """Amounts with their ids, if they have any. If they came from rows, `table` has just those, and `used` columns."""
 
     figures: Column
     ids: list[str] | None = None
-    rows: Sequence[Row] = ()
     table: Table | None = None
-    origin: str = ""
+    used: Sequence[int] = ()
+
+    @property
+    def rows(self) -> Sequence[Row]:
+        return self.table.rows if self.table else ()
 
     def amounts(self) -> list[Amount] | dict[str, Amount]:
         return self.figures.amounts if self.ids is None else dict(zip(self.ids, self.figures.amounts, strict=True))
 
 
-@noting_keywords()
 def read_ledger(
     source: Source,
     *,
-    column: str | int | None = None,
-    minus_column: str | int | None = None,
-    id_column: str | int | None = None,
-    sheet: str | int | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-    keep_totals: bool = False,
+    column: Choice | None = None,
+    minus_column: Choice | None = None,
+    minus_where: Conditions = (),
+    claim: Callable[[Table], Iterable[int]] = lambda table: (),
+    **layout: Any,
 ) -> Ledger:
-    """Read the amounts in `column`, less those in `minus_column`. By default, columns are found by their headers."""
-    data, name = read_bytes(source), name_of(source)
-    headers = Headers(AMOUNT_NAMES, column, minus_column, id_column)
-    if is_workbook(data) or sheet is not None or separator is not None:
-        table = headers.set_apart(load_table(data, name, sheet=sheet, separator=separator))
-    else:
-        table = _text_table(decode(data, name), name, headers, chosen_mark(decimal), column is not None)
+    """Read the amounts in `column`, less those in `minus_column`. They are negative in the rows of `minus_where`.
+
+    `claim` is given the table, and returns the columns that the caller will use, which are then not asked about.
+    """
+    file = load(read_bytes(source), name_of(source), Layout(**layout), of_numbers=True)
+    choices = column, minus_column
+    table = _text_table(file, choices) if isinstance(file, Text) else with_header(file, MONEY_NAMES, *choices)
     if not table.rows:
-        raise InputError(f"{name}: there are no amounts in it")
+        raise InputError(f"{table.name}: there are no amounts in it")
     if column is None and _is_one_row_of_numbers(table):
-        return Ledger(read_column(table.rows[0].cells, lambda _: table.where(table.rows[0]), decimal))
-    minus = table.column(minus_column, (), "--minus-column")
-    columns = [_amount_column(table, column, minus), *([] if minus is None else [minus])]
-    rows, figures, ids = read_items(table, columns, id_column, decimal, keep_totals, blank_is_zero=minus is not None)
-    headers.doubt(table, columns, "--column")
-    if minus is not None and max(figures[1].amounts) <= 0 > min(figures[1].amounts):
-        warn(f"{name}: column {table.heading(minus)} holds only negative amounts, so subtracting it adds them")
-    origin = f"column {' less column '.join(map(table.heading, columns))}"
-    return Ledger(figures[0] if minus is None else _difference(*figures), ids, rows, table, origin)
+        return Ledger(read_column(table.rows[0].cells, lambda _: table.where(table.rows[0]), table.layout.decimal))
+    table.refuse_shifted_rows()
+    claimed = {*claim(table), *table.tested(minus_where)}
+    minus = [] if minus_column is None else [table.column(minus_column)]
+    columns = [_amount_column(table, {*claimed, *minus}) if column is None else table.column(column), *minus]
+    items, read = read_items(table, columns, blank_is_zero=bool(minus))
+    amounts = _difference(*read) if minus else read[0]
+    if minus_where:
+        pairs = zip(amounts.amounts, map(table.test(minus_where), items.rows), strict=True)
+        amounts = amounts._replace(amounts=[_negative(amount) if is_minus else amount for amount, is_minus in pairs])
+    names = id_column(items, [*columns, *claimed])
+    used = [*columns, *([] if names is None else [names])]
+    _account_for_codes(items, {*columns, *claimed}, amounts.amounts)
+    origin = " less column ".join(map(table.heading, columns))
+    named = "" if names is None else f", named by column {table.heading(names)}"
+    table.tell(f"{len(items.rows):,} amount{'s' * (len(items.rows) > 1)} from column {origin}{named}")
+    return Ledger(amounts, read_ids(items, names), items, used)
 
 
-def _text_table(text: str, name: str, headers: Headers, mark: str | None, column_chosen: bool) -> Table:
+def _text_table(file: Text, choices: tuple[Choice | None, ...]) -> Table:
     """Read text as a table, unless its commas or spaces all lie within the numbers of a single column."""
-    table = headers.set_apart(parse_table(text, name))
-    if table.separator not in (",", SPACES) or (_is_one_row_of_numbers(table) and "," not in text):
+    table = with_header(file.table(), MONEY_NAMES, *choices)
+    if file.layout.separator is not None or table.separator not in (",", SPACES):
         return table
     sample = [row for row in table.rows[:200] if any(map(is_number, row.cells))]
-    lines = text.split("\n")
+    lines, is_chosen = file.text.split("\n"), choices[0] is not None
     if 2 * sum(is_number(lines[row.line - 1]) for row in sample) <= len(sample):
         return table
-    single = headers.set_apart(parse_table(text, name, separator=NO_SEPARATOR))
     widths = {len(row.cells) for row in sample}
-    if table.header and (table.separator == "," or widths == {len(table.header.cells)}):
+    if (_is_one_row_of_numbers(table) and "," not in file.text) or (
+        table.header and (table.separator == "," or widths == {len(table.header.cells)})
+    ):
         return table
+    single = with_header(replace(file, layout=replace(file.layout, separator="none")).table(), MONEY_NAMES, *choices)
     padded = any(re.match(r"0\d", row.cells[-1]) for row in sample)  # "00" ends a number, and is none itself.
-    if len(widths) > 1 or padded or len(numeric_columns(table)) == 1 or (mark == "," and not column_chosen):
+    has_commas = chosen_mark(file.layout.decimal) == "," and not is_chosen
+    if len(widths) > 1 or padded or len(numeric_columns(table)) == 1 or has_commas:
         return single
-    if single.header and not (column_chosen and not is_called(single, 0, headers.names)):
+    if single.header and (not is_chosen or single.is_called(0, [*MONEY_NAMES, str(choices[0]).casefold()])):
         return single
-    if column_chosen:
+    if is_chosen:
         return table
-    several = "--separator comma for several" if _is_one_row_of_numbers(table) else "choose a cell with --column"
-    raise InputError(
-        f"{table.where(sample[0])}: {quoted(lines[sample[0].line - 1])} could be one amount or several cells: "
-        f"say --separator none for one amount, or {several}"
+    raise Question(
+        f"{table.where(sample[0])}: {quoted(lines[sample[0].line - 1])} could be one amount or several cells",
+        Answer("one amount", separator="none"),
+        Answer("several cells", separator="comma" if table.separator == "," else "space"),
     )
 
 
@@ -95,23 +121,64 @@ def _is_one_row_of_numbers(table: Table) -> bool:
     return not table.header and len(table.rows) == 1 and table.width > 1 and all(map(is_number, table.rows[0].cells))
 
 
-def _amount_column(table: Table, choice: str | int | None, taken: int | None) -> int:
-    column = figure_column(table, choice, AMOUNT_NAMES[:1], "--column", taken)
+def _amount_column(table: Table, taken: set[int]) -> int:
+    """Return the one column that may hold money, or ask which of several is meant."""
+    numeric = [column for column in numeric_columns(table) if column not in taken]
     # A column that is called "Amount" and holds mistakes must be refused, not passed over for another.
-    if column is None and (named := [each for each in table.named(["amount"]) if each != taken]):
-        column = table.only(named, "--column")
-    elif column is None:
-        column = figure_column(table, None, AMOUNT_NAMES[1:], "--column", taken)
-    if column is None or (choice is None and is_called(table, column, _SIDE_FIGURES)):
-        numeric = [each for each in numeric_columns(table) if each != taken]
-        unnamed = [each for each in numeric if not is_called(table, each, (*ID_NAMES[0], *ID_NAMES[2]))]
-        column = table.only((unnamed or numeric) if column is None else sorted({column, *unnamed}), "--column")
-    if column is None and table.width > 1:
-        raise InputError(f"{table.name}: no column holds numbers; choose one with --column, or give the --separator")
-    return column or 0
+    spoilt = {each for each in range(table.width) if table.title(each).casefold() == "amount"}
+    spoilt -= {*numeric, *taken, *table.settled}
+    found = sorted({*underived(table, figures(table, numeric, MONEY_NAMES), numeric), *spoilt}) or numeric
+    if not found and table.width > 1:
+        raise InputError(f"{table.name}: no column holds numbers; is the separator right?")
+    if found[1:] and (named := [column for column in found if table.is_called(column, AMOUNT_NAMES)]):
+        rivals = [each for each in found if not is_constant(table, each) and not _is_a_count(table, each, named[0])]
+        found = sorted({*named, *rivals})
+    pair = next((pair for pair in combinations(found, 2) if _take_turns(table, *pair)), ())
+    differences = (
+        Answer("the first less the second", column=table.choice(plus), minus_column=table.choice(minus))
+        for plus, minus in permutations(pair, 2)
+    )
+    return choose(table, found or [0], "column", "the amounts", *differences)
+
+
+def _take_turns(table: Table, one: int, other: int) -> bool:
+    """Say whether no row but a total has an amount in both columns, as with debits and credits."""
+    both = sum(bool(a and b) for a, b in zip(rough(table, one), rough(table, other), strict=True))
+    return both < min(2, len(table.rows) - 1)
+
+
+def _is_a_count(table: Table, column: int, amounts: int) -> bool:
+    """Say whether a column is days or pieces: whole numbers that are so called, or are small beside money."""
+    cells = {cell for cell in table.cells(column) if is_number(cell)}
+    if not all(re.fullmatch(r"-?\d+", cell) for cell in cells):
+        return False
+    is_small = max(map(len, cells), default=0) < 3 and any((value or 0) % 1 for value in rough(table, amounts))
+    return table.is_called(column, _COUNT_NAMES) or (is_small and not table.is_called(column, MONEY_NAMES))
+
+
+def _account_for_codes(items: Table, used: set[int], amounts: Sequence[Amount]) -> None:
+    """Ask about a column that may give currencies or signs, or say which rows are still open."""
+    is_signed = min(amounts) < 0
+    for column in codes(items, used, plain=is_signed):
+        values = classes(items, column)
+        if all(map(is_money, filter(None, values))):
+            raise ask_about_code(items, column, "amounts in different currencies cannot be added")
+        # A column that only says again which amounts are negative adds nothing.
+        signs = {(cell, amount < 0) for cell, amount in zip(items.cells(column), amounts, strict=True)}
+        if not is_signed or len(signs) > len(values):
+            may = "may give the amounts their signs, or say which count"
+            raise ask_about_code(items, column, may, minus_where="{} are negative".format)
+
+
+def _negative(amount: Amount) -> Amount:
+    scale = Scale.of([amount])
+    return -abs(scale.whole(amount)) * scale
 
 
 def _difference(plus: Column, minus: Column) -> Column:
+    """Subtract credits, which some ledgers write as negative already."""
     scale = Scale.of([*plus.amounts, *minus.amounts])
+    sign = 1 if max(minus.amounts) <= 0 else -1
     pairs = zip(scale.wholes(plus.amounts), scale.wholes(minus.amounts), strict=True)
-    return Column([(one - other) * scale for one, other in pairs], plus.mark or minus.mark, plus.unit or minus.unit)
+    amounts = [(one + sign * other) * scale for one, other in pairs]
+    return Column(amounts, plus.mark or minus.mark, plus.unit or minus.unit)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
 from clew.formats.boards import unindented
+from clew.formats.questions import Answer, Question
 from clew.formats.text import Source, name_of, read_text
 
 Cell = tuple[int, int]
@@ -27,6 +28,7 @@ class Grid:
     Attributes:
         free: For each cell in reading order, 1 if it is open and 0 if it is a wall.
         octile: Whether the file asks for diagonal steps.
+        binary: Whether it was written in 0s and 1s, of which either may be meant as open.
     """
 
     height: int
@@ -35,6 +37,7 @@ class Grid:
     start: Cell | None = None
     goal: Cell | None = None
     octile: bool = False
+    binary: bool = field(default=False, compare=False)
 
     def __repr__(self) -> str:
         return f"<grid of {self.height} rows and {self.width} columns>"
@@ -66,13 +69,29 @@ def as_grid(given: Any) -> Grid:
     return _parse("\n".join(_row_text(row, number) for number, row in enumerate(rows)))
 
 
-def read_grid(source: Source) -> Grid:
+def read_grid(source: Source, encoding: str | None = None) -> Grid:
     """Read a text maze or a MovingAI map."""
-    text = read_text(source)
+    text = read_text(source, encoding)
     try:
         return _parse(text)
     except InputError as error:
         raise InputError(f"{name_of(source)}: {error}") from None
+
+
+def with_open(grid: Grid, open: int | None, *ends: Any) -> Grid:
+    """Return a grid of 0s and 1s in which `open` is open. By default that is 0, but ask if all `ends` stand on a 1."""
+    if open not in (None, 0, 1) or (open is not None and not grid.binary):
+        raise InputError("open says whether 0 or 1 is open, in a maze that is written in those")
+    cells = [end for end in ends if isinstance(end, tuple) and len(end) == 2]
+    places = [row * grid.width + col for row, col in cells if row in range(grid.height) and col in range(grid.width)]
+    if open is None and grid.binary and places and not any(grid.free[place] for place in places):
+        raise Question("a 1 is read as a wall, but the path begins or ends on one", Answer("1 means open", open=1))
+    if not open:
+        return grid
+    free = bytearray(grid.free.translate(bytes([1, 0]).ljust(256)))
+    for row, col in filter(None, (grid.start, grid.goal)):
+        free[row * grid.width + col] = 1
+    return replace(grid, free=bytes(free), binary=False)
 
 
 def read_scenarios(source: Source, grid: Grid) -> list[Scenario]:
@@ -113,7 +132,10 @@ def _parse(text: str) -> Grid:
     if not rows or not rows[0]:
         raise InputError("the maze has no cells")
     free = _free_cells(rows, len(rows[0]), _OPEN + _STARTS + _GOALS, _WALLS, "# for a wall, . for open, S or G")
-    return Grid(len(rows), len(rows[0]), free, _marked(rows, _STARTS, "start"), _marked(rows, _GOALS, "goal"))
+    start, goal = _marked(rows, _STARTS, "start"), _marked(rows, _GOALS, "goal")
+    return Grid(
+        len(rows), len(rows[0]), free, start, goal, binary=all(map(set("01" + _STARTS + _GOALS).issuperset, rows))
+    )
 
 
 def _parse_map(text: str) -> Grid:

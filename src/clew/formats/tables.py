@@ -1,26 +1,33 @@
 """The one table reader: CSV, TSV, xlsx, xls and ods, as rows of text cells that know their lines.
 
 `read_table` takes every row for data, which suits grids and matrices. `Table.headed` then sets apart the header and
-any titles above it, and `Table.column` finds columns by name.
+any titles above it, and `Table.narrowed` keeps the rows that the user wants. `columns.py` tells what the columns hold.
 """
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from clew.errors import InputError, warn
+from clew.errors import InputError
 from clew.formats.amounts import Column, is_number, quoted, read_column
-from clew.formats.cells import SPACES, Row, is_workbook, text_rows, workbook_rows
+from clew.formats.cells import SPACES, Row, text_rows
+from clew.formats.layout import Choice, Conditions, Layout, conditions, listed
+from clew.formats.questions import Answer, Question, tell
+from clew.formats.sheet_marks import Unsaved
 from clew.formats.text import Source, decode, name_of, read_bytes, some
+from clew.formats.workbooks import is_workbook, read_sheet
 
-__all__ = ["Row", "Table", "is_workbook", "load_table", "parse_table", "plain_name", "read_table"]
+__all__ = ["Layout", "Row", "Table", "Text", "has_failed", "load", "loosely", "plain_name", "read_table"]
 
 # The header is sought among this many rows.
 HEADER_REACH = 40
+
+# Such as #N/A, #DIV/0! and #NAME?, in any language.
+_ERROR = re.compile(r"#(?:[Nn]/[A-Za-z]|NV|[^\W\d][\w/]*[!?]|[¡¿].*|#+)|Err:\d{3}")
 
 
 @dataclass(frozen=True)
@@ -29,147 +36,224 @@ class Table:
 
     Attributes:
         separator: What parted the cells: `" "` for any spaces, `""` for nothing, and `None` in a workbook.
+        origin: The sheet or the encoding.
         margin: How many empty columns were on the left.
         spans: In text, how many cells each line had, with the empty ones.
+        hidden: The lines that a workbook hides.
         header: The header, once `headed` has taken it out of `rows`.
     """
 
     name: str
     rows: Sequence[Row]
     separator: str | None = None
+    layout: Layout = field(default_factory=Layout, repr=False)
+    origin: str = ""
     margin: int = 0
     spans: Mapping[int, int] = field(default_factory=dict, repr=False)
+    hidden: frozenset[int] = frozenset()
     header: Row | None = None
 
     @cached_property
     def width(self) -> int:
-        return max((len(row.cells) for row in (*self.rows, self.header) if row), default=0)
+        return max(max((len(row.cells) for row in self.rows), default=0), len(self.header.cells) if self.header else 0)
 
     def where(self, *rows: Row) -> str:
         """Name the file and some of its rows, to begin a message."""
         lines = some([row.line for row in rows])
         return f"{self.name}, {'row' if self.separator is None else 'line'}{'s' * (len(rows) > 1)} {lines}"
 
+    def title(self, column: int) -> str:
+        """Return a column's header, if it has one."""
+        return self.header.cell(column) if self.header else ""
+
     def heading(self, column: int) -> str:
         """Name a column in a message: by its header, or else by its number from 1."""
-        text = self.header.cell(column) if self.header else ""
-        return quoted(text) if text else str(self.margin + column + 1)
+        return quoted(self.title(column)) if self.title(column) else str(self.margin + column + 1)
 
-    def headed(self, names: Iterable[str] = (), *, by_numbers: bool = True) -> "Table":
+    def choice(self, column: int) -> Choice:
+        """Name a column in an answer: by its header, if that is its own and can stand in a flag."""
+        title = str(self.title(column))
+        is_fit = self.header and self.header.cells.count(title) == 1 and re.fullmatch(r"[^-=,\n][^=,\n]*", title)
+        return title if is_fit else self.margin + column + 1
+
+    def tell(self, what: str) -> None:
+        """Say how the table was read."""
+        tell(f"{self.name}{f' ({self.origin})' * bool(self.origin)}: {what}")
+
+    def with_header(self, at: int) -> "Table":
+        """Take the row `at` for the header, and leave out what is above it and its repeats below."""
+        header = self.rows[at]
+        return replace(self, header=header, rows=[row for row in self.rows[at + 1 :] if row.cells != header.cells])
+
+    def first_wide_row(self) -> int:
+        """Skip the titles: lone cells at the top."""
+        return next((at for at, row in enumerate(self.rows) if row.filled > 1), 0)
+
+    def headed(self, names: Iterable[Choice | None] = (), *, by_numbers: bool = True) -> "Table":
         """Set apart the header, if there is one, and leave out the titles above it.
 
         The header is the row that holds no number and the most of `names`. Failing that, and with `by_numbers`, it is
         a row of words above a column of numbers. With no header, the titles are the lone cells above a wider table.
         """
-        top, known = self.rows[:HEADER_REACH], {plain_name(name) for name in names}
-        usual = Counter(_filled(row) for row in self.rows[: 5 * HEADER_REACH] if _filled(row) > 1).most_common(1)
-        wide = [index for index, row in enumerate(top) if _filled(row) > 1 or not usual]
+        words = (name for name in (*names, *self.layout.choices()) if isinstance(name, str) and len(name) > 1)
+        top, known = self.rows[:HEADER_REACH], {plain_name(name) for name in words}
+        usual = Counter(row.filled for row in self.rows[: 5 * HEADER_REACH] if row.filled > 1).most_common(1)
+        wide = [index for index, row in enumerate(top) if row.filled > 1 or not usual]
         wordy = [index for index in wide if not any(map(is_number, top[index].cells))]
+        full = next((i for i in wide if i not in wordy and (not usual or top[i].filled >= usual[0][0])), 0)
         hits = {index: len(known.intersection(map(plain_name, top[index].cells))) for index in wordy}
-        at = max((index for index in wordy if hits[index]), key=lambda i: (hits[i], _filled(top[i])), default=None)
-        if at is None and by_numbers:
-            full = next((i for i in wide if i not in wordy and (not usual or _filled(top[i]) >= usual[0][0])), 0)
-            at = max((index for index in wordy if index < full), key=lambda i: (_filled(top[i]), i), default=None)
-        if at is None:
-            start = next((index for index in wide), 0)
+        at = max((index for index in wordy if hits[index]), key=lambda i: (hits[i], top[i].filled), default=None)
+        if at is None and (by_numbers or self.layout.header):
+            at = max((index for index in wordy if index < full), key=lambda i: (top[i].filled, i), default=None)
+        if self.layout.header and wide and (at is None or (at < full and top[at].filled < top[full].filled - 1)):
+            at = full if full in wide else wide[0]
+        if at is None or self.layout.header is False:
+            start = next(iter(wide), 0)
             start = 0 if any(is_number(row.cells[-1]) for row in top[:start]) else start
             return replace(self, rows=self.rows[start:])
-        header = top[at]
-        # Above a header that was only guessed, any row as wide may be data.
-        suspects = (row for index, row in enumerate(top[:at]) if index not in wordy or (usual and not hits[at]))
-        lost = {row for row in suspects if _filled(row) >= _filled(header)}
-        # So may the numbers below another header, however narrow that table is.
+        # A row of numbers above the header is an item if it is as wide, or stands below a header of its own.
         earliest = next((index for index in wordy if hits[index]), at)
-        if lost := lost.union(top[index] for index in wide if earliest < index < at and index not in wordy):
-            warn(f"{self.where(*sorted(lost))}: left out, being above the header")
-        rows = [row for row in self.rows[at + 1 :] if row.cells != header.cells]
-        return replace(self, rows=rows, header=header)
+        above = (i for i in wide if i < at and i not in wordy and not top[i].cells[0].endswith(":"))
+        touching = at > 0 and top[at - 1].line + 1 == top[at].line
+        if lost := [top[i] for i in above if i > earliest or (touching and top[i].filled >= top[at].filled)]:
+            doubt = f"{self.where(*lost)}: these numbers stand above the header, which is row {top[at].line}"
+            raise Question(doubt, Answer("they are no part of the table", skip_rows=[row.line for row in lost]))
+        return self.with_header(at)
 
-    def column(self, choice: str | int | None, names: Iterable[str], flag: str) -> int | None:
-        """Return the column of the user's `choice`, or else the one with one of `names`, or else `None`.
+    def narrowed(self) -> "Table":
+        """Keep the rows that the user's `where` asks for. Ask about any of them that are hidden."""
+        rows = list(filter(self.test(self.layout.where), self.rows)) if self.layout.where else self.rows
+        if self.hidden and not self.layout.hidden_rows and (hidden := [r for r in rows if r.line in self.hidden]):
+            if self.layout.hidden_rows is None:
+                visible, every = Answer("leave them out", hidden_rows=False), Answer("read them", hidden_rows=True)
+                raise Question(f"{self.where(*hidden)}: hidden, or filtered out", visible, every)
+            rows = [row for row in rows if row.line not in self.hidden]
+        return self if rows is self.rows else replace(self, rows=rows)
 
-        A choice is a header, a number from 1 or a spreadsheet's letter. If several columns fit, the error names `flag`.
-        """
-        return self.only(self.named(names) if choice is None else self._chosen(choice, flag), flag)
+    def test(self, given: Conditions) -> Callable[[Row], bool]:
+        """Return a test of rows: each column of the conditions holds one of its values, and none that is ruled out."""
+        wanted: dict[tuple[int, bool], set[str]] = {}
+        for choice, value, equal in conditions(given):
+            cells = dict.fromkeys(self.cells(column := self.column(choice)))
+            if not (found := {cell for cell in cells if loosely(cell) == loosely(value)}) and equal:
+                there = some([quoted(cell) for cell in cells])
+                raise InputError(f"{self.name}: no row has {value!r} in column {self.heading(column)}, only {there}")
+            wanted.setdefault((column, equal), set()).update(found)
+        return lambda row: all((row.cell(column) in cells) == equal for (column, equal), cells in wanted.items())
 
-    def only(self, found: Sequence[int], flag: str) -> int | None:
-        """Return the one column that was `found`, if any. If there are several, ask the user to choose with `flag`."""
-        if len(found) > 1:
-            options = " or ".join(f"{self.heading(each)} (column {self.margin + each + 1})" for each in found)
-            raise InputError(f"{self.name}: choose with {flag} between {options}")
-        return found[0] if found else None
+    def tested(self, given: Conditions) -> set[int]:
+        """Return the columns of the user's conditions."""
+        return {self.column(condition.column) for condition in conditions(given)}
 
-    def named(self, names: Iterable[str]) -> list[int]:
-        """Return the columns whose header is one of `names`, or failing that has one among its words."""
-        known = {plain_name(name) for name in names}
-        headings = [plain_name(cell) for cell in self.header.cells] if self.header else []
-        return [column for column, heading in enumerate(headings) if heading in known] or [
-            column for column, heading in enumerate(headings) if any(f" {name} " in f" {heading} " for name in known)
-        ]
+    @cached_property
+    def settled(self) -> set[int]:
+        """The columns that the user has spoken of, which are neither figures nor to be asked about."""
+        return {*self.ignored, *self.tested(self.layout.where), *map(self.column, listed(self.layout.id_column))}
 
-    def numbers(self, column: int, decimal: str | None = None, rows: Sequence[Row] | None = None) -> Column:
-        """Read a column exactly, in all rows or in `rows`. `decimal` is the user's choice of "point" or "comma"."""
+    @cached_property
+    def ignored(self) -> set[int]:
+        return set(map(self.column, listed(self.layout.ignore)))
+
+    def column(self, choice: Choice) -> int:
+        """Return the column that the user names: by its header, its number from 1 or its letter."""
+        text, cells = str(choice).strip(), self.header.cells if self.header and isinstance(choice, str) else ()
+        for same in (str, str.casefold, plain_name):
+            if same(text) and (found := [column for column, cell in enumerate(cells) if same(cell) == same(text)]):
+                if found[1:]:
+                    numbers = " or ".join(str(self.margin + column + 1) for column in found)
+                    raise InputError(f"{self.name}: several columns are called {text!r}; give the number {numbers}")
+                return found[0]
+        letter = ord(text.upper()) - ord("A") + 1 if re.fullmatch("[A-Za-z]", text) else 0
+        number = int(text) if re.fullmatch("[0-9]{1,9}", text) else letter
+        if self.margin < number <= self.margin + self.width:
+            return number - self.margin - 1
+        columns = ", ".join(self.heading(column) for column in range(min(self.width, 30)))
+        raise InputError(f"{self.name}: {text!r} names no column; there are {columns or 'none'}")
+
+    def is_called(self, column: int, names: Iterable[str]) -> bool:
+        """Say whether one of `names` is among the words of a column's header."""
+        heading = f" {plain_name(self.title(column))} "
+        return any(f" {name} " in heading for name in names)
+
+    def cells(self, column: int) -> list[str]:
+        return [cells[column] if column < len(cells) else "" for _, cells in self.rows]
+
+    def numbers(self, column: int, rows: Sequence[Row] | None = None) -> Column:
+        """Read a column exactly, in all rows or in `rows`."""
         chosen = self.rows if rows is None else rows
         return read_column(
-            [row.cell(column) for row in chosen],
+            self.cells(column) if rows is None else [row.cell(column) for row in rows],
             lambda index: f"{self.where(chosen[index])}, column {self.heading(column)}",
-            decimal,
+            self.layout.decimal,
             presume_point=self.separator in (",", SPACES),
         )
 
+    def refuse_failed_cells(self, columns: Iterable[int]) -> None:
+        """Refuse an error in one of `columns`, or a formula that has no value."""
+        for column in columns:
+            if failed := set(filter(has_failed, set(self.cells(column)))):
+                rows = [row for row in self.rows if row.cell(column) in failed]
+                cell, place = rows[0].cell(column), f"{self.where(*rows)}, column {self.heading(column)}"
+                unsaved = f"the formula {quoted(cell)} has no saved value: open it in a spreadsheet and save it"
+                cause = unsaved if isinstance(cell, Unsaved) else f"the error {cell} stands where a value should"
+                rest = Answer("read the other rows", skip_rows=[row.line for row in rows])
+                other = Answer("the column makes no difference", ignore=[str(self.choice(column))])
+                raise Question(f"{place}: {cause}", other if 2 * len(rows) > len(self.rows) > 2 else rest)
+
     def refuse_shifted_rows(self) -> None:
         """Refuse a row in which a comma or a space that should have been quoted has pushed cells to the right."""
-        if self.separator not in (",", SPACES) or not self.rows:
+        if self.separator not in (",", SPACES) or not self.rows or len(set(self.spans.values())) < 2:
             return
         usual = Counter(self.spans[row.line] for row in self.rows if len(row.cells) > 1 or self.width == 1)
         common = max(sorted(usual), key=usual.__getitem__, default=1)
         room = self.spans[self.header.line] if self.header else common
-        for row in self.rows:
+        for row in (row for row in self.rows if self.spans[row.line] > room):
             joined = (f"{left}{self.separator}{right}" for left, right in pairwise(row.cells) if left and right)
             overflows = self.margin + len(row.cells) > room and any(map(is_number, row.cells))
-            if overflows or (self.spans[row.line] > max(room, common) and any(map(is_number, joined))):
+            if overflows or (self.spans[row.line] > common and any(map(is_number, joined))):
                 raise InputError(
                     f"{self.where(row)}: {self.spans[row.line]} cells, but the table has {room} columns; "
                     f"put quotation marks around a cell that holds {'a comma' if self.separator == ',' else 'a space'}"
                 )
 
-    def _chosen(self, choice: str | int, flag: str) -> list[int]:
-        text, cells = str(choice).strip(), self.header.cells if self.header and isinstance(choice, str) else ()
-        for same in (str, str.casefold, plain_name):
-            if same(text) and (found := [column for column, cell in enumerate(cells) if same(cell) == same(text)]):
-                return found
-        letter = ord(text.upper()) - ord("A") + 1 if re.fullmatch("[A-Za-z]", text) else 0
-        number = int(text) if re.fullmatch("[0-9]{1,9}", text) else letter
-        if self.margin < number <= self.margin + self.width:
-            return [number - self.margin - 1]
-        columns = ", ".join(self.heading(column) for column in range(min(self.width, 30)))
-        raise InputError(f"{self.name}: {flag} {text} names no column; there are {columns or 'none'}")
+
+@dataclass(frozen=True)
+class Text:
+    """A file that is no workbook, and so may be a table or in a format of its own."""
+
+    name: str
+    text: str
+    layout: Layout = field(default_factory=Layout)
+    encoding: str = ""
+
+    def table(self) -> Table:
+        rows, separator, spans = text_rows(self.text, self.name, self.layout.separator)
+        return _trimmed(Table(self.name, rows, separator, self.layout, self.encoding, spans=spans))
 
 
-def read_table(source: Source) -> Table:
-    """Read a file, or standard input for "-"."""
-    return load_table(read_bytes(source), name_of(source))
-
-
-def load_table(data: bytes, name: str, *, sheet: str | int | None = None, separator: str | None = None) -> Table:
-    """As `read_table`, for bytes that are read already."""
+def load(data: bytes, name: str, layout: Layout, *, of_numbers: bool = False) -> Table | Text:
+    """Read a workbook's sheet, or else decode text. For a table `of_numbers`, a sheet with none is passed over."""
     if is_workbook(data):
-        return _without_margin(name, workbook_rows(data, name, sheet), None, {})
-    if sheet is not None:
-        raise InputError(f"{name}: --sheet applies to workbooks, and this is text")
-    return parse_table(decode(data, name), name, separator=separator)
+        sheet = read_sheet(data, name, layout.sheet, of_numbers)
+        return _trimmed(Table(name, sheet.rows, None, layout, f"sheet {sheet.name!r}", hidden=sheet.hidden))
+    if layout.sheet is not None:
+        raise InputError(f"{name}: a sheet was chosen, but this is text and no workbook")
+    text, encoding = decode(data, name, layout.encoding)
+    return Text(name, text, layout, encoding)
 
 
-def parse_table(text: str, name: str, *, separator: str | None = None, comments: tuple[str, ...] = ()) -> Table:
-    r"""As `read_table`, for text that is decoded already. Lines that begin with one of `comments` are passed over.
-
-    >>> table = parse_table("March\n\nItem;Price (€)\ntea;1,50\n", "shop.csv").headed(["price"])
-    >>> table.rows, table.numbers(table.column(None, ["price"], "--column")).amounts
-    ([Row(line=4, cells=('tea', '1,50'))], [Decimal('1.50')])
-    """
-    return _without_margin(name, *text_rows(text, name, separator, comments))
+def read_table(source: Source, layout: Layout | None = None, *, of_numbers: bool = False) -> Table:
+    """Read a file, or standard input for "-"."""
+    file = load(read_bytes(source), name_of(source), layout or Layout(), of_numbers=of_numbers)
+    return file.table() if isinstance(file, Text) else file
 
 
+def has_failed(cell: str) -> bool:
+    """Say whether a cell is an error, or a formula that has no value."""
+    return isinstance(cell, Unsaved) or _ERROR.fullmatch(cell) is not None
+
+
+@lru_cache(4096)
 def plain_name(heading: str) -> str:
     """Reduce a header to its words, with no capitals, accents, punctuation or bracketed unit.
 
@@ -181,13 +265,16 @@ def plain_name(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|#", "".join(letters)))
 
 
-def _filled(row: Row) -> int:
-    return len(row.cells) - row.cells.count("")
+def loosely(name: str) -> str:
+    """Return a name without the differences that typing it twice may bring."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".,;")
 
 
-def _without_margin(name: str, rows: list[Row], separator: str | None, spans: dict[int, int]) -> Table:
+def _trimmed(table: Table) -> Table:
+    """Take off the margin, and the rows that the user skips."""
+    skipped = table.layout.skip_rows
+    rows = [row for row in table.rows if row.line not in skipped] if skipped else table.rows
     margin = 0
     while rows and not any(row.cells[margin] for row in rows):
         margin += 1
-    rows = [Row(line, cells[margin:]) for line, cells in rows] if margin else rows
-    return Table(name, rows, separator, margin, spans)
+    return replace(table, rows=[Row(line, cells[margin:]) for line, cells in rows] if margin else rows, margin=margin)

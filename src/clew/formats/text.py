@@ -1,41 +1,19 @@
 """Files and standard input as text, in whatever encoding they were saved."""
 
-import codecs
 import os
 import re
 import sys
 from collections.abc import Sequence
 from typing import BinaryIO
 
-from clew.errors import InputError, warn
+from clew.errors import InputError
 
 Source = str | os.PathLike[str]
 
 MOST_BYTES = 250_000_000
 
-# UTF-32 comes first, since its little-endian mark begins with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "UTF-32"),
-    (codecs.BOM_UTF32_BE, "UTF-32"),
-    (codecs.BOM_UTF16_LE, "UTF-16"),
-    (codecs.BOM_UTF16_BE, "UTF-16"),
-    (codecs.BOM_UTF8, "UTF-8"),
-)
-_NOT_TEXT = {
-    b"\x1f\x8b": "a gzip file: unpack it first",
-    b"PK\x03\x04": "a zip archive or a workbook, not text",
-    b"\xd0\xcf\x11\xe0": "an Office document, not text",
-    b"%PDF-": "a PDF, not text",
-}
-_LATIN_ENCODINGS = ("cp1252", "cp1250", "mac_roman", "cp850")
-_OTHER_ENCODINGS = ("cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp949", "cp950")
-_SAMPLE_BYTES = 100_000
-# What a Latin code page makes of text that was written in another: a long run of accents, a capital or a sign
-# within a word, or a character that hardly anyone types.
-_GARBLED = re.compile(
-    r"[^\x00-\x7f\xa0]{4}|[a-z][À-ÖØ-ÞŠŽŸŒ]|[A-Za-z][^\x00-\x7f\w\xa0’´–—…·][a-z]|[A-Za-z][¹²³¼½¾ºªµ][^\W\d]"
-    r"|[a-z]{3}[¹³]|[\x80-\x9f¤¦¨¬¯¸¶ƒ†‡ˆ‰˜‚‹›ˇ˘˙˛˝\u2200-\u25ff\ufffd]"
-)
+# Where a cell may begin, whichever separator a spreadsheet splits the line at, and a formula with it.
+_FORMULA = re.compile(r"""((?:^|[,;|:\t])[\s"]*)(?=[-=+@])|(\s"*)(?=[-=+@]\S)""")
 
 
 def name_of(source: Source) -> str:
@@ -70,33 +48,47 @@ def read_bytes(source: Source) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str) -> str:
-    r"""Turn the bytes of the file `name` into text whose lines end in a line feed.
+def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
+    r"""Turn the bytes of the file `name` into text whose lines end in a line feed. Return its encoding too.
 
     >>> decode("Zürich;5 €\r\n".encode("cp1252"), "towns.csv")
-    'Zürich;5 €\n'
+    ('Zürich;5 €\n', 'Windows-1252')
     """
-    for start, kind in _NOT_TEXT.items():
-        if data.startswith(start):
-            raise InputError(f"{name}: this is {kind}")
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None) or _unmarked(data)
+    if encoding is None:
+        import chardet
+
+        # On a few accented names, the code pages of DOS and of mainframes would often win by chance.
+        eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
+        found = chardet.detect(data, encoding_era=eras, max_bytes=len(data) + 1, prefer_superset=True)
+        # A control character is enough for a short text to pass for mere bytes.
+        if found["encoding"] is None and found["mime_type"] != "application/octet-stream":
+            raise InputError(f"{name}: this is not a text file, but {found['mime_type']}")
+        encoding = "ASCII" if found["encoding"] == "Windows-1252" and data.isascii() else found["encoding"] or "UTF-8"
     try:
-        text = data.decode(encoding or "UTF-8")
-    except UnicodeDecodeError as error:
-        if encoding or _is_mostly_utf8(data):
-            line = data[: error.start].decode(encoding or "UTF-8", "replace").count("\n") + 1
-            raise InputError(f"{name}, line {line}: this is not {encoding or 'UTF-8'}, as the rest is") from None
-        text = _decode_legacy(data, name) if b"\0" not in data else "\0"
-    # Joined files carry a byte-order mark each, and DOS ends a file with Ctrl-Z.
-    text = text.replace("\ufeff", "").rstrip("\x1a\0") if text.strip("\0") else text
+        text = data.decode(encoding).rstrip("\x1a\0")  # DOS ends a file with Ctrl-Z.
+    except LookupError:
+        raise InputError(f"there is no encoding called {encoding!r}; try utf-8, cp1252 or shift-jis") from None
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(f"{name}, line {line}: this is not a text file in {encoding}") from None
     if "\0" in text:
-        raise InputError(f"{name}: this is not a text file")
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        raise InputError(f"{name}: this is not a text file in {encoding}")
+    # Joined files carry a byte-order mark each.
+    return text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"), encoding
 
 
-def read_text(source: Source) -> str:
+def read_text(source: Source, encoding: str | None = None) -> str:
     """Read and decode a file, or standard input for "-"."""
-    return decode(read_bytes(source), name_of(source))
+    return decode(read_bytes(source), name_of(source), encoding)[0]
+
+
+def inert(text: str) -> str:
+    """Return text for a cell of a CSV file, with an apostrophe wherever a spreadsheet could find a formula in it.
+
+    >>> inert("=1+1"), inert("x;=4+4"), inert("INV-7 - paid")
+    ("'=1+1", "x;'=4+4", 'INV-7 - paid')
+    """
+    return _FORMULA.sub(r"\g<0>'", text)
 
 
 def _read_within_limit(file: BinaryIO) -> bytes | None:
@@ -105,38 +97,3 @@ def _read_within_limit(file: BinaryIO) -> bytes | None:
         chunks.append(chunk)
         size += len(chunk)
     return b"".join(chunks) if size <= MOST_BYTES else None
-
-
-def _unmarked(data: bytes) -> str | None:
-    """Recognise UTF-16 with no byte-order mark, by the zero half of each digit and separator."""
-    even, odd = data[0:2000:2], data[1:2000:2]
-    for zeros, others, encoding in ((odd, even, "UTF-16-LE"), (even, odd, "UTF-16-BE")):
-        if 3 * zeros.count(0) > len(zeros) and 10 * others.count(0) < len(others):
-            return encoding
-    return None
-
-
-def _is_mostly_utf8(data: bytes) -> bool:
-    text = data.decode("UTF-8", "replace")
-    damaged = text.count("\ufffd")
-    return len(text) - len(text.encode("ascii", "ignore")) - damaged > 2 * damaged
-
-
-def _decode_legacy(data: bytes, name: str) -> str:
-    """Decode a code page. Western Windows is the usual one; any other is a guess, and is announced."""
-    sample = b"\n".join(line for line in data.splitlines() if not line.isascii())[:_SAMPLE_BYTES]
-    faults = {each: len(_GARBLED.findall(sample.decode(each, "replace"))) for each in _LATIN_ENCODINGS}
-    encoding = min(faults, key=faults.__getitem__)
-    if faults["cp1252"] and re.search(rb"[\x80-\xff]{4}|(?:[\x81-\x9f][\x40-\xfc]){2}", sample):
-        from charset_normalizer import from_bytes
-
-        guess = from_bytes(sample.rpartition(b"\n")[0] or sample, cp_isolation=list(_OTHER_ENCODINGS)).best()
-        encoding = guess.encoding if guess else encoding
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}, line {line}: the encoding is unknown; save the file as UTF-8") from None
-    if encoding != "cp1252" or faults[encoding]:
-        warn(f"{name} is not UTF-8, and was read as {encoding}; if names look wrong, save it as UTF-8")
-    return text

@@ -1,42 +1,97 @@
 """The flags that say how to read a file."""
 
-from collections.abc import Iterable
+import functools
+import inspect
+import re
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
 import typer
 
 from clew.errors import InputError
 
+Command = Callable[..., int]
+# The keywords of a reader that the user gave as flags.
+Reading = dict[str, Any]
+
 
 def file_flag(name: str, text: str, metavar: str | None = None) -> Any:
     return typer.Option(name, help=text, metavar=metavar, rich_help_panel="Reading the file")
-
-
-IdColumn = Annotated[str | None, file_flag("--id-column", "The column that names the rows.", "COLUMN")]
-Sheet = Annotated[str | None, file_flag("--sheet", "The workbook's sheet, by name or number.", "SHEET")]
-Separator = Annotated[str | None, file_flag("--separator", "A character, or tab, space or none.", "TEXT")]
-DecimalMark = Annotated[str | None, file_flag("--decimal", "The decimal mark: point or comma.", "MARK")]
-Header = Annotated[bool | None, file_flag("--header/--no-header", "Whether a table's first row names its columns.")]
-Columns = Annotated[str | None, file_flag("--columns", "The two columns to read, by name or number.", "A,B")]
-KeepTotals = Annotated[bool, file_flag("--keep-totals", "Take a row of totals for an item like any other.")]
-Output = Annotated[
-    str | None, typer.Option("--output", help="Also write the items as CSV.", metavar="FILE", rich_help_panel="Output")
-]
 
 
 def format_flag(formats: Iterable[str]) -> Any:
     return file_flag("--format", f"{', '.join(formats)}. Default: as it looks.", "NAME")
 
 
-def refuse_file_flags(layout: dict[str, Any]) -> None:
+Encoding = Annotated[str | None, file_flag("--encoding", "Such as utf-8 or cp1252. Default: as it looks.", "NAME")]
+Output = Annotated[
+    str | None, typer.Option("--output", help="Also write the items as CSV.", metavar="FILE", rich_help_panel="Output")
+]
+
+_ONE, _MANY, _SWITCH = str | None, list[str] | None, bool | None
+_FLAGS: dict[str, tuple[Any, str, str | None]] = {
+    "where": (_MANY, "Read only the rows with this value, or with != any other.", "COLUMN=VALUE"),
+    "ignore": (_MANY, "A column that does not bear on the answer.", "COLUMN"),
+    "skip_rows": (_MANY, "Rows to leave out, such as 4,7 or 20-24.", "ROWS"),
+    "hidden_rows": (_SWITCH, "Whether to read the rows that a workbook hides.", None),
+    "header": (_SWITCH, "Whether the first row names the columns.", None),
+    "sheet": (_ONE, "The workbook's sheet, by name or number.", "SHEET"),
+    "separator": (_ONE, "A character, or tab, space or none.", "TEXT"),
+    "encoding": (_ONE, "Such as utf-8 or cp1252. Default: as it looks.", "NAME"),
+    "decimal": (_ONE, "The decimal mark: point or comma.", "MARK"),
+    "id_column": (_ONE, "The column that names the rows.", "COLUMN"),
+    "keep_rows": (_MANY, "Rows that are items, though they look like totals.", "ROWS"),
+    "keep_totals": (bool, "Take every row of totals for an item.", None),
+    "columns": (_ONE, "The two ends of an edge, or the student and the exams.", "A,B"),
+    "ignore_case": (_SWITCH, "Whether names that differ only in case are one.", None),
+    "as_is": (bool, "Read a file that seems to be cut short.", None),
+}
+TABLE = ("where", "ignore", "skip_rows", "hidden_rows", "header", "sheet", "separator", "encoding")
+ITEMS = ("id_column", *TABLE, "decimal", "keep_rows", "keep_totals")
+GRAPH = ("columns", *TABLE, "ignore_case", "as_is")
+
+
+def reading(*names: str) -> Callable[[Command], Command]:
+    """Give a command these flags. It receives those that the user gave as its argument `layout`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_layout(**given: Any) -> int:
+            flags = {name: given.pop(name) for name in names}
+            unset = {name: False if _FLAGS[name][0] is bool else None for name in names}
+            layout = {name: _keyword(name, value) for name, value in flags.items() if value is not unset[name]}
+            return command(**given, layout=layout)
+
+        own = [each for each in inspect.signature(command, eval_str=True).parameters.values() if each.name != "layout"]
+        vars(with_layout)["__signature__"] = inspect.Signature([*own, *map(_parameter, names)])
+        return with_layout
+
+    return decorate
+
+
+def refuse_file_flags(layout: Reading) -> None:
     """Refuse flags about a file when the numbers are on the command line."""
     for name, value in layout.items():
         if value and name != "decimal":
             raise InputError(f"--{name.replace('_', '-')} applies to a file, not to numbers on the command line")
 
 
-def column_pair(text: str | None) -> list[str] | None:
-    """Read the value of `--columns`."""
-    if text is not None and text.count(",") != 1:
-        raise InputError(f"--columns takes two columns with a comma between them, not {text!r}")
-    return None if text is None else text.split(",")
+def _parameter(name: str) -> inspect.Parameter:
+    (kind, text, metavar), flag = _FLAGS[name], name.replace("_", "-")
+    option = file_flag(f"--{flag}/--no-{flag}" if kind is _SWITCH else f"--{flag}", text, metavar)
+    default = False if kind is bool else None
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option])
+
+
+def _keyword(name: str, value: Any) -> Any:
+    if name == "columns" and "," not in value:
+        raise InputError(f"--columns takes two columns with a comma between them, not {value!r}")
+    if name in ("skip_rows", "keep_rows"):
+        return [row for text in ",".join(value).split(",") for row in _rows(text, name.replace("_", "-"))]
+    return value.split(",") if name == "columns" else value
+
+
+def _rows(text: str, flag: str) -> range:
+    if not (match := re.fullmatch(r" *([0-9]{1,7})(?:-([0-9]{1,7}))? *", text)):
+        raise InputError(f"--{flag} takes the numbers of rows, such as 4,7 or 20-24, not {text!r}")
+    return range(int(match[1]), int(match[2] or match[1]) + 1)

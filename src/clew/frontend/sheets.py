@@ -10,6 +10,7 @@ from typing import Any
 from clew.errors import InputError
 from clew.formats.amounts import Amount, written
 from clew.formats.tables import Table
+from clew.formats.text import inert
 from clew.view.text import printable
 
 Cell = str | Amount
@@ -45,8 +46,7 @@ def csv_output(
     def text(cell: Cell) -> str:
         if not isinstance(cell, str):
             return written(cell).replace(".", mark)
-        # A spreadsheet would run such text as a formula.
-        return "'" * cell.startswith(("=", "+", "-", "@")) + printable(cell)
+        return inert(printable(cell))
 
     # Excel takes a file for UTF-8 only if it has a byte-order mark, which other programs dislike.
     encoding = "utf-8" if all(str(each).isascii() for each in ids) else "utf-8-sig"

@@ -137,8 +137,8 @@ def test_spreadsheets(saved):
         ("2\n0 40 2\n1 30 5\n", "line 3: the last line should be the capacity"),
         (BLOCK.replace("4,10,5,0\n", ""), "line 1: this announces 4 items, but 3 follow"),
         ("item,value,weight\na,1,2\n", "give one with capacity="),
-        ("item,value,weight,cost\na,1,2,3\n", "--weight-column between"),
-        ("item,x,y\na,1,2\n", "--value-column and --weight-column; the columns of numbers are 'x', 'y'"),
+        ("item,value,weight,cost\na,1,2,3\n", "weight_column='cost'"),
+        ("item,x,y\na,1,2\n", "which of the columns 'x', 'y' is the value"),
     ],
 )
 def test_bad_files_are_refused(saved, text, message):

@@ -9,6 +9,7 @@ import pytest
 from support.puzzles import interpreted, layer_sizes, seeds
 
 import clew
+from clew.formats.questions import Question
 from clew.problems import Route
 from clew.problems.route.verify import verify
 
@@ -158,6 +159,8 @@ def test_limits():
         ([("harbor", "b", "far")], {}, "no finite number"),
         ([("harbor", "b", None)], {}, "no finite number"),
         (nx.Graph([("harbor", "b", {"time": 2})]), {"weight": "tme"}, "no edge has a 'tme'"),
+        ([("harbor", "b", 2), ("b", "c")], {}, "from 'b' to 'c' has no 'weight'"),
+        (nx.Graph([("harbor", "b", {"km": 2}), ("b", "c")]), {"weight": "km"}, "from 'b' to 'c' has no 'km'"),
         (iter([("harbor", "b", {"time": 2})]), {"weight": "tme"}, "no edge has a 'tme'"),
     ],
 )
@@ -182,6 +185,17 @@ def cost_in(tmp_path, text, source="a", target="c", name="roads.csv", **keywords
         "from,to,km,oneway\na,b,1.5,yes\nc,b,2,no\nc,a,1,TRUE\na,c,1,-1\n",
         "from,to,One-way fare\nb,a,1.5\nb,c,2\n",
         "a,b,km\na,b,1.5\nb,c,2\n",
+        "Mistä;Mihin;Matka\na;b;1,5\nb;c;2\n",
+        "id,from,to,km,Straße,Tempo,Jahr\n1,a,b,1.5,Am Markt,50,2024\n2,b,c,2,Lange Gasse,50,2025\n",
+        "from,to,km\na,b,1.5\nb,a,1.5\nb,c,2\nc,b,2\n",
+        "from,to,km,two-way\nc,a,1,no\nb,a,1.5,yes\nb,c,2,no\n",
+        "source,target,cost,reverse_cost\nc,a,1,-1\nb,a,9,1.5\nc,b,-1,2\n",
+        ",a,b,c\na,0,1.5,9\nb,1.5,0,2\nc,9,2,0\n",
+        "Distances\nkm;a;b;c\na;-\nb;1,5;-\nc;9;2;-\n",
+        ",a,b,c\na,,1.5,\nb,1,,2\nc,1,1,\n",
+        "a b {'weight': 1.5, 'name': 'A1'}\nb c {'weight': 2, 'name': 'B7'}\n",
+        "a-b 1.5\nb – c: 2\n",
+        "c -> a 1\na -> b 1.5\nb -> c 2\n",
     ],
 )
 def test_ways_to_write_a_table(tmp_path, text):
@@ -219,29 +233,66 @@ def test_choosing_columns(tmp_path):
     assert [cost_in(tmp_path, text, weight=weight) for weight in ("km", "minutes", 3)] == [2, 4, 2]
     assert cost_in(tmp_path, text, weight=None) == 1
     assert cost_in(tmp_path, text, weight="km", columns=["y", "x"], directed=True) is None
-    with pytest.warns(clew.ClewWarning, match="'line' is taken for the costs"):
-        assert cost_in(tmp_path, "from,to,line\na,c,7\n") == 7
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt", "answer", "cost"),
+    [
+        ("from,to,line\na,c,7\n", "'line'", {"weight": None}, 1),
+        ("von,nach,Länge,Last\na,b,4,40\nb,c,3,7.5\n", "'Länge' or 'Last'", {"weight": "Länge"}, 7),
+        ("von,nach,km,Einbahn\nc,a,1,ja\na,c,5,nein\n", "'Einbahn'", {"one_way_where": ["Einbahn=ja"]}, 5),
+        ("from,to,km,closed\na,c,1,1\na,c,5,0\n", "'closed'", {"where": ["closed=0"]}, 5),
+        ("from,to,km,sens\nc,a,1,→\na,b,2,↔\nc,b,3,↔\n", "'sens'", {"one_way_where": ["sens=→"]}, 5),
+        ("from,to,min\na,c,9\nc,a,5\n", "another cost each way", {"directed": True}, 9),
+        ("from,to,km\na,b,2\nb,a,2\nb,c,3\nc,b,3\nc,a,1\n", "line 6", {"directed": True}, 5),
+        ("from,to,km\na,Mill,2\nmill,c,3\n", "may be one name", {"ignore_case": True}, 5),
+        ("Nr;Mistä;Mihin;Matka\n1;a;b;2\n2;b;c;3\n", "the ends", {"columns": ("Mistä", "Mihin")}, 5),
+    ],
+)
+def test_a_doubt_is_a_question_that_its_answer_settles(tmp_path, text, doubt, answer, cost):
+    with pytest.raises(Question, match=doubt) as asked:
+        cost_in(tmp_path, text)
+    assert answer in [each.keywords for each in asked.value.answers]
+    assert cost_in(tmp_path, text, **answer) == cost
+
+
+def test_a_chosen_cost_leaves_the_way_back_to_be_asked_about(tmp_path):
+    text = "von,nach,hin,zurück\nc,a,1,-1\na,b,2,2\nc,b,9,3\n"
+    with pytest.raises(Question, match="'zurück' may hold the costs of the way back"):
+        cost_in(tmp_path, text, weight="hin")
+    assert cost_in(tmp_path, text, weight="hin", reverse_weight="zurück") == 5
+
+
+def test_closed_ways_stay_closed_when_stops_are_counted(tmp_path):
+    assert cost_in(tmp_path, "source,target,cost,reverse_cost\nc,a,1,-1\na,b,2,2\nb,c,3,3\n", weight=None) == 2
+
+
+def test_durations_are_minutes(tmp_path):
+    assert cost_in(tmp_path, "from,to,Fahrt\na,b,0:20\nb,c,0:45\na,c,1:30\n") == 65
 
 
 def test_dimacs(tmp_path):
     text = "c roads\np sp 3 3\na 1 2 5\na 1 2 4\na 2 3 1\n"
     assert [cost_in(tmp_path, text, 1, 3), cost_in(tmp_path, text, 3, 1)] == [5, None]
     assert cost_in(tmp_path, text, 3, 1, directed=False) == 5
-    with pytest.warns(clew.ClewWarning, match="promises 3 arcs"):
+    with pytest.raises(clew.InputError, match="promises 3 arcs"):
         cost_in(tmp_path, text[:-8], 1, 2)
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("from,to,km,minutes\na,c,1,2\n", "choose with --weight"),
+        ("from,to,km,minutes\na,c,1,2\n", "weight='minutes'"),
         ("from,to,km\na,b,1\nb,c,-4\n", "line 3: the edge from 'b' to 'c' costs -4"),
         ("from,to,km\na,b,1\nb,c,\n", "line 3"),
         ("a,b,1\nb,c,l\n", "line 2"),
         ("a,b,l\nb,c,1\n", "line 1"),
         ("a,b\nb,c,1\n", "has 2 columns"),
         ("from,to,km\na,b,1\nb,,4\n", "line 3: an end of the edge is missing"),
-        ("from,to,one way\na,c,maybe\n", "line 2.*yes or no"),
+        ("from,to,one way\na,c,maybe\n", "'maybe', and is not a plain yes or no"),
+        ("from,to,Fahrt\na,b,1h30\nb,c,2h\n", "line 2.*'1h30' is not a number"),
+        ("a b {'weight': 2}\nb c {}\n", "line 2"),
+        ("a-b 2\nb-c\n", "line 2: b-c has no cost"),
         ("", "no edge"),
         ("from,to\n", "no edge"),
         ("p sp 2 1\na 1 3 1\n", "line 2: '3' is no vertex"),

@@ -1,50 +1,20 @@
-"""What the graph readers share: the limits, the user's word on a table, and numbering by name."""
+"""What the graph readers share: the limits, numbering by name, and the question about a file cut short."""
 
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import TypedDict
+from itertools import chain
 
-from clew.errors import InputError, warn
+from clew.errors import InputError
 from clew.formats.amounts import quoted
 from clew.formats.graph import Edge, Graph
+from clew.formats.questions import Answer, Question
+from clew.formats.tables import Table, Text, loosely
 
 MOST_VERTICES = 2_000_000
 MOST_EDGES = 20_000_000
 
 _PLAIN_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
-
-
-class TableKeywords(TypedDict, total=False):
-    """How to read a table.
-
-    Attributes:
-        sheet: A workbook's sheet, by name or by number from 1.
-        separator: What parts the cells of a text file.
-        header: Whether the first row of an edge list, a map or an enrolment table names the columns.
-        columns: The two ends of an edge, or the student and the exam: by header, number from 1 or letter.
-    """
-
-    sheet: str | int | None
-    separator: str | None
-    header: bool | None
-    columns: Sequence[str | int] | None
-
-
-@dataclass(frozen=True)
-class Layout:
-    """`TableKeywords`, and whether edges have a direction. `None` leaves the matter to the reader."""
-
-    directed: bool | None = None
-    sheet: str | int | None = None
-    separator: str | None = None
-    header: bool | None = None
-    columns: Sequence[str | int] | None = None
-
-    def __post_init__(self) -> None:
-        if self.columns is not None and (isinstance(self.columns, str) or len(self.columns) != 2):
-            raise InputError(f"columns must name two columns, not {self.columns!r}")
 
 
 def vertex_count(text: str, where: str) -> int:
@@ -64,34 +34,37 @@ def numbered_vertex(text: str, size: int, name: str, line: int) -> int:
     raise InputError(f"{name}, line {line}: {quoted(text)} is no vertex; they are numbered from 1 to {size:,}")
 
 
-def as_labels(names: Iterable[str], file: str) -> tuple[Hashable, ...]:
+def ask_if_cut_short(file: Text, sign: str) -> None:
+    if not file.layout.as_is:
+        raise Question(f"{file.name}: {sign}, so the file may be cut short", Answer("it is whole", as_is=True))
+
+
+def as_labels(names: Iterable[str]) -> tuple[Hashable, ...]:
     """Return distinct names as labels: integers if all are written plainly as such, and otherwise text."""
     texts = [str(name) for name in names]
-    if all(map(_PLAIN_NUMBER.fullmatch, texts)):
-        return tuple(map(int, texts))
-    warn_of_lookalikes(texts, file)
-    return tuple(texts)
+    return tuple(map(int, texts)) if all(map(_PLAIN_NUMBER.fullmatch, texts)) else tuple(texts)
 
 
-def loosely(name: str) -> str:
-    """Return a name without the differences that typing it twice may bring."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".,;")
-
-
-def warn_of_lookalikes(names: Iterable[str], file: str) -> None:
-    """Point out distinct names that are probably one, typed twice."""
-    spellings: dict[str, str] = {}
-    for name in names:
-        if len(name) > 1 and (other := spellings.setdefault(loosely(name), name)) != name:
-            warn(f"{file}: {quoted(other)} and {quoted(name)} are taken as different names")
-            return
-
-
-def named_graph(rows: Iterable[Sequence[str]], file: str, directed: bool = False) -> Graph:
-    """Build a graph from rows that each hold a name, and then the names that it has an edge to."""
+def numbered(names: Iterable[str], file: Table | Text) -> tuple[dict[str, int], tuple[Hashable, ...]]:
+    """Give each spelling a number, and each number a label. Ask about names that may be one, typed twice."""
     index: dict[str, int] = {}
-    edges: list[Edge] = []
-    for first, *others in rows:
-        vertex = index.setdefault(first, len(index))
-        edges += [(vertex, index.setdefault(other, len(index))) for other in others]
-    return Graph(as_labels(index, file), tuple(edges), directed)
+    labels: list[str] = []
+    alike: dict[str, int] = {}
+    for name in dict.fromkeys(names):
+        # An accent may be stored with its letter or after it, and names that differ only so are one.
+        exact = name if name.isascii() else unicodedata.normalize("NFKC", name)
+        key = exact if file.layout.ignore_case is False or name.isdigit() else loosely(name)
+        index[name] = number = alike.setdefault(key, len(labels))
+        if number == len(labels):
+            labels.append(name if name.isascii() else unicodedata.normalize("NFC", name))
+        elif file.layout.ignore_case is None and unicodedata.normalize("NFKC", labels[number]) != exact:
+            one, two = Answer("they are one", ignore_case=True), Answer("they are two", ignore_case=False)
+            raise Question(f"{file.name}: {quoted(labels[number])} and {quoted(name)} may be one name", one, two)
+    return index, as_labels(labels)
+
+
+def named_graph(rows: Sequence[Sequence[str]], file: Table | Text) -> Graph:
+    """Build a graph from rows that each hold a name, and then the names that it has an edge to."""
+    index, labels = numbered(chain.from_iterable(rows), file)
+    edges: list[Edge] = [(index[row[0]], index[other]) for row in rows for other in row[1:]]
+    return Graph(labels, tuple(edges), bool(file.layout.directed))

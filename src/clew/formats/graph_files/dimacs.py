@@ -5,7 +5,8 @@ import re
 from clew.errors import InputError, warn
 from clew.formats.amounts import quoted
 from clew.formats.graph import Edge, Graph
-from clew.formats.graph_files.common import MOST_EDGES, numbered_vertex, vertex_count
+from clew.formats.graph_files.common import MOST_EDGES, ask_if_cut_short, numbered_vertex, vertex_count
+from clew.formats.tables import Layout, Text
 from clew.formats.text import some
 
 # Only comments may precede the header, or else the row `p 1 2` of an edge list would pass for one.
@@ -21,12 +22,12 @@ _BINARY_START = re.compile(rb"([0-9]{1,9})\n(?=c\s|p )")
 _BINARY_HEADER = re.compile(rb"^p +[a-z]+ +[0-9]+ +[0-9]+", re.MULTILINE)
 
 
-def read(text: str, name: str, directed: bool) -> Graph:
+def read(file: Text) -> Graph:
     """Read the text form. Lines `a U V` are arcs, and make the graph directed."""
-    size, claimed = None, 0
+    name, size, claimed = file.name, None, 0
     edges: list[Edge] = []
     kinds: dict[str, int] = {}
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(file.text.split("\n"), 1):
         fields = line.split()
         kind = fields[0].lower() if fields else "c"
         if kind.isdigit():
@@ -40,7 +41,8 @@ def read(text: str, name: str, directed: bool) -> Graph:
             edges.append(
                 (numbered_vertex(fields[1], size, name, number), numbered_vertex(fields[2], size, name, number))
             )
-        elif size is None or kind != "n":
+        # Lines `d`, `v` and `x` say how the graph was generated.
+        elif size is None or kind not in ("n", "d", "v", "x"):
             expected = "the header `p edge VERTICES EDGES`" if size is None else "an edge `e U V`"
             raise InputError(f"{name}, line {number}: expected {expected}, not {quoted(line.strip())}")
     if size is None:
@@ -49,7 +51,7 @@ def read(text: str, name: str, directed: bool) -> Graph:
         raise InputError(f"{name}, line {max(kinds['a'], kinds['e'])}: edges `e` and arcs `a` cannot be mixed")
     if "n" in kinds:
         warn(f"{name}, line {kinds['n']}: the weights of vertices are left out")
-    return _graph(size, claimed, edges, name, directed or "a" in kinds)
+    return _graph(size, claimed, edges, file, file.layout.directed or "a" in kinds)
 
 
 def is_binary(data: bytes) -> bool:
@@ -58,7 +60,7 @@ def is_binary(data: bytes) -> bool:
     return bool(start and _BINARY_HEADER.search(data[start.end() : start.end() + int(start[1])]))
 
 
-def read_binary(data: bytes, name: str) -> Graph:
+def read_binary(data: bytes, name: str, layout: Layout) -> Graph:
     """Read the preamble, and then the lower triangle of the matrix, each row padded to whole bytes."""
     length, _, rest = data.partition(b"\n")
     preamble, matrix = rest[: int(length)], rest[int(length) :]
@@ -75,7 +77,7 @@ def read_binary(data: bytes, name: str) -> Graph:
         bits = f"{int.from_bytes(matrix[start : start + width]):0{8 * width}b}"[: vertex + 1]
         edges += [(vertex, one.start()) for one in re.finditer("1", bits)]
         start += width
-    return _graph(size, claimed, edges, name, False)
+    return _graph(size, claimed, edges, Text(name, "", layout), False)
 
 
 def _header(fields: list[str], where: str) -> tuple[int, int]:
@@ -86,13 +88,16 @@ def _header(fields: list[str], where: str) -> tuple[int, int]:
     return vertex_count(fields[-2], where), int(fields[-1])
 
 
-def _graph(size: int, claimed: int, edges: list[Edge], name: str, directed: bool) -> Graph:
+def _graph(size: int, claimed: int, edges: list[Edge], file: Text, directed: bool) -> Graph:
     # Published files list each edge once or twice, and their headers count it once or twice.
     if claimed != len(edges):
         distinct = len({(min(edge), max(edge)) for edge in edges})
-        if claimed not in (distinct, 2 * distinct):
-            warn(f"{name}: the header promises {claimed:,} edges, but there are {len(edges):,}")
+        mismatch = f"the header promises {claimed:,} edges, but there are {len(edges):,}"
+        if claimed > len(edges) and claimed != 2 * distinct:
+            ask_if_cut_short(file, mismatch)
+        elif claimed not in (distinct, 2 * distinct):
+            warn(f"{file.name}: {mismatch}")
     if loops := sorted({u + 1 for u, v in edges if u == v}):
-        warn(f"{name}: dropped the {'loops at vertices' if loops[1:] else 'loop at vertex'} {some(loops)}")
+        warn(f"{file.name}: dropped the {'loops at vertices' if loops[1:] else 'loop at vertex'} {some(loops)}")
         edges = [(u, v) for u, v in edges if u != v]
     return Graph(tuple(range(1, size + 1)), tuple(edges), directed)

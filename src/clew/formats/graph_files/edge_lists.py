@@ -1,13 +1,17 @@
-"""Tables with an edge in each row. A row with one name is a vertex, and further columns are not used."""
+"""Tables with an edge in each row. A row with one name is a vertex."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from clew.errors import InputError, warn
 from clew.formats.amounts import is_number
+from clew.formats.columns import NUMBER_NAMES, ask_about_code, codes, figures, numeric_columns, rough, shape
 from clew.formats.graph import Graph
-from clew.formats.graph_files.common import Layout, named_graph, vertex_count
+from clew.formats.graph_files.common import named_graph, vertex_count
+from clew.formats.layout import Choice
+from clew.formats.questions import Answer, Question
 from clew.formats.tables import HEADER_REACH, Row, Table, plain_name
 
 _END_WORDS = (
@@ -45,57 +49,82 @@ def has_named_ends(table: Table) -> bool:
     return sum(_stem(cell) in stems for cell in cells) < 3 or len(stems) > 1
 
 
-def read(table: Table, layout: Layout) -> Graph:
-    table, numbers = _without_sizes(table, layout.header)
-    table = _headed(table, layout) if numbers is None else table
-    ends = end_columns(table.header.cells) if table.header else None
-    if layout.columns:
-        ends = chosen_columns(table, layout.columns)
+def read(table: Table) -> Graph:
+    """Weights are passed over, but not a column that may say that a row is no edge."""
+    table, numbers = _without_sizes(table)
+    table = (headed(table) if numbers is None else table).narrowed()
+    ends = ends_of(table)
     rows = [[str(number)] for number in numbers or ()]
     for row in table.rows:
-        names = [row.cell(column) for column in ends or (0, 1)]
-        if not names[0] or (not names[1] and sum(map(bool, row.cells)) > 1):
+        names = [row.cell(column) for column in ends]
+        if not names[0] or (not names[1] and row.filled > 1):
             raise InputError(f"{table.where(row)}: an end of the edge is missing")
         rows.append(names if names[1] else names[:1])
     if not rows:
         raise InputError(f"{table.name}: there is a header, but no edge")
-    if rows[1:] and not any(names[1:] for names in rows) and numbers is None:
-        warn(f"{table.name}: no row has two cells, so there are no edges; if that is wrong, give --separator")
-    return named_graph(rows, table.name, bool(layout.directed))
+    if rows[1:] and not any(names[1:] for names in rows) and numbers is None and table.layout.separator is None:
+        doubt = f"{table.name}: no row has two cells, so there are no edges, unless they have an unusual separator"
+        raise Question(doubt, Answer("each row is a vertex", separator="none"))
+    edges = replace(table, rows=[row for row in table.rows if row.filled > 1])
+    for column in codes(edges, ends):
+        raise ask_about_code(edges, column, "may say which rows are edges, or which way they lead")
+    spare = set(numeric_columns(edges)) - set(ends)
+    for column in figures(edges, spare, ()):
+        if zero := next(
+            (cell for cell, n in zip(edges.cells(column), rough(edges, column), strict=True) if n == 0), ""
+        ):
+            raise Question(
+                f"{table.name}: a 0 in column {table.heading(column)} may say that a row is no edge",
+                Answer("it does", where=[f"{table.choice(column)}!={zero}"]),
+                Answer("it makes no difference", ignore=[str(table.choice(column))]),
+            )
+    table.tell(f"{len(edges.rows):,} edges between columns {' and '.join(map(table.heading, ends))}")
+    return named_graph(rows, table)
 
 
-def chosen_columns(table: Table, columns: Sequence[str | int]) -> tuple[int, int]:
-    """Find the two columns that the user has named."""
-    first, second = (table.column(choice, (), "--columns") for choice in columns)
-    if first is None or second is None or first == second:
-        raise InputError(f"{table.name}: --columns must name two different columns")
+def ends_of(table: Table) -> tuple[int, int]:
+    """Return the two columns that the user or the header names as the ends, or else the first two that can be."""
+    if table.layout.columns:
+        first, second, *more = map(table.column, table.layout.columns)
+        if more or first == second:
+            raise InputError(f"{table.name}: the ends of an edge must be two different columns")
+    elif named := table.header and end_columns(table.header.cells):
+        first, second = named
+    else:
+        first, second = _unnamed_ends(table)
+    table.refuse_failed_cells((first, second))
     return first, second
 
 
-def with_header(table: Table, at: int) -> Table:
-    """Take the row `at` for the header, and leave out what is above it and its repeats below."""
-    header = table.rows[at]
-    return replace(table, header=header, rows=[row for row in table.rows[at + 1 :] if row.cells != header.cells])
+def _unnamed_ends(table: Table) -> tuple[int, int]:
+    """The ends are two columns that share names. If the first two share none and a later pair does, ask."""
+    columns = [column for column in range(table.width + 2) if column not in table.ignored][: max(2, table.width)]
+    if table.header and table.width > 2:
+        names = {column: set(table.cells(column)) - {""} for column in columns}
+        counts_rows = len(names[columns[0]]) == len(table.rows) and table.is_called(columns[0], NUMBER_NAMES)
+        sharing = [(a, b) for a, b in pairwise(columns) if names[a] & names[b]]
+        if counts_rows or (sharing and sharing[0][0] != columns[0] and not is_number(min(names[sharing[0][0]]))):
+            pairs = sorted({(columns[0], columns[1]), (columns[1], columns[2]), *sharing})
+            answers = (Answer("the two ends", columns=tuple(map(table.choice, pair))) for pair in pairs)
+            raise Question(f"{table.name}: it is not clear which columns hold the ends of an edge", *answers)
+    return columns[0], columns[1]
 
 
-def first_wide_row(table: Table) -> int:
-    """Skip the titles: lone cells at the top."""
-    return next((at for at, row in enumerate(table.rows) if sum(map(bool, row.cells)) > 1), 0)
-
-
-def _headed(table: Table, layout: Layout) -> Table:
-    top = first_wide_row(table)
-    if layout.header is None and (at := _named_header(table)) is not None:
-        return with_header(table, at)
-    if layout.header is None and layout.columns:
-        named = table.headed([str(choice) for choice in layout.columns if len(str(choice)) > 1], by_numbers=False)
-        if named.header:
-            return named
+def headed(table: Table, *choices: Choice | None) -> Table:
+    """Set apart the header, if there is one, and the titles. Ask if the first row may be a header or an edge."""
+    header, top = table.layout.header, table.first_wide_row()
+    if header is not False and (at := _named_header(table)) is not None:
+        return table.with_header(at)
+    if header:
+        return table.with_header(top)
     first, below = table.rows[top], table.rows[top + 1 :]
-    if layout.header or (layout.header is None and _heads_numbers(first, below)):
-        return with_header(table, top)
-    if layout.header is None and len(below) > 2 and _stands_apart(first.cells[:2], below) and _is_wordy(first):
-        warn(f"{table.where(first)}: read as an edge; if it names the columns, give --header")
+    if header is None:
+        named = table.headed(choices, by_numbers=False)
+        if named.header or _heads_numbers(named := table.headed()):
+            return named
+        if _may_be_header(first, below):
+            doubt = f"{table.where(first)}: this may be the header, or an edge"
+            raise Question(doubt, Answer("the header", header=True), Answer("an edge", header=False))
     titles = [
         row for row in table.rows[:top] if " " in row.cells[-1] and _stands_apart(row.cells[-1:], table.rows[top:])
     ]
@@ -109,7 +138,7 @@ def _named_header(table: Table) -> int | None:
     for at, row in enumerate(table.rows[:HEADER_REACH]):
         if ends := end_columns(row.cells):
             names = [row.cells[end] for end in ends]
-            others = [other for other in table.rows if other.cells != row.cells]
+            others = [other for other in table.rows[: 50 * HEADER_REACH] if other.cells != row.cells]
             stems = {_stem(name) for name in names}
             alike = any(_stem(other.cell(end)) in stems for other in others[at : at + HEADER_REACH] for end in ends)
             above = [other for other in table.rows[:at] if all(other.cell(end) for end in ends)]
@@ -127,20 +156,28 @@ def _stands_apart(names: Sequence[str], rows: Sequence[Row]) -> bool:
     return not any(name in row.cells for row in rows for name in names)
 
 
-def _is_wordy(row: Row) -> bool:
-    return all(len(cell) > 2 and not any(map(str.isdigit, cell)) for cell in row.cells)
+def _may_be_header(first: Row, below: Sequence[Row]) -> bool:
+    """Say whether a row is words that occur nowhere else, above names that recur or are of another kind."""
+    is_wordy = all((len(cell) > 2 or not cell.isascii()) and shape(cell) == "a" for cell in first.cells)
+    names = [cell for row in below[:200] for cell in row.cells[:2]]
+    is_unlike = len(set(names)) < len(names) or any(shape(name) != "a" or len(name) < 2 for name in names)
+    return is_wordy and is_unlike and _stands_apart(first.cells[:2], below)
 
 
-def _heads_numbers(first: Row, below: Sequence[Row]) -> bool:
-    """Say whether `first` is words, one of which stands over a column of nothing but numbers."""
-    if not below or any(map(is_number, first.cells)) or not _stands_apart(first.cells[:2], below):
+def _heads_numbers(table: Table) -> bool:
+    """Say whether a guessed header is one: it stands over numbers, and does not pass for an edge."""
+    if table.header is None or not table.rows:
         return False
-    numeric = [all(is_number(row.cell(at) or "0") for row in below[:200]) for at in range(len(first.cells))]
-    return all(numeric[:2]) or any(numeric[2:])
+    cells, sample = table.header.cells, replace(table, rows=table.rows[:200])
+    numeric = numeric_columns(sample, durations=True)
+    if any(column > 1 and len(table.title(column)) > 1 and table.title(column) != "n/a" for column in numeric):
+        return True
+    return ({0, 1} <= set(numeric) or max(numeric, default=0) > 1) and _stands_apart(cells[:2], table.rows)
 
 
-def _without_sizes(table: Table, header: bool | None) -> tuple[Table, range | None]:
+def _without_sizes(table: Table) -> tuple[Table, range | None]:
     """Take off a first row `VERTICES EDGES` or `VERTICES`, as online judges write, and return the vertices."""
+    header = table.layout.header
     first, *rest = table.rows
     ends = [cell for row in rest for cell in row.cells[:2]]
     if (
@@ -157,6 +194,6 @@ def _without_sizes(table: Table, header: bool | None) -> tuple[Table, range | No
         return table, None
     # With fewer edges than vertices, the row is just as good an edge.
     if first.cells[1:] and len(rest) < size and len(rest[0].cells) == 2 and not header:
-        warn(f"{table.where(first)}: read as an edge; if it counts the vertices and edges, give --header")
-        return table, None
+        doubt = f"{table.where(first)}: this may count the vertices and the edges, or be an edge"
+        raise Question(doubt, Answer("it counts them", header=True), Answer("an edge", header=False))
     return replace(table, rows=rest), range(start, start + vertex_count(first.cells[0], table.where(first)))

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from clew.errors import InputError, warn
 from clew.formats.graph import Graph
-from clew.formats.graph_files.common import Layout, as_labels
-from clew.formats.graph_files.edge_lists import first_wide_row
-from clew.formats.tables import Row, Table
+from clew.formats.graph_files.common import as_labels, numbered
+from clew.formats.questions import Answer, Question
+from clew.formats.tables import Row, Table, Text
 
 SEA = -1
 _SEA_MARKS = frozenset(("", ".", "~", "-", "_"))
@@ -21,10 +21,11 @@ class RegionMap(Graph):
     grid: tuple[tuple[int, ...], ...] = ()
 
 
-def letter_by_letter(lines: Sequence[str], name: str) -> Table:
+def letter_by_letter(file: Text) -> Table:
     """Cut a drawing into cells of one character."""
-    rows = [Row(number, tuple(map(str.strip, line.rstrip()))) for number, line in enumerate(lines, 1) if line.strip()]
-    return Table(name, rows, "")
+    lines = enumerate(file.text.split("\n"), 1)
+    rows = [Row(number, tuple(map(str.strip, line.rstrip()))) for number, line in lines if line.strip()]
+    return Table(file.name, rows, "", file.layout, file.encoding)
 
 
 def resembles(table: Table) -> bool:
@@ -39,8 +40,9 @@ def resembles(table: Table) -> bool:
     return any(across) and pieces <= 1.25 * len(names)
 
 
-def read(table: Table, layout: Layout) -> RegionMap:
-    rows = table.rows[first_wide_row(table) + 1 :] if layout.header else table.rows
+def read(table: Table) -> RegionMap:
+    layout = table.layout
+    rows = table.rows[table.first_wide_row() + 1 :] if layout.header else table.rows
     if not rows:
         raise InputError(f"{table.name}: there is a header, but no map")
     if table.separator == " ":
@@ -50,22 +52,26 @@ def read(table: Table, layout: Layout) -> RegionMap:
                     f"{table.where(row)}: this row of the map is not as long as the first; mark sea with ."
                 )
     elif not layout.header:
-        titles = [row for row in rows[: first_wide_row(table)] if " " in row.cells[-1]]
+        titles = [row for row in rows[: table.first_wide_row()] if " " in row.cells[-1]]
         if titles := [row for row in titles if sum(row.cells[-1] in other.cells for other in rows) == 1]:
             warn(f"{table.where(*titles)}: left out, as a title")
             rows = [row for row in rows if row not in titles]
-    index: dict[str, int] = {}
-    grid = [
-        tuple(SEA if cell in _SEA_MARKS else index.setdefault(cell, len(index)) for cell in cells)
-        for cells in _with_gaps(table, rows)
-    ]
+    cells = _with_gaps(table, rows)
+    names = dict.fromkeys(cell for line in cells for cell in line if cell not in _SEA_MARKS)
+    # A drawing that has run out of letters goes on in the other case.
+    is_lettered = all(len(name) == 1 for name in names)
+    index, labels = ({n: at for at, n in enumerate(names)}, as_labels(names)) if is_lettered else numbered(names, table)
+    grid = [tuple(index.get(cell, SEA) for cell in line) for line in cells]
+    regions = Answer("they are regions", header=False)
     if layout.header is None and _begins_with_headings(grid):
-        warn(f"{table.where(rows[0])}: read as regions; if it names the columns, give --header, and if not --no-header")
-    if layout.header is not False and _begins_with_headings(list(zip(*grid, strict=True))):
-        warn(f"{table.name}: the first column is read as regions; if it names the rows, delete it")
+        doubt = f"{table.where(rows[0])}: these may be regions, or name the columns"
+        raise Question(doubt, Answer("they name the columns", header=True), regions)
+    if layout.header is not False and not layout.ignore and _begins_with_headings(list(zip(*grid, strict=True))):
+        doubt = f"{table.name}: the first column may hold regions, or name the rows"
+        raise Question(doubt, Answer("it names the rows", ignore=[str(table.margin + 1)]), regions)
     touching = [pair for line in (*grid, *zip(*grid, strict=True)) for pair in pairwise(line)]
     edges = sorted({(min(pair), max(pair)) for pair in touching if SEA not in pair and pair[0] != pair[1]})
-    return RegionMap(as_labels(index, table.name), tuple(edges), grid=tuple(grid))
+    return RegionMap(labels, tuple(edges), grid=tuple(grid))
 
 
 def _begins_with_headings(lines: Sequence[Sequence[int]]) -> bool:
@@ -80,7 +86,7 @@ def _begins_with_headings(lines: Sequence[Sequence[int]]) -> bool:
 
 def _with_gaps(table: Table, rows: Sequence[Row]) -> list[list[str]]:
     """Return the rows at full width. An empty row is sea, unless the whole map is double-spaced."""
-    width = max(len(row.cells) for row in rows)
+    columns = sorted(set(range(max(len(row.cells) for row in rows))) - table.ignored)
     parted = [lower for upper, lower in pairwise(rows) if lower.line > upper.line + 1]
     if len(parted) == len(rows) - 1:
         parted = []
@@ -88,5 +94,5 @@ def _with_gaps(table: Table, rows: Sequence[Row]) -> list[list[str]]:
         warn(f"{table.where(*parted)}: the empty row above is read as sea")
     grid = []
     for row in rows:
-        grid += [[""] * width] * (row in parted) + [[row.cell(column) for column in range(width)]]
+        grid += [[""] * len(columns)] * (row in parted) + [[row.cell(column) for column in columns]]
     return grid

@@ -6,21 +6,23 @@ students of each exam.
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from clew.errors import InputError, warn
-from clew.formats.amounts import is_number, quoted
+from clew.formats.amounts import is_duration, is_number, quoted
 from clew.formats.graph import Graph
-from clew.formats.graph_files.common import Layout, as_labels, loosely
-from clew.formats.tables import Row, Table
+from clew.formats.graph_files.common import as_labels
+from clew.formats.questions import Answer, Question
+from clew.formats.tables import Row, Table, loosely
 from clew.formats.text import some
 
 _YES = frozenset(("x", "y", "yes", "true", "✓", "✔", "×", "*"))
 _NO = frozenset(("", "-", "–", "—", ".", "n", "no", "false", "inf", "∞"))
 
 
-class _Matrix(NamedTuple):
+class Matrix(NamedTuple):
     """`cells[u][v]` is the text for the edge from u to v, and stands in `rows[u]`. `names` may be empty."""
 
     names: Sequence[str]
@@ -30,16 +32,16 @@ class _Matrix(NamedTuple):
 
 @lru_cache(4096)
 def mark(cell: str) -> bool | None:
-    """Say whether a cell marks an edge, or `None` if it is neither a number nor a tick."""
+    """Say whether a cell marks an edge, or `None` if it is no number, duration or tick."""
     if cell.casefold() in _YES or cell.casefold() in _NO:
         return cell.casefold() in _YES
-    return bool(re.search("[1-9]", re.split("[eE]", cell)[0])) if is_number(cell) else None
+    return bool(re.search("[1-9]", re.split("[eE]", cell)[0])) if is_number(cell) or is_duration(cell) else None
 
 
 def resembles(table: Table) -> bool:
     """Say whether the table can be nothing but a matrix."""
     try:
-        names, _, cells = _cut(table)
+        names, _, cells = cut(table)
     except InputError:
         return False
     texts = {cell for row in cells for cell in row}
@@ -53,7 +55,7 @@ def resembles(table: Table) -> bool:
 
 def is_symmetric(table: Table) -> bool:
     try:
-        cells = _cut(table).cells
+        cells = cut(table).cells
     except InputError:
         return False
     return [tuple(row) for row in cells] == list(zip(*cells, strict=True))
@@ -67,16 +69,16 @@ def damage(table: Table) -> InputError | None:
             2 * sum(mark(cell) is not None for cell in cells) > len(cells)
             and 2 * len(table.rows) > table.width > len(table.rows) / 2
         ):
-            read(table, Layout(directed=True))
+            read(replace(table, layout=replace(table.layout, directed=True)))
     except InputError as error:
         return error
     return None
 
 
-def read(table: Table, layout: Layout) -> Graph:
+def read(table: Table) -> Graph:
     """The graph is directed unless the matrix is symmetric, or half of it is left blank."""
-    names, rows, cells = _cut(table)
-    labels = as_labels(names, table.name) if names else tuple(range(len(cells)))
+    names, rows, cells = cut(table)
+    labels = as_labels(names) if names else tuple(range(len(cells)))
     arcs = []
     for u, row in enumerate(cells):
         marks = list(map(mark, row))
@@ -86,22 +88,24 @@ def read(table: Table, layout: Layout) -> Graph:
     diagonal = [row[u] for u, row in enumerate(cells)]
     if set(diagonal) == {"0", "1"}:
         warn(f"{table.name}: dropped the loops at {some([labels[u] for u, cell in enumerate(diagonal) if mark(cell)])}")
-    if layout.directed:
+    if table.layout.directed:
         return Graph(labels, tuple(arcs), True)
     if set(arcs) == {(v, u) for u, v in arcs}:
         return Graph(labels, tuple(edge for edge in arcs if edge[0] < edge[1]))
     one_sided = len({u < v for u, v in arcs}) == 1
-    if one_sided and layout.directed is None and any(cells[v][u] for u, v in arcs):
-        warn(
-            f"{table.name}: half of the matrix is zero, and it is read as undirected; if that is wrong, give --directed"
+    if one_sided and table.layout.directed is None and any(cells[v][u] for u, v in arcs):
+        raise Question(
+            f"{table.name}: one half of the matrix is all zero",
+            Answer("the other half gives edges that lead both ways", "--undirected", directed=False),
+            Answer("each edge leads from its row to its column", directed=True),
         )
     return Graph(labels, tuple(arcs), not one_sided)
 
 
-def _cut(table: Table) -> _Matrix:
+def cut(table: Table) -> Matrix:
     rows = _below_titles(table.rows)
-    for cut in (_named_both_ways, _named_on_top, _named_at_the_side):
-        if matrix := cut(table, rows):
+    for layout in (_named_both_ways, _named_on_top, _named_at_the_side):
+        if matrix := layout(table, rows):
             if "" in matrix.names:
                 raise InputError(
                     f"{table.where(matrix.rows[matrix.names.index('')])}: this row of the matrix has no name"
@@ -115,7 +119,7 @@ def _cut(table: Table) -> _Matrix:
         if len(row.cells) != len(rows) and not is_triangle:
             shape = f"a matrix of {len(rows):,} rows needs as many columns, but this row has {len(row.cells):,}"
             raise InputError(f"{table.where(row)}: {shape}")
-    return _Matrix((), rows, [_padded(row.cells, len(rows)) for row in rows])
+    return Matrix((), rows, [_padded(row.cells, len(rows)) for row in rows])
 
 
 def _below_titles(rows: Sequence[Row]) -> Sequence[Row]:
@@ -129,7 +133,7 @@ def _below_titles(rows: Sequence[Row]) -> Sequence[Row]:
     return rows[top:]
 
 
-def _named_both_ways(table: Table, rows: Sequence[Row]) -> _Matrix | None:
+def _named_both_ways(table: Table, rows: Sequence[Row]) -> Matrix | None:
     header, *body = rows
     names = [row.cells[0] for row in body]
     spell = str if len(set(map(loosely, names))) < len(set(names)) else loosely
@@ -148,7 +152,7 @@ def _named_both_ways(table: Table, rows: Sequence[Row]) -> _Matrix | None:
             raise InputError(f"{table.where(row)}: there are more cells than the header has names")
     column_of = {spell(name): at for at, name in enumerate(columns, 1)}
     order = [column_of[spell(name)] for name in names]
-    return _Matrix(names, body, [[row.cell(column) for column in order] for row in body])
+    return Matrix(names, body, [[row.cell(column) for column in order] for row in body])
 
 
 def _mismatch(table: Table, header: Row, body: Sequence[Row]) -> InputError:
@@ -161,7 +165,7 @@ def _mismatch(table: Table, header: Row, body: Sequence[Row]) -> InputError:
     return InputError(f"{table.where(header)}: {cause}")
 
 
-def _named_on_top(table: Table, rows: Sequence[Row]) -> _Matrix | None:
+def _named_on_top(table: Table, rows: Sequence[Row]) -> Matrix | None:
     header, *body = rows
     # Two words over two rows of numbers are the header of an edge list, unless the numbers say otherwise.
     is_counting = header.cells in (tuple(map(str, range(start, start + len(body)))) for start in (0, 1))
@@ -169,14 +173,14 @@ def _named_on_top(table: Table, rows: Sequence[Row]) -> _Matrix | None:
         return None
     if any(len(row.cells) > len(body) for row in body) or (len(body) < 4 and not _is_plain(body, 0)):
         return None
-    return _Matrix(header.cells, body, [_padded(row.cells, len(body)) for row in body])
+    return Matrix(header.cells, body, [_padded(row.cells, len(body)) for row in body])
 
 
-def _named_at_the_side(table: Table, rows: Sequence[Row]) -> _Matrix | None:
+def _named_at_the_side(table: Table, rows: Sequence[Row]) -> Matrix | None:
     names = [row.cells[0] for row in rows]
     if not _are_names(names) or any(len(row.cells) != len(rows) + 1 for row in rows):
         return None
-    return _Matrix(names, rows, [row.cells[1:] for row in rows]) if len(rows) > 2 or _is_plain(rows, 1) else None
+    return Matrix(names, rows, [row.cells[1:] for row in rows]) if len(rows) > 2 or _is_plain(rows, 1) else None
 
 
 def _are_names(cells: Sequence[str]) -> bool:

@@ -1,97 +1,104 @@
 """Tell which kind of graph a table holds."""
 
+import ast
 import re
-import unicodedata
 from dataclasses import replace
 
-from clew.errors import InputError, warn
-from clew.formats.amounts import is_number
+from clew.errors import InputError
+from clew.formats.amounts import is_number, quoted
+from clew.formats.columns import shape
 from clew.formats.graph import Graph
-from clew.formats.graph_files import edge_lists, enrolments, maps, matrices
-from clew.formats.graph_files.common import Layout, named_graph
-from clew.formats.tables import Table, parse_table
+from clew.formats.graph_files import arrows, edge_lists, enrolments, lists, maps, matrices
+from clew.formats.graph_files.common import named_graph
+from clew.formats.questions import Answer, Question
+from clew.formats.tables import Row, Table, Text
 
-FORMATS = ("edges", "neighbors", "matrix", "map", "enrolment")
+FORMATS = {
+    "edges": "each row is an edge",
+    "neighbors": "each row is a vertex, then its neighbours",
+    "matrix": "each cell says whether its row and column are joined",
+    "map": "each cell names the region that covers it",
+    "enrolment": "each row is a student, then exams",
+    "stu": "each row is one student's exams, with no name",
+}
 
-_COMMENTS = ("# ", "##", "%", "//", "```")
-# networkx writes the attributes of each edge after its ends.
-_ATTRIBUTES = re.compile(r"[ \t,;]\{.*\}[ \t]*$", re.MULTILINE)
-_NEIGHBOURS = re.compile(r"\s*([^:,;\t]+?)\s*:(?![0-9]{2}(?:[,;\t]|$))(.*)")
+_COMMENT = re.compile(r"^[ \t]*(?:#(?![0-9,;\t])|%|//|```).*", re.MULTILINE)
+_ATTRIBUTES = re.compile(r"\s*([^{]+?)[ \t,;]([^\s,;{]+)[ \t,;](\{.*\})\s*")
 
 
-def read_text(text: str, name: str, format: str | None, layout: Layout) -> Graph:
+def read_text(file: Text, format: str | None, typed: bool) -> Graph:
     """Read a table that is text."""
-    if text.startswith("%%MatrixMarket"):
-        raise InputError(f"{name}: Matrix Market files are not read; save the graph as an edge list")
-    # An accent may be stored with its letter or after it, and names that differ only so are one.
-    text = unicodedata.normalize("NFC", text)
-    lines = ["" if _is_comment(line) else line for line in _ATTRIBUTES.sub("", text).split("\n")]
-    if format in (None, "neighbors") and (rows := _neighbour_lines(lines)):
-        return named_graph(rows, name, bool(layout.directed))
-    table = parse_table("\n".join(lines), name, separator=layout.separator)
-    if format in (None, "map", "matrix") and table.width == 1 and layout.separator is None:
-        letters = maps.letter_by_letter(lines, name)
-        if format or (len(letters.rows) > 1 and (maps.resembles(letters) or matrices.resembles(letters))):
-            table = letters
-    return read_cells(table, format, layout)
+    file = without_comments(file)
+    table = file.table()
+    letters = maps.letter_by_letter(file) if table.width == 1 and file.layout.separator is None else None
+    is_drawn = letters and letters.rows[1:] and (maps.resembles(letters) or matrices.resembles(letters))
+    if letters and (format in ("map", "matrix") or (not format and is_drawn and not (typed and "-" in file.text))):
+        return read_cells(letters, format)
+    if format in (None, "edges") and (edges := written_edges(file, typed)):
+        rows = [Row(line, cells[:2]) for line, cells in edges.rows]
+        return edge_lists.read(Table(file.name, rows, ",", replace(edges.layout, header=False), file.encoding))
+    if format in (None, "neighbors") and (lines := lists.with_colons(file.text)):
+        return named_graph(lines, file)
+    return read_cells(table, format)
 
 
-def read_cells(table: Table, format: str | None, layout: Layout) -> Graph:
+def without_comments(file: Text) -> Text:
+    """A name may begin with #, as #12 does, so a comment needs more than that."""
+    return replace(file, text=_COMMENT.sub("", file.text))
+
+
+def written_edges(file: Text, typed: bool) -> Table | None:
+    """Read edges that are joined by dashes or arrows, or that networkx wrote with their attributes."""
+    if file.layout.separator is None and arrows.resembles(file, typed):
+        return arrows.as_table(file)
+    if not _ATTRIBUTES.fullmatch(file.text.lstrip()[:2000].partition("\n")[0]):
+        return None
+    edges = []
+    for number, line in enumerate(file.text.split("\n"), 1):
+        if line.strip():
+            edges.append((number, *_with_attributes(line, f"{file.name}, line {number}")))
+    keys = list(dict.fromkeys(key for *_, data in edges for key in data))
+    rows = [Row(number, (*ends, *(str(data.get(key, "")) for key in keys))) for number, ends, data in edges]
+    return Table(file.name, rows, ",", file.layout, file.encoding, header=Row(0, ("from", "to", *map(str, keys))))
+
+
+def _with_attributes(line: str, where: str) -> tuple[tuple[str, str], dict[object, object]]:
+    match = _ATTRIBUTES.fullmatch(line)
+    try:
+        # NumPy's numbers are written as np.float64(1.5).
+        data = ast.literal_eval(re.sub(r"\bnp\.\w+(?=\()", "", match[3])) if match else None
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        data = None
+    if not match or not isinstance(data, dict) or (line[match.end(1)] == " " and " " in match[1]):
+        raise InputError(f"{where}: expected two names and their attributes, as networkx writes, not {quoted(line)}")
+    return (match[1], match[2]), data
+
+
+def read_cells(table: Table, format: str | None) -> Graph:
     """Read a table of any origin."""
     if not table.rows:
         raise InputError(f"{table.name}: there is no graph in it")
-    is_guess, format = format is None, format or _recognise(table, layout)
-    if format == "edges":
-        graph = edge_lists.read(table, layout)
-        # Only a reader that has no use for directions, as colouring has none, is likely to want a timetable.
-        if is_guess and layout.directed is False and _pairs_two_kinds(graph) and not edge_lists.has_named_ends(table):
-            warn(
-                f"{table.name}: no name is in both columns, and the rows are read as edges; "
-                "give --format enrolment if they are students and exams, and otherwise --format edges"
-            )
-        return graph
-    if format == "enrolment":
-        return enrolments.read(table, layout)
-    if format == "matrix":
-        return matrices.read(table, layout)
-    if format == "map":
-        return maps.read(table, layout)
-    rows = [[cell for cell in row.cells if cell] for row in table.rows[bool(layout.header) :]]
-    return named_graph(rows, table.name, bool(layout.directed))
+    format = format or _recognise(table)
+    if format in ("edges", "enrolment", "stu"):
+        return {"edges": edge_lists.read, "enrolment": enrolments.read, "stu": enrolments.read_lines}[format](table)
+    table = table.narrowed()
+    table.refuse_failed_cells(range(table.width))
+    if format == "neighbors":
+        graph = named_graph([list(filter(None, row.cells)) for row in table.rows[bool(table.layout.header) :]], table)
+    else:
+        graph = matrices.read(table) if format == "matrix" else maps.read(table)
+    table.tell(f"{graph.size:,} vertices, read as {format}")
+    return graph
 
 
-def _pairs_two_kinds(graph: Graph) -> bool:
-    """Say whether the two columns have names of their own, and each repeats some, as students and exams do."""
-    firsts, seconds = {u for u, _ in graph.edges}, {v for _, v in graph.edges}
-    return firsts.isdisjoint(seconds) and all(1 < len(side) < len(graph.edges) for side in (firsts, seconds))
-
-
-def _is_comment(line: str) -> bool:
-    """A name may begin with #, as #12 does, so a comment needs more than that."""
-    text = line.strip()
-    return text.startswith(_COMMENTS) or (text.startswith("#") and not re.match(r"#[0-9,;\t]", text))
-
-
-def _neighbour_lines(lines: list[str]) -> list[list[str]]:
-    """Read lines such as `a: b c` or `New York: Ohio, New Jersey`, if all lines are such."""
-    rows = []
-    for line in filter(str.strip, lines):
-        if not (match := _NEIGHBOURS.fullmatch(line)):
-            return []
-        rows.append((match[1], match[2].strip(" \t[]{}")))
-    names = {name for name, _ in rows}
-    # Names that merely contain a colon, as in `chr1:5 chr2:7`, are not followed by the names of other lines.
-    spaced = any(" " in name for name in names) or any("," in others or ";" in others for _, others in rows)
-    cut = [[name, *filter(None, map(str.strip, re.split("[,;]" if spaced else r"\s", rest)))] for name, rest in rows]
-    return [] if any(":" in other for row in cut for other in row) else cut
-
-
-def _recognise(table: Table, layout: Layout) -> str:
+def _recognise(table: Table) -> str:
     if enrolments.resembles(table):
         return "enrolment"
-    if layout.columns or edge_lists.has_named_ends(table):
+    if edge_lists.has_named_ends(table):
         return "edges"
-    body = replace(table, rows=table.headed(by_numbers=False).rows)
+    if table.layout.columns:
+        return "enrolment" if table.layout.columns[2:] else "edges"
+    body = replace(table, rows=table.rows[table.first_wide_row() :])
     could_be_edges = all(
         len(row.cells) < 3 or (len(row.cells) == 3 and is_number(row.cells[2])) for row in body.rows[1:]
     )
@@ -99,8 +106,14 @@ def _recognise(table: Table, layout: Layout) -> str:
         return "matrix"
     has_loop = any(row.cell(0) == row.cell(1) for row in body.rows)
     if could_be_edges and body.width <= 3 and not (body.width == 3 and has_loop and maps.resembles(body)):
-        if matrices.is_symmetric(table) and body.width == 3:
+        if body.width == 3 and matrices.is_symmetric(table):
             raise _ambiguous(table, "matrix", "edges")
+        if body.width == 3 and _may_list_more(body):
+            raise _ambiguous(table, "edges", "neighbors", "stu", "enrolment")
+        # Only a reader that has no use for directions, as colouring has none, is likely to want a timetable.
+        if table.layout.directed is False and _pairs_two_kinds(body):
+            doubt = f"{table.name}: no name is in both columns, so the rows may be students and their exams"
+            raise Question(doubt, *(Answer(FORMATS[each], format=each) for each in ("enrolment", "edges")))
         return "edges"
     if maps.resembles(body):
         if could_be_edges:
@@ -111,9 +124,29 @@ def _recognise(table: Table, layout: Layout) -> str:
     raise _ambiguous(table, *FORMATS)
 
 
-def _ambiguous(table: Table, *formats: str) -> InputError:
-    widest = max(table.rows, key=lambda row: len(row.cells))
-    return InputError(
-        f"{table.where(widest)}: with {len(widest.cells)} cells in a row, it is not clear what this table is; "
-        f"say so with --format {', '.join(formats[:-1])} or {formats[-1]}"
+def _may_list_more(table: Table) -> bool:
+    """Say whether a third column of numbers may hold vertices or exams, and not weights."""
+    thirds = [row for row in table.rows if len(row.cells) == 3]
+    if not all(cell.isdecimal() for row in thirds for cell in row.cells):
+        return False
+    is_ragged = any(len(row.cells) < 3 for row in table.rows[1:])
+    is_padded = any(re.match("0[0-9]", row.cells[2]) for row in thirds)
+    are_sorted = len(thirds) > 3 and all(int(a) < int(b) < int(c) for a, b, c in (row.cells for row in thirds))
+    return is_ragged or is_padded or (are_sorted and any(row.cells[2] in table.cells(1) for row in thirds[:20]))
+
+
+def _pairs_two_kinds(table: Table) -> bool:
+    """Say whether the two columns have names of their own, and each repeats some, as students and exams do."""
+    firsts, seconds = set(table.cells(0)), set(table.cells(1))
+    is_textbook = len({shape(name) for name in firsts | seconds}) == 1 and max(map(len, firsts | seconds)) < 3
+    return (
+        not is_textbook
+        and firsts.isdisjoint(seconds)
+        and all(1 < len(side) < len(table.rows) for side in (firsts, seconds))
     )
+
+
+def _ambiguous(table: Table, *formats: str) -> Question:
+    widest = max(table.rows, key=lambda row: len(row.cells))
+    doubt = f"{table.where(widest)}: with {len(widest.cells)} cells in a row, it is not clear what this table is"
+    return Question(doubt, *(Answer(FORMATS[format], format=format) for format in formats))

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
-from clew.errors import InputError, warn
+from clew.errors import InputError
 from clew.formats.amounts import quoted
 from clew.formats.graph import Edge, Graph
-from clew.formats.graph_files.common import numbered_vertex, vertex_count
+from clew.formats.graph_files.common import ask_if_cut_short, numbered_vertex, vertex_count
+from clew.formats.tables import Text
 
 _KEYWORD = re.compile(r"\s*([A-Za-z_]+)\s*:?\s*(.*?)\s*")
 _EDGES, _FIXED, _END = "EDGE_DATA_SECTION", "FIXED_EDGES", "-1"
@@ -21,9 +22,10 @@ class _Part:
     words: list[tuple[str, int]] = field(default_factory=list)
 
 
-def read(text: str, name: str, directed: bool) -> Graph:
+def read(file: Text) -> Graph:
     """Read an EDGE_LIST or an ADJ_LIST, and the FIXED_EDGES if there are any."""
-    parts = _parts(text, name)
+    name, directed = file.name, bool(file.layout.directed)
+    parts = _parts(file.text, name)
     if "TYPE" in parts and (kind := parts["TYPE"]).value.upper() != "HCP":
         raise InputError(f"{name}, line {kind.line}: the TYPE must be HCP, not {quoted(kind.value)}")
     for key in ("DIMENSION", _EDGES):
@@ -34,7 +36,7 @@ def read(text: str, name: str, directed: bool) -> Graph:
     if layout.value.upper() not in ("EDGE_LIST", "ADJ_LIST"):
         raise InputError(f"{name}, line {layout.line}: expected EDGE_LIST or ADJ_LIST, not {quoted(layout.value)}")
     if "EOF" not in parts and [word for word, _ in parts[_EDGES].words[-1:]] != [_END]:
-        warn(f"{name}: the edges end with neither -1 nor EOF, so the file may be cut short")
+        ask_if_cut_short(file, "the edges end with neither -1 nor EOF")
     edges = (_pairs if layout.value.upper() == "EDGE_LIST" else _lists)(parts[_EDGES], size, name)
     fixed = _pairs(parts[_FIXED], size, name) if _FIXED in parts else []
     listed = set(edges) if fixed else set()

@@ -28,28 +28,23 @@ if TYPE_CHECKING:
 
 
 @searching(Coloring)
+@file_flags.reading(*file_flags.GRAPH)
 def command(
     options: Options,
+    layout: file_flags.Reading,
     file: Annotated[str, typer.Argument(help="A graph, a map or an enrolment table, or - for standard input.")],
     colors: Annotated[
         int | None, typer.Option("--colors", "--colours", help="Use this many colours at most.", metavar="K", min=0)
     ] = None,
     drop_loops: Annotated[bool, typer.Option("--drop-loops", help="Leave out edges from a vertex to itself.")] = False,
     format: Annotated[str | None, file_flags.format_flag(FORMATS)] = None,
-    sheet: file_flags.Sheet = None,
-    separator: file_flags.Separator = None,
-    header: file_flags.Header = None,
-    columns: file_flags.Columns = None,
 ) -> int:
     """Colour a graph or a map with the fewest colours, or fit exams into the fewest slots."""
     if colors is None and options.goal not in (BEST, CHECK):
         raise InputError(f"{flag_of(options.goal)} needs --colors")
     if colors is not None and options.goal is BEST and options.flagged:
         raise InputError("--best finds the fewest colours, so leave out --colors")
-    pair = file_flags.column_pair(columns)
-    graphs = read_graphs(
-        file, directed=False, format=format, sheet=sheet, separator=separator, header=header, columns=pair
-    )
+    graphs = read_graphs(file, directed=False, format=format, **layout)
 
     def solve(instance: tuple[int | None, Graph]) -> int:
         number, graph = instance

@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self
 
 from clew.errors import InputError, whole_number
 from clew.formats.graph import Graph, as_graph
@@ -14,9 +14,6 @@ from clew.problems.settled import Settled
 from clew.search.builtin import Builtin
 from clew.search.goals import BEST, TREE_GOALS
 from clew.search.request import Request
-
-if TYPE_CHECKING:
-    from clew.formats.graph_files import TableKeywords
 
 # The colours of the first few vertices.
 Painted = tuple[int, ...]
@@ -93,7 +90,7 @@ class Coloring(Settled, Builtin[Painted, int]):
         *,
         format: str | None = None,
         drop_loops: bool = False,
-        **keywords: Unpack["TableKeywords"],
+        **keywords: Any,
     ) -> Self:
         """Read a graph file, a map or an enrolment table. `drop_loops` leaves out edges from a vertex to itself."""
         from clew.formats.graph_files import read_graph

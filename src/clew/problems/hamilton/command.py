@@ -15,8 +15,10 @@ from clew.problems.hamilton.model import Hamilton
 
 
 @searching(Hamilton)
+@file_flags.reading(*file_flags.GRAPH)
 def command(
     options: Options,
+    layout: file_flags.Reading,
     file: Annotated[str, typer.Argument(help="A graph, or - for standard input.")],
     path: Annotated[bool, typer.Option("--path", help="Do not return to the first vertex.")] = False,
     start: Annotated[str | None, typer.Option(metavar="VERTEX", help="Begin at this vertex.")] = None,
@@ -25,16 +27,9 @@ def command(
         typer.Option("--directed/--undirected", help="Whether edges are one-way. Default: as the file says, or no."),
     ] = None,
     format: Annotated[str | None, file_flags.format_flag(FORMATS)] = None,
-    sheet: file_flags.Sheet = None,
-    separator: file_flags.Separator = None,
-    header: file_flags.Header = None,
-    columns: file_flags.Columns = None,
 ) -> int:
     """Find a cycle or a path that visits every vertex of a graph once."""
-    pair = file_flags.column_pair(columns)
-    graphs = read_graphs(
-        file, directed=directed, format=format, sheet=sheet, separator=separator, header=header, columns=pair
-    )
+    graphs = read_graphs(file, directed=directed, format=format, **layout)
 
     def solve(instance: tuple[int | None, Graph]) -> int:
         number, graph = instance

@@ -1,7 +1,7 @@
 """The textbook model of Hamiltonian cycles and paths."""
 
 from collections.abc import Hashable, Iterator
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any, Self
 
 from clew.errors import InputError
 from clew.formats.graph import as_graph
@@ -9,9 +9,6 @@ from clew.formats.text import Source
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin
 from clew.search.goals import TREE_GOALS
-
-if TYPE_CHECKING:
-    from clew.formats.graph_files import TableKeywords
 
 Path = tuple[int, ...]
 
@@ -55,7 +52,7 @@ class Hamilton(Settled, Builtin[Path, int]):
         start: Hashable | None = None,
         directed: bool | None = None,
         format: str | None = None,
-        **keywords: Unpack["TableKeywords"],
+        **keywords: Any,
     ) -> Self:
         """Read TSPLIB, DIMACS, graph6, GraphML, GML, an edge list or an adjacency matrix."""
         from clew.formats.graph_files import read_graph

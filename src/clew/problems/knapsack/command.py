@@ -12,7 +12,7 @@ from clew.frontend import file_flags, sheets
 from clew.frontend.file_flags import file_flag
 from clew.frontend.instances import solve_each
 from clew.frontend.options import Options, refuse_unknown_flags, searching
-from clew.frontend.output import aside, exit_status, say
+from clew.frontend.output import exit_status, say
 from clew.frontend.perform import Display, draw, perform, report, search
 from clew.problems.knapsack.model import Knapsack
 from clew.result import Result, Status
@@ -20,8 +20,10 @@ from clew.search.goals import BEST
 
 
 @searching(Knapsack, negative_numbers=True)
+@file_flags.reading(*file_flags.ITEMS)
 def command(
     options: Options,
+    layout: file_flags.Reading,
     items: Annotated[
         list[str],
         typer.Argument(help="A spreadsheet or benchmark file, - for standard input, or items such as 40:2 30:5."),
@@ -31,16 +33,10 @@ def command(
     value_column: Annotated[str | None, file_flag("--value-column", "What to maximise.", "COLUMN")] = None,
     weight_column: Annotated[str | None, file_flag("--weight-column", "What is limited.", "COLUMN")] = None,
     instance: Annotated[str | None, file_flag("--instance", "One of many, by name or number.", "NAME")] = None,
-    id_column: file_flags.IdColumn = None,
-    sheet: file_flags.Sheet = None,
-    separator: file_flags.Separator = None,
-    decimal: file_flags.DecimalMark = None,
-    keep_totals: file_flags.KeepTotals = False,
 ) -> int:
     """Choose the most valuable items that fit a capacity or a budget."""
     refuse_unknown_flags(items)
-    layout = {"value_column": value_column, "weight_column": weight_column, "id_column": id_column, "sheet": sheet}
-    instances = _read(items, **layout, instance=instance, separator=separator, decimal=decimal, keep_totals=keep_totals)
+    instances = _read(items, **layout, value_column=value_column, weight_column=weight_column, instance=instance)
     if output and options.goal is not BEST:
         raise InputError("--output goes with --best")
     if len(instances) == 1:
@@ -59,7 +55,7 @@ def _read(items: list[str], **layout: Any) -> list[Instance]:
         raise InputError(f"give one file, or items as VALUE:WEIGHT, not {odd[0]!r}")
     file_flags.refuse_file_flags(layout)
     values, weights = (
-        read_column(side, lambda index: f"item {index + 1}", layout["decimal"]) for side in zip(*pairs, strict=True)
+        read_column(side, lambda index: f"item {index + 1}", layout.get("decimal")) for side in zip(*pairs, strict=True)
     )
     return [Instance("the command line", values, weights, ())]
 
@@ -86,8 +82,6 @@ def _solve(instance: Instance, capacity: str | None, options: Options, output: s
         )
         return f"{sheets.aligned([header, *rows(result.solution)])}\n{summary}" if taken else summary
 
-    if instance.origin:
-        aside(f"{len(indexes):,} items: {instance.origin}")
     display = Display(line=line, picture=picture)
     if options.goal is not BEST:
         return perform(problem, options, display)

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from clew.errors import InputError, warn
-from clew.formats.mazes import Cell, Grid, as_grid, read_grid, read_scenarios
+from clew.formats.mazes import Cell, Grid, as_grid, read_grid, read_scenarios, with_open
 from clew.formats.text import name_of
+from clew.frontend.file_flags import Encoding, file_flag
 from clew.frontend.instances import length_text, names_a_file, perform_each
 from clew.frontend.options import Options, searching
 from clew.frontend.output import aside, terminal_width
@@ -42,13 +43,16 @@ def command(
         typer.Option("--diagonal/--no-diagonal", help="Allow diagonal steps. Default: only on a MovingAI map."),
     ] = None,
     scenario: Annotated[str | None, typer.Option(help="Answer each query of a .scen file.", metavar="FILE")] = None,
+    open: Annotated[int | None, file_flag("--open", "Which of 0 and 1 is open. Default: 0.", "DIGIT")] = None,
+    encoding: Encoding = None,
 ) -> int:
     """Find the shortest path through a maze."""
     is_drawn = not names_a_file(maze) and re.fullmatch(r"[#.SGE01 _]+(/[#.SGE01 _]+)+|[#.]*[SG][#.SG]+", maze)
-    grid = as_grid(maze) if is_drawn else read_grid(maze)
+    ends = _cell(start, "--start"), _cell(goal, "--goal")
+    grid = with_open(as_grid(maze) if is_drawn else read_grid(maze, encoding), open, *ends)
     diagonal = grid.octile if diagonal is None else diagonal
     if scenario is None:
-        problem = Maze(grid, _cell(start, "--start"), _cell(goal, "--goal"), diagonal=diagonal)
+        problem = Maze(grid, *ends, diagonal=diagonal)
         return perform(problem, options, Display(picture=partial(_picture, grid), nothing="No path"))
     if start or goal or options.goal is not SHORTEST:
         raise InputError("--scenario gives the starts and the goals, and asks for shortest paths")

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from clew.errors import InputError, whole_number
-from clew.formats.mazes import Cell, Grid, as_grid, read_grid
+from clew.formats.mazes import Cell, Grid, as_grid, read_grid, with_open
 from clew.formats.text import Source
 from clew.problems.preparation import prepare
 from clew.problems.settled import Settled
@@ -50,9 +50,9 @@ class Maze(Settled, Builtin[Cell, Cell]):
         self._end = self.goal or (-1, -1)
 
     @classmethod
-    def from_file(cls, path: Source, **keywords: Any) -> Self:
+    def from_file(cls, path: Source, *, open: int | None = None, encoding: str | None = None, **keywords: Any) -> Self:
         """Read a text maze, or a MovingAI map, on which diagonal steps are allowed unless you say otherwise."""
-        grid = read_grid(path)
+        grid = with_open(read_grid(path, encoding), open, keywords.get("start"), keywords.get("goal"))
         if keywords.get("diagonal") is None:
             keywords["diagonal"] = grid.octile
         return cls(grid, **keywords)

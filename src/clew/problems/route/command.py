@@ -10,8 +10,8 @@ import typer
 from clew.errors import InputError
 from clew.formats.amounts import written
 from clew.formats.graph import Graph
-from clew.formats.graph_files.common import loosely
 from clew.formats.roads import read_roads
+from clew.formats.tables import loosely
 from clew.frontend import file_flags, sheets
 from clew.frontend.file_flags import file_flag
 from clew.frontend.options import Options, searching
@@ -23,8 +23,10 @@ from clew.view.text import counted
 
 
 @searching(Route)
+@file_flags.reading(*file_flags.GRAPH, "decimal")
 def command(
     options: Options,
+    layout: file_flags.Reading,
     file: Annotated[str, typer.Argument(help="A table of edges, a DIMACS .gr file, or - for standard input.")],
     source: Annotated[str, typer.Option("--from", help="The first stop.", metavar="STOP")],
     target: Annotated[str | None, typer.Option("--to", help="The last stop.", metavar="STOP")] = None,
@@ -33,12 +35,11 @@ def command(
         bool | None, typer.Option("--one-way/--two-way", help="Which way edges lead. Default: one-way only in DIMACS.")
     ] = None,
     weight: Annotated[str | None, file_flag("--weight", "The column of costs.", "COLUMN")] = None,
+    reverse_weight: Annotated[str | None, file_flag("--reverse-weight", "The costs of the way back.", "COLUMN")] = None,
+    one_way_where: Annotated[
+        list[str] | None, file_flag("--one-way-where", "The rows that are one-way.", "COLUMN=VALUE")
+    ] = None,
     names: Annotated[str | None, file_flag("--names", "A table of the stops' id and name.", "FILE")] = None,
-    columns: file_flags.Columns = None,
-    header: file_flags.Header = None,
-    sheet: file_flags.Sheet = None,
-    separator: file_flags.Separator = None,
-    decimal: file_flags.DecimalMark = None,
 ) -> int:
     """Find the route of least cost or fewest stops."""
     if fewest_stops and weight:
@@ -50,11 +51,9 @@ def command(
         weight=None if fewest_stops or options.goal is LAYERS else weight or "weight",
         directed=directed,
         names=names,
-        decimal=decimal,
-        columns=file_flags.column_pair(columns),
-        header=header,
-        sheet=sheet,
-        separator=separator,
+        reverse_weight=reverse_weight,
+        one_way_where=one_way_where or (),
+        **layout,
     )
     problem = Route(graph, _label(graph, source), None if target is None else _label(graph, target))
     costed = graph.weights is not None and any(cost != 1 for cost in graph.weights)

@@ -1,5 +1,6 @@
 """`clew subset-sum`"""
 
+import itertools
 import os
 import sys
 from dataclasses import replace
@@ -14,7 +15,7 @@ from clew.frontend import file_flags, sheets
 from clew.frontend.file_flags import file_flag
 from clew.frontend.jsontext import to_json
 from clew.frontend.options import Options, refuse_unknown_flags, searching
-from clew.frontend.output import COMPLETE, aside, note, say
+from clew.frontend.output import COMPLETE, note, say
 from clew.frontend.perform import Display, conclude, draw, list_solutions, nothing_found, perform, report, search
 from clew.problems.subset_sum.matches import Matches, count_briefly, uniqueness
 from clew.problems.subset_sum.model import SubsetSum
@@ -25,8 +26,10 @@ NOTHING = "No match"
 
 
 @searching(SubsetSum, negative_numbers=True)
+@file_flags.reading(*file_flags.ITEMS)
 def command(
     options: Options,
+    layout: file_flags.Reading,
     amounts: Annotated[list[str], typer.Argument(help="A spreadsheet, - for standard input, or the amounts.")],
     target: Annotated[str, typer.Option(help="The sum to find, such as a payment.", metavar="AMOUNT")],
     max_items: Annotated[int | None, typer.Option(help="Use no more items than this.", metavar="N")] = None,
@@ -36,16 +39,13 @@ def command(
     output: file_flags.Output = None,
     column: Annotated[str | None, file_flag("--column", "The amounts: a header or letter.", "COLUMN")] = None,
     minus_column: Annotated[str | None, file_flag("--minus-column", "Credits to subtract.", "COLUMN")] = None,
-    id_column: file_flags.IdColumn = None,
-    sheet: file_flags.Sheet = None,
-    separator: file_flags.Separator = None,
-    decimal: file_flags.DecimalMark = None,
-    keep_totals: file_flags.KeepTotals = False,
+    minus_where: Annotated[
+        list[str] | None, file_flag("--minus-where", "The rows whose amounts are negative.", "COLUMN=VALUE")
+    ] = None,
 ) -> int:
     """Find which amounts add up to a target, fewest items first."""
     refuse_unknown_flags(amounts)
-    layout = {"column": column, "minus_column": minus_column, "id_column": id_column, "sheet": sheet}
-    ledger = _read(amounts, **layout, separator=separator, decimal=decimal, keep_totals=keep_totals)
+    ledger = _read(amounts, **layout, column=column, minus_column=minus_column, minus_where=minus_where or ())
     problem = SubsetSum(
         ledger.amounts(),
         exact(target, "--target", ledger.figures),
@@ -59,8 +59,6 @@ def command(
     resumable = bool(options.checkpoint)
     if output and resumable and options.flagged and options.goal is SOLUTIONS:
         raise InputError("a resumed --all would overwrite --output: append standard output to a file instead")
-    if ledger.origin:
-        aside(f"{len(problem.amounts):,} amounts from {ledger.origin}; target {written(problem.target)}")
     matches = Matches(ledger, problem.target)
     if not options.flagged and (options.json or resumable):
         options = replace(options, goal=BEST)
@@ -79,7 +77,7 @@ def _read(arguments: list[str], **layout: Any) -> Ledger:
         raise InputError(f"give {files[0]} alone, or amounts alone")
     file_flags.refuse_file_flags(layout)
     texts = [argument.removesuffix(",") for argument in arguments]
-    return Ledger(read_column(texts, lambda index: f"amount {index + 1}", layout["decimal"]))
+    return Ledger(read_column(texts, lambda index: f"amount {index + 1}", layout.get("decimal")))
 
 
 def _answer(problem: SubsetSum, options: Options, matches: Matches, most_shown: int | None, near: bool = False) -> int:
@@ -88,7 +86,17 @@ def _answer(problem: SubsetSum, options: Options, matches: Matches, most_shown: 
         return perform(problem, options, Display(line=matches.line, nothing=NOTHING))
     if options.goal is SOLUTIONS:
         return _list(problem, options, matches, most_shown, near)
-    return _report(search(problem, options), problem, options, matches, near)
+    result = search(problem, options)
+    is_off = result.solution is not None and matches.about(result.solution)["total"] != problem.target
+    if is_off and result.status is Status.COMPLETE and not near:
+        exactly = search(_exactly(problem, matches), replace(options, checkpoint=None))
+        result = replace(result, status=exactly.status) if exactly.solution is None else exactly
+    return _report(result, problem, options, matches, near)
+
+
+def _exactly(problem: SubsetSum, matches: Matches) -> SubsetSum:
+    """Return the problem of the exact matches, which rank above those within the tolerance."""
+    return SubsetSum(matches.ledger.amounts(), problem.target, max_items=problem.max_items)
 
 
 def _answer_nearest(problem: SubsetSum, options: Options, matches: Matches, most_shown: int | None) -> int:
@@ -135,7 +143,18 @@ def _list(problem: SubsetSum, options: Options, matches: Matches, most_shown: in
         matches.save(number, match)
         sys.stdout.flush()
 
-    result = list_solutions(problem, options, show, most_shown)
+    def show_inexact(_: int, match: Any) -> None:
+        if matches.about(match)["total"] != problem.target and (number := next(numbers)) <= (most_shown or number):
+            show(number, match)
+
+    # A checkpoint holds one search, so a list that can be resumed keeps to its order of size.
+    if near or not problem.tolerance or options.checkpoint:
+        result = list_solutions(problem, options, show, most_shown)
+    else:
+        result = list_solutions(_exactly(problem, matches), options, show, most_shown)
+        numbers = itertools.count(result.count + 1)
+        if result.status is Status.COMPLETE and result.count != most_shown:
+            result = list_solutions(problem, options, show_inexact, most_shown)
     if result.count == most_shown:
         note(uniqueness(*count_briefly(problem, result.count, options), result.count, near))
         return COMPLETE

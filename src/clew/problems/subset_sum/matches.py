@@ -32,7 +32,7 @@ class Matches:
         self._uses = Counter(self.amounts)
 
     def rows(self, match: Sequence[Any]) -> list[list[Any]]:
-        _, ids, rows, *_ = self.ledger
+        ids, rows = self.ledger.ids, self.ledger.rows
         indexes = (self._indexes[name] for name in match)
         return [[rows[at].line if rows else at + 1, *([ids[at]] if ids else []), self.amounts[at]] for at in indexes]
 

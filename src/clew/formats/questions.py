@@ -1,0 +1,66 @@
+"""What a reader says to its user: a question where a file has two readings, and otherwise which one it took."""
+
+import logging
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from clew.errors import InputError
+
+# The command shows these on standard error.
+tell = logging.getLogger("clew.formats").info
+
+
+class Answer:
+    """One way to settle a question: what it means, its `keywords`, and the `flags` that say the same to a command.
+
+    A flag is spelt as its keyword is, unless `flags` are given. A list adds to what the keyword holds already.
+
+    >>> Answer("", id_column="Our ref", header=False, ignore=["a", "b"], skip_rows=[4, 7], columns=(1, 2)).command()
+    "--id-column 'Our ref' --no-header --ignore a --ignore b --skip-rows 4,7 --columns 1,2"
+    """
+
+    def __init__(self, meaning: str, /, *flags: str, **keywords: Any) -> None:
+        self.meaning, self.keywords = meaning, keywords
+        self.flags = list(flags) or [word for name, value in keywords.items() for word in _flags(name, value)]
+
+    def command(self) -> str:
+        return shlex.join(self.flags)
+
+    def call(self) -> str:
+        return ", ".join(f"{name}={value!r}" for name, value in self.keywords.items())
+
+    def added_to(self, keywords: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the keywords with which to read the file again."""
+        lists = {name: value for name, value in self.keywords.items() if isinstance(value, list)}
+        return {**keywords, **self.keywords, **{name: [*keywords.get(name, ()), *lists[name]] for name in lists}}
+
+
+class Question(InputError):
+    """A file can be read in ways that may give different results. Its message offers the keywords that settle it."""
+
+    def __init__(self, text: str, *answers: Answer) -> None:
+        super().__init__(text, *answers)
+        self.text, self.answers = text, answers
+
+    def __str__(self) -> str:
+        return self._offering([answer.call() for answer in self.answers])
+
+    def with_flags(self) -> str:
+        """Word the message for a command line."""
+        return self._offering([answer.command() for answer in self.answers])
+
+    def _offering(self, options: list[str]) -> str:
+        width = max(map(len, options), default=0)
+        pairs = zip(options, self.answers, strict=True)
+        lines = [f"  {option:{width}}  {answer.meaning}".rstrip() for option, answer in pairs]
+        return "\n".join([f"{self.text}. {'Give one of:' if lines[1:] else 'To go on, give:'}", *lines])
+
+
+def _flags(name: str, value: Any) -> list[str]:
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return [f"--{flag}" if value else f"--no-{flag}"]
+    if isinstance(value, list) and any(isinstance(each, str) for each in value):
+        return [word for each in value for word in (f"--{flag}", str(each))]
+    return [f"--{flag}", ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)]

@@ -1,0 +1,153 @@
+"""What each row of a table of items is: an item, a total or a note. Where that is not clear, the user is asked."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from clew.errors import warn
+from clew.formats.amounts import is_duration, is_number, quoted
+from clew.formats.columns import rough, shape
+from clew.formats.questions import Answer, Question
+from clew.formats.tables import Row, Table, plain_name
+from clew.formats.workbooks import Merged
+
+# What accountants write for no amount.
+NOTHING = "-–—$€£ "
+_TOTAL = (
+    r"(?:sub ?|grand )?totals?|sum|(?:zwischen|gesamt)?summe|gesamt|totaal|totale|totalt|suma|razem|итого|合计|合計"
+    r"|(?:balance|amount) (?:due|outstanding)|closing balance"
+)
+_TOTAL_ALONE = re.compile(rf"(?:{_TOTAL})(?: (?:due|amount|general|outstanding|ttc|ht))?")
+_TOTAL_AMONG_WORDS = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
+_SAMPLE_ROWS = 500
+
+
+class Rows:
+    """Sorts the rows of a table. A row's *labels* are its cells outside the `columns` of figures.
+
+    Attributes:
+        figured: The rows that have the figures of an item, each with those, roughly.
+        lines: Their lines.
+    """
+
+    def __init__(self, table: Table, columns: Sequence[int], blank_is_zero: bool) -> None:
+        self.table, self.columns, self.blank_is_zero = table, columns, blank_is_zero
+        values = zip(*(rough(table, column) for column in columns), strict=True)
+        self.figured = [
+            (row, tuple(value or 0.0 for value in own))
+            for row, own in zip(table.rows, values, strict=True)
+            if (None not in own and not any(type(row.cells[each]) is Merged for each in columns)) or self._will_do(row)
+        ]
+        self.lines = {row.line for row, _ in self.figured}
+
+    def _will_do(self, row: Row) -> bool:
+        """Say whether a row that is not all numbers has all that an item needs."""
+        cells = [row.cell(column) for column in self.columns]
+        cells = [cell for cell in cells if cell.strip(NOTHING)] if self.blank_is_zero else cells
+        return bool(cells) and all(
+            type(cell) is not Merged and (is_number(cell) or is_duration(cell)) for cell in cells
+        )
+
+    def _labels(self, row: Row) -> list[str]:
+        return [cell for column, cell in enumerate(row.cells) if cell and column not in self.columns]
+
+    @cached_property
+    def _usual_shapes(self) -> dict[int, set[str]]:
+        """For each column of labels whose cells are alike, their shapes. A column of notes has none."""
+        sample = [row for row, _ in self.figured[:_SAMPLE_ROWS]]
+        usual = {}
+        for column in set(range(self.table.width)).difference(self.columns):
+            counts = Counter(shape(row.cell(column)) for row in sample)
+            common = {each for each, count in counts.items() if 2 * count > len(sample) or (count > 1 and "9" in each)}
+            if "" not in common and 2 * sum(counts[each] for each in common) > len(sample):
+                usual[column] = common
+        return usual
+
+    def _lacks_a_label(self, row: Row) -> bool:
+        """Say whether a row is blank where items have an id or a date or, if they have neither, anything."""
+        keys = [column for column, shapes in self._usual_shapes.items() if shapes != {"a"}]
+        return any(not row.cell(column) for column in keys or self._usual_shapes)
+
+    def is_odd(self, row: Row) -> bool:
+        """Say whether a row lacks a label, or has words where items have an id or a date."""
+        unlike = (shape(row.cell(at)) == "a" and "a" not in shapes for at, shapes in self._usual_shapes.items())
+        return self._lacks_a_label(row) or any(unlike)
+
+    def totals(self) -> dict[int, bool]:
+        """Return the lines that sum up others, each with whether that is certain. "Total" may be a supplier."""
+        found = {row.line: True for row in self.table.rows if row.line not in self.lines and self._says_total(row)}
+        overall = section = zeros = (0.0,) * len(self.columns)
+        items = above = 0
+        bare: list[int] = []
+        for row, own in self.figured:
+            summed = items if _agree(own, overall) else above if _agree(own, section) else 0
+            is_last = row is self.figured[-1][0]
+            verdict = None
+            if (summed or is_last or _TOTAL_AMONG_WORDS.search("\n".join(row.cells))) and not self._is_kept(row):
+                verdict = self._is_total(row, summed, is_last, abs(own[0]) >= abs(section[0]) / 2 and items > 1)
+            if verdict is None:
+                overall, section = (tuple(map(float.__add__, sums, own)) for sums in (overall, section))
+                items, above = items + 1, above + 1
+            else:
+                found[row.line], section, above = verdict, zeros, 0
+                bare += [row.line] * bool(summed and self._lacks_a_label(row))
+        # One subtotal with no label shows what the others are, though they sum up a single item.
+        return found | dict.fromkeys(bare, any(found[line] for line in bare))
+
+    def _is_kept(self, row: Row) -> bool:
+        return row.line in self.table.layout.keep_rows
+
+    def _says_total(self, row: Row) -> bool:
+        return any(_TOTAL_ALONE.fullmatch(plain_name(label)) for label in self._labels(row)[:1])
+
+    def _is_total(self, row: Row, summed: int, is_last: bool, is_large: bool) -> bool | None:
+        """Say yes, perhaps (`False`) or no (`None`) of a row that equals the sum of so many rows above it."""
+        labels = self._labels(row)
+        is_named = any(map(_TOTAL_AMONG_WORDS.search, labels))
+        has_an_id = not self.is_odd(row) and any(shapes != {"a"} for shapes in self._usual_shapes.values())
+        if self._says_total(row):
+            return bool(summed) or is_last or self.is_odd(row)
+        if has_an_id and not (summed and is_named and _TOTAL_AMONG_WORDS.search(labels[0])):
+            return None
+        if (summed and is_named) or (summed > 1 and self._lacks_a_label(row)):
+            return True
+        if summed:
+            by_chance = summed * len(self.columns) < 3 or not (is_last or labels)
+            return None if by_chance and not self.is_odd(row) else False
+        is_bare = is_last and not labels and bool(self._usual_shapes)
+        return False if is_large and (is_bare or (is_named and _TOTAL_AMONG_WORDS.search(labels[0]))) else None
+
+    def account_for_gaps(self, wanted: Table) -> None:
+        """Leave out notes and blanks, refuse what is mistyped, and ask about an item whose figure is not given."""
+        gaps = replace(wanted, rows=[row for row in wanted.rows if row.line not in self.lines])
+        gaps.refuse_failed_cells(self.columns)
+        notes: list[Row] = []
+        unknown: list[Row] = []
+        last = self.figured[-1][0].line if self.figured else 0
+        filled = {row.line for row in self.table.rows}
+        for row in gaps.rows:
+            cells = [row.cell(column) for column in self.columns if row.cell(column).strip(NOTHING)]
+            is_apart = row.line > last > 0 and not filled.issuperset(range(last, row.line))
+            is_prose = all(re.search(r"[^\W\d]{3}|^\D*$", cell) for cell in cells)
+            is_lone = row.filled == 1 and self.table.width > 1 and not row.cells[0][:1].isdigit() and row.cells[0]
+            if not cells or (is_prose and (is_apart or self.is_odd(row))) or (is_lone and is_prose):
+                notes.append(row)
+                continue
+            for column in self.columns:
+                if any(map(str.isdigit, row.cell(column))):
+                    wanted.numbers(column, [row])
+            unknown.append(row)
+        headings = " or ".join(map(self.table.heading, self.columns))
+        if unknown:
+            cell = next(c for c in map(unknown[0].cell, self.columns) if type(c) is Merged or not is_number(c))
+            cause = "a cell merged with the one above" if type(cell) is Merged else quoted(cell) if cell else "a blank"
+            doubt = f"{wanted.where(*unknown)}: an item needs a number in column {headings}, not {cause}"
+            raise Question(doubt, Answer("read the other rows", skip_rows=[row.line for row in unknown]))
+        if notes and self.figured:
+            warn(f"{wanted.where(*notes)}: left out, having no number in column {headings}")
+
+
+def _agree(one: tuple[float, ...], other: tuple[float, ...]) -> bool:
+    return abs(one[0] - other[0]) <= 1e-11 * abs(one[0]) and any(one) and (len(one) == 1 or _agree(one[1:], other[1:]))
