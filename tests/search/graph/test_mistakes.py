@@ -218,10 +218,54 @@ def test_states_that_cannot_be_remembered(verb, problem, message):
 def test_a_cost_below_zero_is_refused_with_its_move(engine, price):
     problem, _ = random_priced(0, 0.25)
     problem.targets[0], problem.banned[1], problem.goals[0], problem.prices[0][1] = [1], False, False, price
-    with pytest.raises(clew.InputError, match=f"cost is {price} for the move 0 from"):
+    with pytest.raises(clew.InputError, match=f"line .*cost is {price} for the move 0 from"):
         clew.shortest(problem, engine=engine)
     problem.reversible = False
     assert "cost" in methods(problem)
+
+
+@dataclass
+class Detour(clew.Problem):
+    """From 0 to 3 by way of 1 or, for more, of 2."""
+
+    guesses: tuple[float, ...]
+
+    def root(self):
+        return 0
+
+    def children(self, town):
+        for other in ((1, 2), (3,), (3,), (3,))[town]:
+            yield other, other
+
+    def cost(self, town, other):
+        return 0.1 * other
+
+    def heuristic(self, town):
+        return self.guesses[town]
+
+    def is_solution(self, town):
+        return town == 3
+
+
+@engines
+@pytest.mark.parametrize(
+    ("guesses", "message"),
+    [
+        ((0.0, 9.0, 0.31, 0.0), "0.31 for 2, but a solution can be reached from there for 0.3"),
+        ((7.0, 0.0, 0.0, 0.0), "7.0 for 0, but"),
+        ((0.0, 0.0, 0.0, 0.01), "0.01 for 3, but"),
+        ((0.0, 0.0, float("nan"), 0.0), "nan for 2: it must be a number"),
+    ],
+)
+def test_a_heuristic_that_is_shown_to_be_wrong_is_refused_with_its_line(engine, guesses, message):
+    line = Detour.heuristic.__code__.co_firstlineno
+    with pytest.raises(clew.InputError, match=f"test_mistakes.py, line {line}: Detour.heuristic is {message}"):
+        clew.shortest(Detour(guesses), engine=engine)
+
+
+@engines
+def test_a_heuristic_may_be_too_high_by_rounding(engine):
+    assert clew.shortest(Detour((0.4 + 1e-15, 0.3 + 1e-15, 0.3, 1e-17)), engine=engine).solution == (1, 3)
 
 
 def test_costs_may_be_decimals_and_states_need_no_order():

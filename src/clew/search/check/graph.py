@@ -16,15 +16,13 @@ from clew.errors import InputError
 from clew.problem import Problem, overrides
 from clew.search.check.fault import Fault
 from clew.search.graph import claims
-from clew.search.graph.cheapest import estimate, price
+from clew.search.graph.cheapest import estimate, exceeds, price, too_high
 from clew.search.graph.space import Edge, Space
 from clew.search.graph.values import show
 from clew.search.protocol import STEP_SECONDS, Control, Steps
 
 STATES_SAMPLED = 2_500
 STATES_TRIED_WHOLE = 100
-# Sums of floats differ by about this share with the order of adding.
-ROUNDING = 1e-9
 
 
 class _Node(NamedTuple):
@@ -117,10 +115,13 @@ class _Audit:
                     return
                 back = self.edges.get(edge.key)
                 is_suspect = rank < STATES_TRIED_WHOLE if back is None else all(way.key != key for way in back)
-                undoes = partial(claims.has_way_back, self.space, node.state, edge)
+                undoes = partial(self._has_way_back, key, edge)
                 if is_suspect and self._attempt("children", self.nodes[edge.key], undoes) is False:
                     self._blame("reversible", claims.one_way(self.space, node.state, edge), node)
             yield 0
+
+    def _has_way_back(self, key: Hashable, edge: Edge) -> bool:
+        return edge.key == key or any(back.key == key for back in self.space.edges(edge.child))
 
     def _check_canonical(self, state: Any) -> None:
         """Hold a state to its representative. Then any two states with one representative are alike."""
@@ -162,9 +163,8 @@ class _Audit:
                 continue
             done.add(key)
             node = self.nodes[key]
-            if (left := self._estimate(node)) > cost and not _is_close(left, cost):
-                claim = f"{self.space.name}.heuristic is {show(left)} for {show(node.state)}"
-                self._blame("heuristic", f"{claim}, but a solution can be reached from there for {show(cost)}", node)
+            if exceeds(left := self._estimate(node), cost):
+                self._blame("heuristic", too_high(self.space, node.state, left, cost), node)
             for parent, step in self.arrivals[key]:
                 heappush(queue, (cost + step, next(order), parent))
             yield 0
@@ -193,10 +193,7 @@ def _is_hashable(state: Any) -> bool:
     return True
 
 
-def _is_close(one: Any, other: Any) -> bool:
-    is_rounded = isinstance(one, float) or isinstance(other, float)
-    return bool(one == other or (is_rounded and abs(one - other) <= ROUNDING * min(abs(one), abs(other))))
-
-
 def _agree(moves: dict[Hashable, Any], others: dict[Hashable, Any]) -> bool:
-    return moves.keys() == others.keys() and all(_is_close(cost, others[key]) for key, cost in moves.items())
+    return moves.keys() == others.keys() and not any(
+        exceeds(cost, others[key]) or exceeds(others[key], cost) for key, cost in moves.items()
+    )

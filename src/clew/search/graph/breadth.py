@@ -1,12 +1,14 @@
 """Breadth-first search in the interpreter: the reference for the packed engine.
 
-Of all shortest paths it finds the first in the order of `children`.
+From the root it is one plain pass, which calls each method once for a state or a move. Of all shortest paths it finds
+the first in the order of `children`.
 """
 
 from array import array
-from collections.abc import Generator, Hashable, Iterable, Iterator
+from bisect import bisect
+from collections.abc import Hashable
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice
 from time import perf_counter
 from typing import Any
 
@@ -15,12 +17,15 @@ from clew.search.children import open_children, unpack
 from clew.search.graph import claims
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import in_order
-from clew.search.graph.saving import Saved, plain_snapshot
-from clew.search.graph.space import Edge, Space
-from clew.search.graph.values import is_immutable
-from clew.search.protocol import STEP_SECONDS, Steps
+from clew.search.graph.saving import GROUPS, Saved, plain_snapshot
+from clew.search.graph.space import Space
+from clew.search.graph.values import bytes_of, is_immutable
+from clew.search.protocol import STEP_SECONDS, Steps, Stop, Working
 
 Layer = dict[Hashable, Any]
+
+# What a state takes in a dict, beside itself, while the dict grows.
+BYTES_PER_ENTRY = 100
 
 
 def breadth_first(space: Space, progress: Progress, saved: Saved | None) -> Steps:
@@ -29,76 +34,104 @@ def breadth_first(space: Space, progress: Progress, saved: Saved | None) -> Step
 
 
 class _Search:
-    """`earlier` holds the layer before `current` if moves are reversible, nothing if graded, and otherwise all."""
+    """`old`, `earlier` and `last` are the groups of a snapshot, and `forgot` is as there; see `saving`."""
 
     def __init__(self, space: Space, progress: Progress) -> None:
         self.space, self.progress = space, progress
-        self.earlier: Layer = {}
-        self.current: Layer = {}
+        self.old, self.earlier, self.last = Layer(), Layer(), Layer()
         self.sizes: list[int] = []
+        self.forgot: int | None = None
         self.nodes, self.plain = 0, True
-        self.landmarks: dict[Hashable, int] = {}
-        # For `shortest`, by the order in which states were met: each one's parent, and its place among the children.
-        self.parents, self.places = array("q", [-1]), array("q", [-1])
+        # For `shortest`, by the order in which states were met: each one's parent, and the move from there.
+        self.parents, self.moves = array("q", [-1]), list[Any]([None])
         self.pause = perf_counter() + STEP_SECONDS
 
     def steps(self, saved: Saved | None) -> Steps:
         space, progress = self.space, self.progress
         if saved:
-            self.sizes, self.nodes = saved.sizes[:-1], sum(saved.sizes[:-1])
-            self.earlier = yield from self._gather(saved.keys("earlier"))
-            new = yield from self._gather(saved.keys("last"))
+            yield from self._resume(saved)
+        elif not space.start():
+            return progress.exhaust(0)
+        elif space.seeks and space.problem.is_solution(space.root):
+            return progress.solve(space.found(space.root, ()), 1)
         else:
-            new = space.start()
-            if space.seeks and any(map(space.problem.is_solution, new.values())):
-                return progress.solve((), 1)
-        self.plain = all(map(is_immutable, islice(new.values(), 1)))
-        while new:
-            self._accept(new)
-            if not progress.goes_deeper(self.sizes):
-                return progress.cut_off()
-            new = yield from self._expand()
+            self._accept(space.start())
+        self.plain = is_immutable(next(iter(self.last.values())))
+        while progress.goes_deeper(self.sizes):
+            try:
+                new = yield from self._expand()
+            except Stop:
+                yield from self._prove()
+                raise
             if progress.tally.found:
                 return None
-            if not space.reversible and not space.graded:
-                self.earlier.update(self.current)
-            elif space.reversible:
-                self.earlier = self.current
-        return progress.exhaust(self.nodes)
+            if self._is_unproven:
+                self._report()
+            if not new:
+                return progress.exhaust(self.nodes)
+            self._accept(new)
+        yield from self._prove()
+        return progress.cut_off()
 
-    def _gather(self, keys: Iterable[Hashable]) -> Generator[Any, None, Layer]:
-        layer: Layer = {}
-        source = iter(keys)
-        while batch := list(islice(source, 10_000)):
-            layer.update(zip(batch, batch, strict=True))
-            yield ()
-        return layer
+    @property
+    def _is_unproven(self) -> bool:
+        """Say whether the last layer may hold a repeat, until its moves have been seen. That spoils no path."""
+        return self.forgot is not None and self.space.reversible and not self.space.seeks
+
+    def _resume(self, saved: Saved) -> Working[None]:
+        self.sizes, self.nodes, self.forgot = list(saved.sizes), sum(saved.sizes), saved.forgot
+        for group in reversed(GROUPS):
+            keys, layer = saved.keys(group), getattr(self, group)
+            while batch := list(islice(keys, 10_000)):
+                if layer is self.old and self.forgot is None and not self._has_room(self.nodes):
+                    self._forget()
+                    break
+                layer.update(zip(batch, batch, strict=True))
+                yield ()
+        yield from self._prove()
+        self._report()
 
     def _accept(self, layer: Layer) -> None:
-        depth = len(self.sizes)
+        space = self.space
         self.progress.visit(self.nodes + len(layer))
-        self.current, self.nodes = layer, self.nodes + len(layer)
+        if not space.reversible and not space.graded:
+            self.earlier.update(self.last)
+        elif self.forgot is None:
+            self.old.update(self.earlier if space.reversible else self.last)
+        elif space.graded and claims.is_milestone(len(self.sizes)):
+            self.old.update(islice(self.last.items(), 1))
+        if space.reversible:
+            self.earlier = self.last
+        self.last, self.nodes = layer, self.nodes + len(layer)
         self.sizes.append(len(layer))
-        save = partial(plain_snapshot, earlier=self.earlier, last=layer)
-        self.progress.add_layer(self.sizes, self.nodes, partial(in_order, layer), save)
-        if self.space.graded or self.space.reversible:
-            room = max(claims.LANDMARKS - len(self.landmarks), int(claims.is_milestone(depth)))
-            self.landmarks.update(dict.fromkeys(layer if self.space.doubted else islice(layer, room), depth))
-        if self.space.reversible and claims.is_sampled(depth, len(layer)):
-            claims.spot_check(self.space, islice(layer.values(), claims.STATES_SAMPLED))
+        if self.forgot is None and space.reversible and claims.may_forget(self.sizes, self.nodes):
+            self._forget()
+        self._keep_place()
+        if not self._is_unproven:
+            self._report()
 
-    def _expand(self) -> Generator[Any, None, Layer]:
+    def _forget(self) -> None:
+        self.old.clear()
+        self.forgot = len(self.sizes)
+        self._keep_place()
+
+    def _keep_place(self) -> None:
+        self.progress.keep_place(self.sizes, self.forgot, partial(plain_snapshot, self.old, self.earlier, self.last))
+
+    def _report(self) -> None:
+        self.progress.add_layer(self.sizes, self.nodes, self.forgot, partial(in_order, self.last))
+
+    def _expand(self) -> Working[Layer]:
         """Return the next layer, unless a solution turns up in it."""
-        space, earlier, current, landmarks = self.space, self.earlier, self.current, self.landmarks
+        space, old, earlier, last = self.space, self.old, self.earlier, self.last
         problem, promising, canonical = space.problem, space.problem.promising, space.canonical
         room, new = self.progress.most_nodes - self.nodes, Layer()
-        for parent, (own_key, state) in enumerate(current.items(), self.nodes - len(current)):
-            if not self.plain and space.key(state) not in current:
+        for parent, (own_key, state) in enumerate(last.items(), self.nodes - len(last)):
+            if not self.plain and space.key(state) not in last:
                 raise space.changed()
-            # The first state to be counted twice would have no move into the layer before it, so this check is exact.
             leads_back = not space.reversible or not earlier
             for place, step in enumerate(open_children(problem, state)):
-                child = unpack(problem, step)[1]
+                move, child = unpack(problem, step)
                 if place & 63 == 63:
                     yield from self._rest(len(new))
                 if not promising(child):
@@ -113,46 +146,66 @@ class _Search:
                     leads_back = True
                 elif key in new:
                     continue
-                elif space.graded if key in current else key in landmarks:
-                    raise self._repeated(state, Edge(place, step[0], child, key))
-                elif key not in current:
+                elif space.graded if key in last else key in old:
+                    raise self._repeated(state, key)
+                elif key not in last:
                     new[key] = child
                     if len(new) > room:
                         self.progress.visit(self.nodes + len(new))
-                    if space.seeks and self._solves(child, parent, place):
+                    if space.seeks and self._solves(child, parent, move):
                         return new
             if not leads_back:
-                raise claims.no_way_back(space, earlier.values(), own_key)
+                raise claims.refute(space, earlier.values(), own_key)
             if perf_counter() > self.pause:
                 self.progress.expanded = parent
                 yield from self._rest(len(new))
         return new
 
-    def _rest(self, new: int) -> Iterator[tuple[()]]:
+    def _prove(self) -> Working[None]:
+        """Try the moves of a last layer that is unproven and is not about to be expanded."""
+        if self._is_unproven:
+            for key, state in self.last.items() if self.earlier else ():
+                if not any(edge.key in self.earlier for edge in self.space.edges(state)):
+                    raise claims.refute(self.space, self.earlier.values(), key)
+                yield from self._rest(0)
+            self._report()
+
+    def _rest(self, new: int) -> Working[None]:
         if perf_counter() > self.pause:
             self.progress.visit(self.nodes + new)
+            if self.old and self.forgot is None and not self._has_room(self.nodes + new):
+                self._forget()
             yield ()
             self.pause = perf_counter() + STEP_SECONDS
 
-    def _solves(self, child: Any, parent: int, place: int) -> bool:
-        self.parents.append(parent)
-        self.places.append(place)
-        if not self.space.problem.is_solution(child):
+    def _has_room(self, states: int) -> bool:
+        """Say whether so many states would leave half of the memory free. The runner stops a search that fills it."""
+        try:
+            self.progress.control.require(2 * states * (BYTES_PER_ENTRY + bytes_of(next(reversed(self.last)))))
+        except Stop:
             return False
-        self.progress.solve(path_to(len(self.parents) - 1, self.parents, self.places), self.nodes + 1)
         return True
 
-    def _repeated(self, state: Any, edge: Edge) -> InputError:
-        if self.space.reversible:
-            return InputError(claims.one_way(self.space, state, edge))
-        depths = self.landmarks.get(edge.key, len(self.sizes) - 1), len(self.sizes)
-        return InputError(claims.ungraded(self.space, state, edge, depths))
+    def _solves(self, child: Any, parent: int, move: Any) -> bool:
+        self.parents.append(parent)
+        self.moves.append(move)
+        if not self.space.problem.is_solution(child):
+            return False
+        moves = path_to(len(self.parents) - 1, self.parents, self.moves)
+        self.progress.solve(self.space.found(child, moves), self.nodes + 1)
+        return True
+
+    def _repeated(self, state: Any, key: Hashable) -> InputError:
+        lesser = len(self.sizes) - 1 if key in self.last else None
+        if lesser is None and self.forgot is None and not self.progress.saved:
+            lesser = bisect(list(accumulate(self.sizes)), list(self.old).index(key))
+        return claims.refute(self.space, [state], key, (lesser, len(self.sizes)))
 
 
-def path_to(node: int, parents: Any, places: Any) -> list[int]:
-    """Return the places that lead from node 0 to `node`."""
+def path_to(node: int, parents: Any, steps: Any) -> list[Any]:
+    """Return the steps that lead from node 0 to `node`."""
     path = []
     while node:
-        path.append(int(places[node]))
+        path.append(steps[node])
         node = parents[node]
     return path[::-1]

@@ -4,49 +4,105 @@ A *visit* is one way of reaching a state. A cheaper visit to a state replaces th
 expanded, so a heuristic need not be consistent. Ties go to the smaller heuristic, and then to the earlier visit.
 """
 
-from array import array
+from collections.abc import Iterable
 from heapq import heappop, heappush
+from itertools import count
+from numbers import Rational
 from time import perf_counter
 from typing import Any
 
+from clew.compiler.refusal import place_of
 from clew.errors import InputError
-from clew.search.graph.breadth import path_to
+from clew.search.goals import Found
 from clew.search.graph.progress import Progress
-from clew.search.graph.space import Space
+from clew.search.graph.space import Space, UnexplainedFault
 from clew.search.graph.values import is_immutable, show
 from clew.search.protocol import STEP_SECONDS, Steps
+
+# Sums of floats differ by about this share with the order of adding, and of single-precision ones by the second.
+ROUNDING, COARSE_ROUNDING = 1e-9, 1e-5
+
+# A state on a path, the move to it, its cost so far and its heuristic.
+Stage = tuple[Any, Any, Any, Any]
 
 
 def cheapest_first(space: Space, progress: Progress) -> Steps:
     """Expand the visit whose cost so far plus heuristic is least, until that is a solution."""
-    problem, start = space.problem, space.start()
+    problem, start, order = space.problem, space.start(), count(1)
     cheapest = dict.fromkeys(start, 0)
-    queue = [((left := estimate(space, root)), left, 0, 0, key, root) for key, root in start.items()]
+    queue: list[Any] = [
+        ((left := estimate(space, root)), left, 0, 0, key, root, None, None) for key, root in start.items()
+    ]
     plain = all(map(is_immutable, start.values()))
-    parents, places = array("q", [-1]), array("q", [-1])
     nodes, pause = 0, perf_counter() + STEP_SECONDS
     while queue:
-        total, _, visit, spent, own_key, state = heappop(queue)
+        total, _, _, spent, own_key, state, _, _ = visit = heappop(queue)
         if not plain and (own_key not in cheapest or space.key(state) != own_key):
             raise space.changed()
         if spent > cheapest[own_key]:
             continue
         nodes += 1
         if problem.is_solution(state):
-            return progress.solve(path_to(visit, parents, places), nodes)
+            return progress.solve(_solution(space, _stages(visit)), nodes)
         progress.visit(nodes)
         progress.rule_out(total)
-        for place, move, child, key in space.edges(state):
+        for _, move, child, key in space.edges(state):
             cost = spent + price(space, state, move, child)
             if key not in cheapest or cost < cheapest[key]:
                 cheapest[key], left = cost, estimate(space, child)
-                heappush(queue, (cost + left, left, len(parents), cost, key, child))
-                parents.append(visit)
-                places.append(place)
+                heappush(queue, (cost + left, left, next(order), cost, key, child, move, visit))
             if perf_counter() > pause:
                 yield ()
                 pause = perf_counter() + STEP_SECONDS
     return progress.exhaust(len(cheapest))
+
+
+def replay(space: Space, places: Iterable[int]) -> Found:
+    """Return the solution that these places among children lead to."""
+    state, spent = space.root, 0
+    path = [(state, None, spent, estimate(space, state))]
+    for place in places:
+        edge = next((edge for edge in space.edges(state) if edge.place == place), None)
+        if edge is None:
+            raise UnexplainedFault
+        state, spent = edge.child, spent + price(space, state, edge.move, edge.child)
+        path.append((state, edge.move, spent, estimate(space, state)))
+    return _solution(space, path)
+
+
+def _stages(visit: Any) -> list[Stage]:
+    path = []
+    while visit:
+        _, left, _, spent, _, state, move, visit = visit
+        path.append((state, move, spent, left))
+    return path[::-1]
+
+
+def _solution(space: Space, path: list[Stage]) -> Found:
+    """Refuse a heuristic that this path shows to be too high, since a cheaper path may then have been passed over."""
+    end, _, cost, _ = path[-1]
+    for state, _, spent, left in path:
+        if exceeds(spent + left, cost):
+            raise InputError(f"{too_high(space, state, left, cost - spent)}, so the path found may not be the cheapest")
+    return space.found(end, [move for _, move, _, _ in path[1:]], cost)
+
+
+def exceeds(one: Any, other: Any) -> bool:
+    """Say whether one sum of costs is the greater by more than rounding."""
+    if one <= other or (isinstance(one, Rational) and isinstance(other, Rational)):
+        return bool(one > other)
+    is_coarse = any(getattr(number, "itemsize", 8) < 8 for number in (one, other))
+    return float(one) - float(other) > (COARSE_ROUNDING if is_coarse else ROUNDING) * (float(other) or 1)
+
+
+def too_high(space: Space, state: Any, left: Any, cost: Any) -> str:
+    """Show a heuristic that is more than the cost of a path."""
+    claim = f"{_method(space, 'heuristic')} is {show(left)} for {show(state)}"
+    return f"{claim}, but a solution can be reached from there for {show(cost)}"
+
+
+def _method(space: Space, name: str) -> str:
+    return f"{place_of(space.problem, name)}: {space.name}.{name}"
 
 
 def price(space: Space, state: Any, move: Any, child: Any) -> Any:
@@ -58,7 +114,7 @@ def price(space: Space, state: Any, move: Any, child: Any) -> Any:
     except (TypeError, ArithmeticError):
         pass
     raise InputError(
-        f"{space.name}.cost is {show(cost)} for the move {show(move)} from {show(state)} to {show(child)}: "
+        f"{_method(space, 'cost')} is {show(cost)} for the move {show(move)} from {show(state)} to {show(child)}: "
         "a cost must be a number, and never negative"
     )
 
@@ -73,4 +129,4 @@ def estimate(space: Space, state: Any) -> Any:
             return 0
     except (TypeError, ArithmeticError):
         pass
-    raise InputError(f"{space.name}.heuristic is {show(left)} for {show(state)}: it must be a number")
+    raise InputError(f"{_method(space, 'heuristic')} is {show(left)} for {show(state)}: it must be a number")

@@ -13,7 +13,6 @@ from clew.compiler.refusal import Ground, Refusal
 from clew.errors import InputError, warn
 from clew.kernels.patience import patiently
 from clew.problem import Problem
-from clew.search.goals import SHORTEST
 from clew.search.graph.breadth import breadth_first
 from clew.search.graph.cheapest import cheapest_first
 from clew.search.graph.progress import Progress
@@ -55,7 +54,7 @@ class _Engines:
 
     def __init__(self, problem: Problem[Any, Any], control: Control) -> None:
         self.control, self.request = control, control.request
-        self.space = Space(problem, seeks=self.request.goal is SHORTEST, unique=self.request.unique)
+        self.space = Space(problem, seeks=self.request.goal.seeks, unique=self.request.unique)
         self.progress = Progress(self.space, control)
         self.spills = bool(self.request.spill) and not self.space.weighted
         self._restart(self.progress.saved)
@@ -129,10 +128,7 @@ class _Engines:
         try:
             yield from steps
         except UnexplainedFault:
-            if not self.space.weighted and self.progress.tally.nodes > MANY_STATES:
-                warn(f"{self.space.name} is not as it claims; the slower interpreter now looks for the move at fault")
-            self.spills, self.space.doubted = False, True
-            self.progress.retract()
+            self.spills = False
             self._restart(None)
             return False
         return True

@@ -1,4 +1,12 @@
-"""What `reversible` and `graded` promise, and the errors that show a promise broken."""
+"""What `reversible` and `graded` promise, and the errors that show a promise broken.
+
+A claim says that no child repeats a state of the *old* layers: those before the last two if moves are reversible, and
+all if the graph is graded. While a search keeps them, it looks each new state up there.
+
+Once it has forgotten them, `reversible` is still checked exactly, since the first state to be counted twice has no
+move into the layer before it. `graded` is not, but one state of each *milestone* layer is kept, so that a cycle cannot
+make the search endless.
+"""
 
 from collections.abc import Hashable, Iterable
 from typing import Any
@@ -7,47 +15,37 @@ from clew.errors import InputError
 from clew.search.graph.space import Edge, Space
 from clew.search.graph.values import show
 
-# How many states of a layer have their moves tried backwards, and how many moves of each.
-STATES_SAMPLED = 3
-MOVES_SAMPLED = 32
-# Under a claim, this many of the first states are kept, to see whether one comes again.
-LANDMARKS = 10_000
+FEW_STATES = 10_000
+
+
+def may_forget(sizes: list[int], nodes: int, allowance: int = 1) -> bool:
+    """Say whether the old layers of a reversible search outweigh the live ones by enough to be worth forgetting.
+
+    Looking states up in them costs far less than trying moves backwards, and while layers grow fast they are small.
+    """
+    return nodes - sum(sizes[-2:]) > max(FEW_STATES, allowance * sum(sizes[-3:]))
 
 
 def is_milestone(depth: int) -> bool:
-    """Say whether to keep a state of this layer for good.
-
-    The layers of a finite graph with a cycle repeat, so a state kept from ever rarer depths comes again.
-    """
+    """The layers of a finite graph with a cycle repeat, so a state kept from ever rarer depths comes again."""
     return depth & (depth - 1) == 0
 
 
-def is_sampled(depth: int, size: int) -> bool:
-    """Say whether a layer is worth a spot check. In a long run of thin layers, few are."""
-    return depth < 8 or is_milestone(depth) or size >= 10_000
-
-
-def spot_check(space: Space, states: Iterable[Any]) -> None:
-    """Refuse the claim `reversible` if a move from one of these states cannot be undone."""
-    for state in states:
-        for edge in space.inspect(state)[:MOVES_SAMPLED]:
-            if not has_way_back(space, state, edge):
-                raise InputError(one_way(space, state, edge))
-
-
-def has_way_back(space: Space, state: Any, edge: Edge) -> bool:
-    """Say whether one move leads back from the end of `edge` to `state`."""
-    key = space.key(state)
-    return edge.key == key or any(back.key == key for back in space.edges(edge.child))
-
-
-def no_way_back(space: Space, parents: Iterable[Any], key: Hashable) -> InputError:
-    """Show a move from one of `parents` to the state with this key, which has a move to none of them."""
+def refute(
+    space: Space, parents: Iterable[Any], key: Hashable, depths: tuple[int | None, int] = (None, 0)
+) -> InputError:
+    """Show the move from one of `parents` to the state with this key, which breaks the claim."""
     for state in parents:
         for edge in space.edges(state):
             if edge.key == key:
-                return InputError(one_way(space, state, edge))
-    return space.unsteady()
+                return InputError(
+                    one_way(space, state, edge) if space.reversible else ungraded(space, state, edge, depths)
+                )
+    claim = "reversible" if space.reversible else "graded"
+    return InputError(
+        f"{space.name} claims {claim} = True, but that fails at {show(key)}, and `children` differs between calls: "
+        "remove the claim"
+    )
 
 
 def one_way(space: Space, state: Any, edge: Edge) -> str:
@@ -58,9 +56,10 @@ def one_way(space: Space, state: Any, edge: Edge) -> str:
     )
 
 
-def ungraded(space: Space, state: Any, edge: Edge, depths: tuple[int, int]) -> str:
+def ungraded(space: Space, state: Any, edge: Edge, depths: tuple[int | None, int]) -> str:
     """Show a move to a state that a shorter path reaches too."""
+    lesser = "a lesser depth" if depths[0] is None else f"depth {depths[0]}"
     return (
         f"{space.name} claims graded = True, but the move {show(edge.move)} from {show(state)} reaches "
-        f"{show(edge.child)} at depth {depths[1]}, but it lies at depth {depths[0]} too: remove the claim"
+        f"{show(edge.child)} at depth {depths[1]}, but it lies at {lesser} too: remove the claim"
     )

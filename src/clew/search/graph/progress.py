@@ -6,8 +6,9 @@ from typing import Any
 
 from clew.errors import InputError
 from clew.result import Status
+from clew.search.goals import Found
 from clew.search.graph.literals import encode
-from clew.search.graph.saving import Saved
+from clew.search.graph.saving import Save, Saved
 from clew.search.graph.space import Space
 from clew.search.protocol import Control, Snapshot, Stop
 
@@ -54,27 +55,32 @@ class Progress:
         if nodes > self.most_nodes:
             raise Stop(Status.NODE_LIMIT)
 
-    def add_layer(
-        self, sizes: list[int], nodes: int, last: Callable[[], Iterable[Any]], save: Callable[[list[int]], Snapshot]
-    ) -> None:
+    def add_layer(self, sizes: list[int], nodes: int, forgot: int | None, last: Callable[[], Iterable[Any]]) -> None:
         """Record that the last of `sizes` is whole. `nodes` is their sum, and `last` gives its states in order."""
         self.visit(nodes)
         if len(sizes) < self.depth:
             return
-        self.depth = depth = len(sizes)
+        self.depth, self.tally.reason = len(sizes), None
+        if self.space.graded and forgot is not None and forgot < self.depth:
+            self.tally.reason = f"graded = True is unchecked from depth {forgot}, since older layers were not kept"
         if self.space.seeks:
-            self.rule_out(depth)
+            self.rule_out(self.depth)
+        else:
+            self.tally.layers += sizes[len(self.tally.layers) :]
+            self.tally.count, self.tally.last = nodes, Lazily(last)
+
+    def keep_place(self, sizes: list[int], forgot: int | None, save: Save) -> None:
+        """Record how to go on after the last of `sizes`."""
+        if (depth := len(sizes)) < self.depth or self.space.seeks:
             return
-        self.tally.layers += sizes[len(self.tally.layers) :]
-        self.tally.count, self.tally.last = nodes, Lazily(last)
-        self._snapshot = cache(lambda: save(sizes[:depth]))
+
+        def snapshot() -> Snapshot:
+            state, arrays = save()
+            return Snapshot({**state, "sizes": sizes[:depth], "forgot": forgot}, arrays)
+
+        self._snapshot = cache(snapshot)
         if not self._keeps_saved:
             self.control.snapshot = self._snapshot
-
-    def retract(self) -> None:
-        """Withdraw the layers, which were counted under a false claim."""
-        self.tally.layers, self.tally.last, self.tally.count = [], (), 0
-        self.depth, self.saved, self._snapshot = 0, None, None
 
     def latest(self) -> Saved | None:
         """Return the furthest place that another engine can go on from."""
@@ -94,11 +100,11 @@ class Progress:
         """Record that the search ends at `max_depth`."""
         self.tally.nodes = self.tally.promising = self.tally.count
 
-    def solve(self, places: Iterable[int], nodes: int) -> None:
-        """Record the path to the solution, as places among children."""
+    def solve(self, found: Found, nodes: int) -> None:
+        """Record the solution."""
         self.visit(nodes)
         self.tally.nodes = self.tally.promising = nodes
-        self.tally.found = self.space.replay(places)
+        self.tally.found = found
 
     def exhaust(self, states: int) -> None:
         """Record that these are all the states there are."""
@@ -107,7 +113,7 @@ class Progress:
             symmetry = ", up to symmetry" if self.space.canonical else ""
             many = f"no solution lies among all {states:,} reachable states{symmetry}"
             few = ("the start is not promising", "the start is no solution, and no move leads anywhere else")
-            self.tally.reason = many if states > 1 else few[states]
+            self.tally.reason = "; ".join(filter(None, [many if states > 1 else few[states], self.tally.reason]))
 
     def fraction(self) -> float | None:
         """Guess the share that is done, if `max_depth` ends the search, as though layers went on growing as now."""

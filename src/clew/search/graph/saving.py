@@ -6,11 +6,14 @@ Its state is a dict:
     sizes    the size of each whole layer
     last     the keys of the last of them, in pieces
     earlier  the keys before it that may yet be repeated, in pieces
+    old      the keys before those, which a claim says are never repeated, in pieces
+    forgot   null, or the first depth that was searched without all of `old`
     shape    how to read a record (see `records`): "int", "bool", null, [shape], or {"class": name, "items": shapes}
     fields   a list of packings, each [low, bits, word, shift] for every position of a row (see `packing`)
 
 A piece is {"array": name, "packing": index}, for an array of unsigned 64-bit words with one key to a line, or
-{"states": [...]} for states that cannot be packed. No order, hash or partition is assumed of any piece.
+{"states": [...]} for states that cannot be packed. No order, hash or partition is assumed of any piece. A snapshot that
+lacks `old` and `forgot` has kept no old layer.
 """
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
@@ -27,14 +30,17 @@ if TYPE_CHECKING:
     from clew.search.graph.packing import Keys, Packing
 
 FORMAT = 1
+GROUPS = ("old", "earlier", "last")
 STATES_IN_A_PIECE = 65_536
 
 # Keys that are read only when the file is written.
 Piece = tuple["Packing", Callable[[], "Keys"]]
+# Describes the groups, when a snapshot is due.
+Save = Callable[[], Snapshot]
 
 
-def packed_snapshot(sizes: list[int], shape: Shape, earlier: Iterable[Piece], last: Iterable[Piece]) -> Snapshot:
-    """Describe packed layers."""
+def packed_snapshot(shape: Shape, *groups: Iterable[Piece]) -> Snapshot:
+    """Describe packed groups."""
     readers: dict[str, Callable[[], Keys]] = {}
     packings: dict[Any, int] = {}
 
@@ -43,31 +49,31 @@ def packed_snapshot(sizes: list[int], shape: Shape, earlier: Iterable[Piece], la
         readers[name] = read
         return {"array": name, "packing": packings.setdefault(packing.fields, len(packings))}
 
-    groups = {"earlier": [describe(*piece) for piece in earlier], "last": [describe(*piece) for piece in last]}
+    state = {name: [describe(*piece) for piece in group] for name, group in zip(GROUPS, groups, strict=True)}
     fields = [[list(field) for field in packing] for packing in packings]
-    state = {"format": FORMAT, "sizes": sizes, "shape": _shape_data(shape), "fields": fields, **groups}
-    return Snapshot(state, _Lazy(readers))
+    return Snapshot({"format": FORMAT, "shape": _shape_data(shape), "fields": fields, **state}, _Lazy(readers))
 
 
-def plain_snapshot(sizes: list[int], earlier: Collection[Hashable], last: Collection[Hashable]) -> Snapshot:
-    """Describe the interpreter's layers: packed if they can be, so that the other engine can take them up."""
+def plain_snapshot(*groups: Collection[Hashable]) -> Snapshot:
+    """Describe the interpreter's groups: packed if they can be, so that the other engine can take them up."""
     flattener = Flattener(exact=True)
     try:
-        pieces = [list(_pack(keys, flattener)) for keys in (earlier, last)]
+        pieces = [list(_pack(keys, flattener)) for keys in groups]
     except Unpackable:
-        groups = {"earlier": [{"states": list(map(encode, earlier))}], "last": [{"states": list(map(encode, last))}]}
-        return Snapshot({"format": FORMAT, "sizes": sizes, "shape": None, "fields": [], **groups})
-    return packed_snapshot(sizes, flattener.shape, *pieces)
+        state = {name: [{"states": list(map(encode, keys))}] for name, keys in zip(GROUPS, groups, strict=True)}
+        return Snapshot({"format": FORMAT, "shape": None, "fields": [], **state})
+    return packed_snapshot(flattener.shape, *pieces)
 
 
 class Saved:
-    """A snapshot, read. A *group* is "earlier" or "last"."""
+    """A snapshot, read. A *group* is one of `GROUPS`."""
 
     def __init__(self, snapshot: Snapshot, space: Space) -> None:
-        self.snapshot, self._state, self._classes = snapshot, snapshot.state, Classes(space)
+        self.snapshot, self._state, self._classes = snapshot, {"old": (), **snapshot.state}, Classes(space)
         if self._state["format"] != FORMAT:
             raise InputError("the checkpoint's layers were saved by a later release of Clew: upgrade to resume them")
         self.sizes: list[int] = list(self._state["sizes"])
+        self.forgot: int | None = self._state.get("forgot", 1 if space.reversible or space.graded else None)
         self.is_packed = bool(self._state["fields"])
         self.shape = self._read_shape(self._state["shape"])
 

@@ -1,6 +1,7 @@
 """A problem seen as a graph: its keys, its edges and its paths, all in the interpreter."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ STATES_JUDGED = 32
 
 
 class UnexplainedFault(Exception):
-    """The packed engine has seen that the problem is at fault. The interpreter can show where."""
+    """The packed engine has met a cost or a path that makes no sense. The interpreter can show why."""
 
 
 class Edge(NamedTuple):
@@ -36,7 +37,6 @@ class Space:
         canonical: The problem's method if symmetric states count once, and otherwise `None`.
         weighted: Whether the search is by cost rather than by layers.
         reversible, graded: The claim that the search relies on. At most one is true.
-        doubted: Whether the claim is known to be false, so that the search should forget nothing until it shows where.
     """
 
     def __init__(self, problem: Problem[Any, Any], *, seeks: bool, unique: bool) -> None:
@@ -46,16 +46,23 @@ class Space:
         self.weighted = seeks and (overrides(problem, "cost") or overrides(problem, "heuristic"))
         self.reversible = bool(problem.reversible)
         self.graded = bool(problem.graded) and not self.reversible
-        self.doubted = False
+
+    @cached_property
+    def root(self) -> Any:
+        """The first state. `root` is called once, whichever engines search."""
+        return self.problem.root()
 
     def start(self) -> dict[Hashable, Any]:
         """Return the first layer, from key to state. It is empty unless the root is promising."""
-        root = self.problem.root()
-        if not self.problem.promising(root):
+        return dict(self._start)
+
+    @cached_property
+    def _start(self) -> dict[Hashable, Any]:
+        if not self.problem.promising(self.root):
             return {}
-        key = self.key(root)
-        self.vet(root)
-        return {key: root}
+        key = self.key(self.root)
+        self.vet(self.root)
+        return {key: self.root}
 
     def key(self, state: Any) -> Hashable:
         """Return the key of a state, or explain why it has none."""
@@ -132,26 +139,6 @@ class Space:
                 return False
         return True
 
-    def replay(self, places: Iterable[int]) -> Found:
-        """Follow these children from the real root, and return the solution that they lead to."""
-        problem, moves, value = self.problem, [], 0
-        state = problem.root()
-        for place in places:
-            step = next(islice(open_children(problem, state), place, None), None)
-            if step is None:
-                raise self.unsteady()
-            move, child = unpack(problem, step)
-            moves.append(move)
-            state, value = child, value + problem.cost(state, child)
-        if not problem.is_solution(state):
-            raise self.unsteady()
-        return Found(problem.answer(state, tuple(moves)), value)
-
-    def unsteady(self) -> InputError:
-        """Explain that a path that was found cannot be followed again."""
-        causes = "`children` differs between calls" + (
-            ", or `canonical` merges unlike states" if self.canonical else ""
-        )
-        return InputError(
-            f"the path that was found in {self.name} cannot be replayed: {causes}; clew.check shows where"
-        )
+    def found(self, state: Any, moves: Sequence[Any], cost: Any = None) -> Found:
+        """Return the solution that these moves reach."""
+        return Found(self.problem.answer(state, tuple(moves)), len(moves) if cost is None else cost)

@@ -1,5 +1,6 @@
 """Looking at states of any type."""
 
+import sys
 from enum import Enum
 from typing import Any
 
@@ -37,6 +38,13 @@ def portrait(state: Any, depth: int = PORTRAIT_DEPTH) -> Any:
     # A name that the class also has as a descriptor without `__set__` is a cached property.
     own = [name for name in names if not name.startswith("_") and not hasattr(getattr(kind, name, None), "attrname")]
     return [portrait(getattr(state, name, None), depth - 1) for name in own]
+
+
+def bytes_of(state: Any, depth: int = PORTRAIT_DEPTH) -> int:
+    """Guess the memory that a state takes. Small integers are shared."""
+    parts = state if isinstance(state, tuple | frozenset) else getattr(state, "__dict__", {}).values()
+    own = 0 if type(state) is int and state in range(257) else sys.getsizeof(state)
+    return own + sum(bytes_of(part, depth - 1) for part in parts if depth)
 
 
 def show(value: Any) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from clew.kernels.patience import patiently
 from clew.search.graph.breadth import path_to
-from clew.search.graph.cheapest import estimate
+from clew.search.graph.cheapest import estimate, replay
 from clew.search.graph.packed import agenda as kernels
 from clew.search.graph.packed.agenda import DETAIL, NODES, PARENT, PLACE, QUEUED, STATES, TOTAL, VISITS, Agenda
 from clew.search.graph.packed.expansion import DONE, FULL, MISFIT, SOLVED, Caller, Expander
@@ -63,7 +63,8 @@ class _Search:
             progress.visit(nodes)
             if status == SOLVED:
                 links = self.agenda.visits
-                return progress.solve(path_to(counters[DETAIL], links[:, PARENT], links[:, PLACE]), nodes + 1)
+                places = path_to(counters[DETAIL], links[:, PARENT], links[:, PLACE])
+                return progress.solve(replay(self.space, places), nodes + 1)
             if status == kernels.EXHAUSTED:
                 return progress.exhaust(int(counters[STATES]))
             if status == DONE:

@@ -82,36 +82,28 @@ def expand_batch(link: Any, parents: Any, first: int, count: int) -> int:
 
 
 @kernel
-def expand(link: Any, batch: int, parents: Any, children: Any, filled: int) -> tuple[int, int, int, int, int]:
+def expand(link: Any, batch: int, parents: Any, children: Any, filled: int) -> tuple[int, int, int, int]:
     """Add the keys of the children of `parents` to the `filled` words of `children`.
 
-    Return why it stopped, the parents done, the words now filled, where a row that does not fit starts, and a parent
-    that has no children, or -1.
+    Return why it stopped, the parents done, the words now filled, and where a row that does not fit starts.
     """
     _, _, layout, width, _, entries = link
-    count, dead_end = len(parents) // width, -1
+    count = len(parents) // width
     for first in range(0, count, batch):
-        taken = min(batch, count - first)
-        words = expand_batch(link, parents, first, taken)
+        words = expand_batch(link, parents, first, min(batch, count - first))
         if words < 0:
-            return words, first, filled, 0, dead_end
-        entry, end, fertile = 0, filled, 0
+            return words, first, filled, 0
+        entry, end = 0, filled
         while entry < words:
-            tag = int64(entries[uint64(entry)])
-            fertile |= 1 << (tag >> 32)
-            if tag & 1:
-                return SOLVED, first, filled, 0, dead_end
+            if entries[uint64(entry)] & 1:
+                return SOLVED, first, filled, 0
             if end + width > len(children):
-                return FULL, first, filled, 0, dead_end
+                return FULL, first, filled, 0
             if not pack(layout, width, entries, entry + 1, children, end):
-                return MISFIT, first, filled, entry + 1, dead_end
+                return MISFIT, first, filled, entry + 1
             entry, end = row_end(entries, entry + 1), end + width
         filled = end
-        if fertile != (1 << taken) - 1:
-            dead_end = first
-            while fertile >> (dead_end - first) & 1:
-                dead_end += 1
-    return DONE, count, filled, 0, dead_end
+    return DONE, count, filled, 0
 
 
 @kernel
@@ -124,7 +116,10 @@ def mark(link: Any, batch: int, parents: Any, table: Any, size: int, key: Any, m
             return words, first
         while entry < words:
             tag = int64(entries[entry])
-            if tag & 1 or (pack(layout, width, entries, entry + 1, key, 0) and holds(table, size, key, 0, width)):
-                marks[first + (tag >> 32)] = True
+            parent = first + (tag >> 32)
+            if tag & 1:
+                marks[parent] = True
+            elif not marks[parent] and pack(layout, width, entries, entry + 1, key, 0):
+                marks[parent] = holds(table, size, key, 0, width)
             entry = row_end(entries, entry + 1)
     return DONE, len(marks)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from clew.kernels.patience import patiently
 from clew.search.graph.packed.store import Store
-from clew.search.protocol import Control, Steps
+from clew.search.protocol import Working
 
 Job = TypeVar("Job")
 
@@ -39,8 +39,8 @@ class WorkerPool:
         paused: A job sets this to end the step early, because the search has something to attend to.
     """
 
-    def __init__(self, control: Control, store: Store) -> None:
-        self._control, self.workers = control, [Worker(store) for _ in range(store.workers)]
+    def __init__(self, store: Store) -> None:
+        self._control, self.workers = store.control, [Worker(store) for _ in range(store.workers)]
         self.paused = False
 
     def step(self, work: Callable[[Worker], bool], workers: int, *, foreign: bool = False) -> None:
@@ -67,7 +67,7 @@ class WorkerPool:
 
     def share(
         self, do: Callable[[Worker, Job], Any], jobs: Iterable[Job], workers: int, *, foreign: bool = False
-    ) -> Steps:
+    ) -> Working[None]:
         """Do every job, on up to so many workers."""
         queue = deque(jobs)
 

@@ -1,6 +1,6 @@
 """Telling new keys from known ones, by partitions or by one lasting table."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
@@ -10,10 +10,9 @@ from clew.search.graph.packed import hashing
 from clew.search.graph.packed.pool import Worker, WorkerPool
 from clew.search.graph.packed.store import Chunk, Store
 from clew.search.graph.packing import Keys, Packing
-from clew.search.protocol import Steps
+from clew.search.protocol import Working
 
 Layer = list[Chunk]
-Order = tuple[int, int, NDArray[np.int64]]
 
 # A partition of this many words has a table that fits the second-level cache.
 PARTITION_WORDS = 16_384
@@ -55,14 +54,9 @@ class Sieve:
         return Chunk(packing, len(keys), out, self.bits, 0, offsets)
 
     def sift(
-        self,
-        known: list[Layer],
-        fresh: Layer,
-        packing: Packing,
-        take: Callable[[Keys, Order], None],
-        old: Sequence[Layer] = (),
-    ) -> Steps:
-        """Hand `take`, on any thread, the keys that are in `fresh` and not in `known`, each once.
+        self, known: list[Layer], fresh: Layer, packing: Packing, into: Layer, old: Sequence[Layer] = ()
+    ) -> Working[None]:
+        """Add to `into` the keys that are in `fresh` and not in `known`, each once.
 
         Raise `Repeated` if one of them is in `old`, which shares no key with `known`.
         """
@@ -89,7 +83,9 @@ class Sieve:
                 raise Repeated(out[:width].reshape(1, width))
             del loaded
             if ends[-1]:
-                take(out[: ends[-1] * width].reshape(-1, width), (self.bits, first, ends))
+                into.append(
+                    self.store.keep(out[: ends[-1] * width].reshape(-1, width), packing, (self.bits, first, ends))
+                )
 
         total = int(loads.sum()) + sum(map(size_of, old))
         yield from self.pool.share(sift_range, self._ranges(loads, total, width), total // KEYS_PER_WORKER)
@@ -106,7 +102,7 @@ class Sieve:
             loads[chunk.first : chunk.first + len(chunk.offsets) - 1] += chunk.offsets[1:] - chunk.offsets[:-1]
         return loads
 
-    def _conform(self, layers: list[Layer], packing: Packing) -> Steps:
+    def _conform(self, layers: list[Layer], packing: Packing) -> Working[None]:
         """Bring every chunk to the present packing and partitions, one by one, so that each layer stays whole."""
 
         def convert(worker: Worker, job: tuple[Layer, int]) -> None:

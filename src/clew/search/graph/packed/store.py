@@ -80,6 +80,10 @@ class Chunk:
             keys = self.place[start:stop]
         return repacked(keys, self.packing, packing)
 
+    def holds(self, key: Keys, packing: Packing) -> bool:
+        """Say whether this one key is among them."""
+        return bool((self.read(packing) == key).all(axis=1).any())
+
 
 def repacked(keys: Keys, old: Packing, new: Packing) -> Keys:
     """Return `keys` in another packing, which must hold them."""
@@ -115,7 +119,7 @@ class Store:
     """
 
     def __init__(self, control: Control, *, may_spill: bool = True) -> None:
-        self._control, self.limit = control, control.memory_limit
+        self.control, self.limit = control, control.memory_limit
         self._held, self._kept = _Gauge(), _Gauge()
         self.folder = control.request.spill if may_spill else None
         self._advice = SPILL_ADVICE if may_spill and not self.folder else ""
@@ -131,10 +135,15 @@ class Store:
         """The bytes of all its arrays that are still in use."""
         return self._held.bytes
 
+    @property
+    def spare(self) -> int:
+        """The bytes that one large table or buffer may take."""
+        return int(SHARE_OF_LIMIT * self.limit) if self.folder else (self.limit - self.held) // 2
+
     def array(self, shape: int | tuple[int, ...], kind: Any = np.uint64) -> NDArray[Any]:
         """Return an array that is not initialised, or stop the search if there is no room for it."""
         size = 8 * (shape if isinstance(shape, int) else math.prod(shape))
-        self._control.require(self.held + size, self._advice)
+        self.control.require(self.held + size, self._advice)
         array = np.empty(shape, kind)
         self._held.watch(array)
         return array
