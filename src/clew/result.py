@@ -76,7 +76,7 @@ class Layers(Result):
 
 @dataclass(frozen=True)
 class Interval:
-    """An estimate and its 95% confidence interval."""
+    """An estimate and its 95% confidence interval. `high` is infinite where no upper end can be told."""
 
     mean: float
     low: float
@@ -94,6 +94,7 @@ class Estimate:
         seconds: The time `count` would take on `engine`.
         probes: How many probes were made.
         engine: The engine that `count` would run.
+        reason: Why `nodes.high` is infinite, if it is.
     """
 
     status: Status
@@ -102,3 +103,4 @@ class Estimate:
     seconds: Interval = field(compare=False)
     probes: int
     engine: str
+    reason: str | None = None

@@ -17,7 +17,6 @@ from clew.search.plain import plain_search
 from clew.search.protocol import Search, StepSearch
 from clew.search.request import Keywords, Request, make_request
 from clew.search.slips.members import refuse_slips
-from clew.search.tree.estimate import Survey
 
 AnyProblem = Problem[Any, Any]
 
@@ -104,23 +103,10 @@ def estimate(problem: AnyProblem, *, probes: int | None = None, **keywords: Unpa
     >>> nodes.low < 15_721 < nodes.high
     True
     """
-    from clew.run.trial import time_by_trial
+    from clew.run.trial import estimate_count
 
     request = make_request(ESTIMATE, keywords, probes=probes)
-    survey = Survey(model_of(problem, request))
-    probed = Run(StepSearch(survey.steps, "python"), replace(request, checkpoint=None), survey.problem).complete()
-    nodes = survey.nodes.interval()
-    time_left = None if request.time_limit is None else max(0.0, request.time_limit - probed.seconds)
-    counting = replace(request, goal=COUNT, time_limit=time_left, node_limit=None)
-    seconds, engine = time_by_trial(choose(problem, counting), counting, nodes)
-    return Estimate(
-        status=probed.status,
-        nodes=nodes,
-        solutions=survey.solutions.interval(),
-        seconds=seconds,
-        probes=survey.nodes.size,
-        engine=engine,
-    )
+    return estimate_count(problem, model_of(problem, request), request, partial(choose, problem))
 
 
 def check(problem: AnyProblem, **keywords: Unpack[Keywords]) -> list[Fault]:

@@ -1,5 +1,6 @@
 """Run the flagged verb on a problem, and print what comes of it."""
 
+import math
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import closing
@@ -155,7 +156,12 @@ def _check(problem: Problem[Any, Any], options: Options, display: Display) -> in
 
 def _report_estimate(estimate: Estimate, options: Options, display: Display) -> int:
     def row(name: str, interval: Interval, write: Callable[[float], str]) -> str:
-        return f"{name:<10}{write(interval.mean)}  ({write(interval.low)} to {write(interval.high)})"
+        mean, low, high = map(write, (interval.mean, interval.low, interval.high))
+        if interval.high < math.inf:
+            return f"{name:<10}{mean}  ({low} to {high})"
+        if 0 < interval.mean < math.inf:
+            return f"{name:<10}{mean}  (at least {low}, with no upper end)"
+        return f"{name:<10}unknown" + (f"  (at least {low})" if interval.low else "")
 
     def number(size: float) -> str:
         return f"{size:,.0f}" if size < 1e9 else f"{size:.3g}"
@@ -163,9 +169,9 @@ def _report_estimate(estimate: Estimate, options: Options, display: Display) -> 
     if options.json:
         print(to_json({**display.about, **fields_of(estimate)}))
     else:
-        met = estimate.solutions.mean > 0
+        met = estimate.solutions.mean > 0 or not estimate.probes
         say(row("nodes", estimate.nodes, number))
         say(row("solutions", estimate.solutions, number) if met else "solutions unknown: no probe met one")
         say(f"{row('time', estimate.seconds, duration)} on the {estimate.engine} engine")
-    aside(f"95% intervals from {estimate.probes:,} probes")
+    aside(f"95% intervals from {estimate.probes:,} probes" + (f"; {estimate.reason}" if estimate.reason else ""))
     return exit_status(estimate.status)

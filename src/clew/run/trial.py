@@ -1,13 +1,22 @@
-"""How long a count would take, from running it for a moment."""
+"""How large a count would be, from probes, and how long it would take, from running it for a moment."""
 
+import gc
 import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import astuple, replace
 from statistics import fmean
+from typing import Any
 
-from clew.result import Interval, Status
+from clew.problem import Problem
+from clew.result import Estimate, Interval, Status
 from clew.run.runner import Run, steps_of
+from clew.search.builtin import Builtin, is_unchanged
+from clew.search.goals import COUNT
+from clew.search.history.snapshot import DataSnapshot
 from clew.search.protocol import Control, Search, Steps, StepSearch, Stop
 from clew.search.request import Request
+from clew.search.tree.estimate import Survey
 
 TRIAL_SECONDS = 0.25
 LONG_SECONDS = 1.5
@@ -19,7 +28,44 @@ MOST_RESTARTS = 3
 SLACK = 1.5
 
 
-def time_by_trial(search: Search, request: Request, model_nodes: Interval) -> tuple[Interval, str]:
+def estimate_count(
+    problem: Problem[Any, Any], model: Problem[Any, Any], request: Request, choose: Callable[[Request], Search]
+) -> Estimate:
+    """Probe the `model` of a problem, and time the search that `choose` gives. The user's data is left as it was."""
+    data = None if isinstance(problem, Builtin) and is_unchanged(problem) else DataSnapshot(model)
+    survey = Survey(model, data)
+    with _sparing(data):
+        probed = Run(StepSearch(survey.steps, "python"), replace(request, checkpoint=None), model).complete()
+    nodes, solutions, reason = survey.findings()
+    time_left = None if request.time_limit is None else max(0.0, request.time_limit - probed.seconds)
+    counting = replace(request, goal=COUNT, time_limit=time_left, node_limit=None)
+    seconds, engine = Interval(math.inf, 0.0, math.inf), "python"
+    if data is None or data.is_restorable:
+        with _sparing(data):
+            seconds, engine = _time_by_trial(choose(counting), counting, nodes)
+    return Estimate(
+        status=probed.status,
+        nodes=nodes,
+        solutions=solutions,
+        seconds=seconds,
+        probes=survey.nodes.size,
+        engine=engine,
+        reason=reason,
+    )
+
+
+@contextmanager
+def _sparing(data: DataSnapshot | None) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        if data and data.changed():
+            gc.collect()  # A suspended `children` may undo its mark as it is closed, which must come first.
+        if data:
+            data.restore()
+
+
+def _time_by_trial(search: Search, request: Request, model_nodes: Interval) -> tuple[Interval, str]:
     """Return the seconds that `search` would take, and its engine. A plain engine checks `model_nodes` nodes."""
     seconds, engine = _trial(search, request, model_nodes)
     if engine != "python" or seconds.mean < LONG_SECONDS or isinstance(search, StepSearch):

@@ -39,6 +39,22 @@ def test_marks_on_data_that_the_problem_holds():
     assert "keep scratch data in the state" in fault.message
 
 
+def test_a_seen_set_is_a_fault_and_a_cache_is_not_and_both_are_left_empty():
+    seen, known = set(), {}
+
+    class Visited(Queens):
+        def promising(self, placed):
+            return placed not in seen and not seen.add(placed)
+
+    class Cached(Queens):
+        def children(self, placed):
+            return known.setdefault(placed, list(super().children(placed)))
+
+    (fault,) = clew.check(Visited(4))
+    assert (fault.method, "asked again" in fault.message) == ("promising", True)
+    assert (clew.check(Cached(4)), seen, known) == ([], set(), {})
+
+
 def test_a_question_that_changes_the_state():
     class Meddling(Langford):
         def promising(self, state):

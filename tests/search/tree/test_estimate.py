@@ -1,5 +1,7 @@
+import itertools
 import math
 import os
+from dataclasses import astuple
 from random import Random
 from statistics import fmean
 
@@ -13,9 +15,10 @@ from clew.search.goals import COUNT, ESTIMATE
 from clew.search.protocol import Budget, StepSearch
 from clew.search.request import make_request
 from clew.search.tree.branch import Branch
-from clew.search.tree.estimate import Sample, Survey
+from clew.search.tree.estimate import Survey
 from clew.search.tree.interpreted import TreeSearch
 from clew.search.tree.probe import guess_nodes
+from clew.search.tree.sample import Sample
 
 THOROUGH = bool(os.environ.get("CLEW_THOROUGH"))
 NODES = {8: 15_721, 9: 72_379, 10: 348_151, 11: 1_806_707, 12: 10_103_869}
@@ -45,7 +48,7 @@ class QuickQueens(Queens):
 def node_interval(problem, probes, seed):
     survey = Survey(problem)
     Run(StepSearch(survey.steps, "python"), make_request(ESTIMATE, {"seed": seed}, probes=probes)).complete()
-    return survey.nodes.interval()
+    return survey.findings()[0]
 
 
 def test_the_interval_covers_the_truth_about_95_times_in_100():
@@ -54,6 +57,115 @@ def test_the_interval_covers_the_truth_about_95_times_in_100():
     covered = fmean(interval.low <= truth <= interval.high for interval, truth in intervals)
     print(f"covered {covered:.3f} of {len(intervals)}")
     assert 0.9 <= covered < 0.995
+
+
+class Partitions(clew.Problem):
+    def __init__(self, n):
+        self.n = n
+
+    def root(self):
+        return self.n, self.n
+
+    def children(self, state):
+        for part in range(1, min(state) + 1):
+            yield part, (state[0] - part, part)
+
+    def is_solution(self, state):
+        return state[0] == 0
+
+
+# OEIS A000070 counts the nodes of this tree.
+@pytest.mark.parametrize(("n", "truth"), [(20, 2714), (30, 28_629), (50, 1_295_971)])
+def test_on_a_skewed_tree_the_interval_holds_the_truth_or_has_no_upper_end(n, truth):
+    intervals = [node_interval(Partitions(n), 100, seed) for seed in range(200 if THOROUGH else 30)]
+    assert fmean(interval.low <= truth <= interval.high for interval in intervals) >= 0.9
+    assert all(interval.low > 0 for interval in intervals)
+
+
+def test_on_an_even_tree_it_stays_narrow():
+    estimate = clew.estimate(QuickQueens(10), engine="python")
+    for interval, truth in ((estimate.nodes, NODES[10]), (estimate.solutions, 724)):
+        assert truth / 2 < interval.low <= truth <= interval.high < truth * 2
+    assert estimate.reason is None
+
+
+@pytest.mark.parametrize(("depth", "low", "high"), [(10, 2447, 2447), (40, 100_000, math.inf)])
+def test_one_large_subtree_that_every_probe_misses(depth, low, high):
+    class Needle(clew.Problem):
+        def root(self):
+            return 0
+
+        def children(self, level):
+            if 0 <= level < 4:
+                yield from enumerate([-1] * 99 + [level + 1])
+            elif 0 < level < 4 + depth:
+                yield from enumerate([level + 1] * 2)
+
+        def is_solution(self, level):
+            return False
+
+    nodes = clew.estimate(Needle(), engine="python").nodes
+    assert (nodes.low, nodes.high) == (low, high)
+
+
+class Visited(Partitions):
+    def __init__(self, n):
+        self.n, self.seen = n, set()
+
+    def promising(self, state):
+        return state not in self.seen and not self.seen.add(state)
+
+
+class VisitedChildren(Visited):
+    promising = clew.Problem.promising
+
+    def children(self, state):
+        return [(part, child) for part, child in super().children(state) if Visited.promising(self, child)]
+
+
+@pytest.mark.parametrize("kind", [Visited, VisitedChildren])
+def test_a_class_with_history_is_counted_if_small_and_left_as_it_was(kind):
+    small, large = kind(12), kind(1000)
+    assert set(astuple(clew.estimate(small, engine="python").nodes)) == {clew.count(kind(12), workers=1).nodes}
+    assert small.seen == set()
+    if kind is Visited:
+        estimate = clew.estimate(large, engine="python")
+        assert (estimate.nodes.high, estimate.seconds.high, large.seen) == (math.inf, math.inf, set())
+        assert "visited before" in estimate.reason
+
+
+def test_a_cache_or_a_mark_on_the_problem_changes_no_estimate():
+    class Cached(QuickQueens):
+        def __init__(self, n):
+            super().__init__(n)
+            vars(self).update(known={}, trail=[])
+
+        def children(self, state):
+            if state not in self.known:
+                self.known[state] = list(super().children(state))
+            for col, child in self.known[state]:
+                self.trail.append(col)
+                try:
+                    yield col, child
+                finally:
+                    self.trail.pop()
+
+        def is_solution(self, state):
+            return len(self.trail) == self.n
+
+    cached = Cached(11)
+    assert clew.estimate(cached, probes=200, engine="python") == clew.estimate(
+        QuickQueens(11), probes=200, engine="python"
+    )
+    assert (cached.known, cached.trail) == ({}, [])
+
+
+def test_an_iterator_is_not_used_up():
+    problem = type("Numbered", (Partitions,), {"promising": lambda self, state: next(self.numbers) < 99})(9)
+    problem.numbers = itertools.count()
+    estimate = clew.estimate(problem)
+    assert (estimate.probes, estimate.nodes.high, next(problem.numbers)) == (0, math.inf, 0)
+    assert "iterator" in estimate.reason
 
 
 def test_a_uniform_tree_is_estimated_exactly():

@@ -9,8 +9,8 @@ from clew.search.check.fault import Fault
 from clew.search.check.graph import check_graph
 from clew.search.check.order import first_difference
 from clew.search.check.tree import TreeAudit
+from clew.search.history.snapshot import DataSnapshot
 from clew.search.protocol import UNLIMITED, Control, Steps
-from clew.search.tree.replay import spare_copy
 
 TREE_NODES = 50_000
 # A graph's tree is endless. It is walked only far enough to see how `children` behaves.
@@ -23,13 +23,15 @@ def audit(problem: Problem[Any, Any], faults: list[Fault], control: Control) -> 
     """Add to `faults` at most one of each kind."""
     graph = is_graph(problem)
     most_nodes = GRAPH_NODES if graph else TREE_NODES if control.request.node_limit is None else UNLIMITED
-    tree = TreeAudit(spare_copy(problem), faults, most_nodes, DEEPEST)
-    yield from tree.steps(control)
+    tree, data = TreeAudit(problem, faults, most_nodes, DEEPEST), DataSnapshot(problem)
+    with data.undoing():
+        yield from tree.steps(control)
     if not tree.sound:
         return
     _compare_with_other_processes(problem, tree, faults)
     if graph or problem.graded:
-        yield from check_graph(problem, control, faults)
+        with data.undoing():
+            yield from check_graph(problem, control, faults)
     if not (tree.whole or graph or faults):
         warn("only part of the tree was checked: a smaller instance can be checked whole")
 

@@ -11,10 +11,11 @@ from clew.search.check.fault import Fault, show_path
 from clew.search.check.order import MOST_CHILDREN, Listing, listing
 from clew.search.children import open_children, unpack
 from clew.search.fingerprint import of_data
+from clew.search.history.snapshot import DataSnapshot
 from clew.search.protocol import STEP_SECONDS, Control, Steps
 from clew.search.tree.branch import Descent, Path
 
-# Digesting the whole problem is slow, and a mark on one of its fields shows near the root.
+# Looking at all the problem's data is slow, and a mark on it shows near the root.
 NODES_WATCHED_FOR_SHARED_MARKS = 50
 SAMPLES = 200
 _END = object()
@@ -47,7 +48,6 @@ class TreeAudit:
 
     def steps(self, control: Control) -> Steps:
         self._bystander = self.problem.root()
-        self._at_rest = of_data((self.problem, self._bystander))
         descent, pause = Descent(self.problem), perf_counter() + STEP_SECONDS
         if of_data(descent.state) != of_data(self._bystander):
             self._spoil("root", "gives a different state each time it is called", descent)
@@ -87,9 +87,12 @@ class TreeAudit:
             descent.moves.append(None)
 
     def _ask(self, method: str, descent: Descent, before: str) -> Any:
-        answer = getattr(self.problem, method)(descent.state)
+        question = getattr(self.problem, method)
+        answer = question(descent.state)
         if self.sound and overrides(self.problem, method) and of_data(descent.state) != before:
             self._spoil(method, "changes the state; it may only look at it", descent)
+        elif method in ("promising", "is_solution") and bool(question(descent.state)) != bool(answer):
+            self._spoil(method, "gives another answer when it is asked again", descent)
         if answer is not None:
             self._silent.discard(method)
         elif method in ("value", "bound"):
@@ -104,21 +107,23 @@ class TreeAudit:
                 self.faults.append(Fault(method, "returns None at every node; is a `return` missing?"))
 
     def _children_behave(self, descent: Descent, before: str) -> bool:
-        first = listing(self._watched(descent))
+        first = listing(self._pairs(descent.state))
         if len(first) < MOST_CHILDREN and of_data(descent.state) != before:
             self._spoil(
                 "children", "leaves a mark that is never undone: the state differs after the last child", descent
             )
-        elif self.sound and listing(self._pairs(descent.state)) != first:
+        elif listing(self._watched(descent)) != first:
             self._spoil("children", "gives other children, or another order, when it is called again", descent)
         elif len(self.samples) < SAMPLES and len(first) > 1:
             self.samples[tuple(descent.path)] = first, tuple(descent.moves)
         return self.sound
 
     def _watched(self, descent: Descent) -> Iterator[tuple[Any, Any]]:
+        """List the children a second time, when a mere cache has no more to learn."""
+        watching = self._nodes <= NODES_WATCHED_FOR_SHARED_MARKS
+        data = DataSnapshot(self.problem, ["children"], also=self._bystander) if watching else None
         for pair in self._pairs(descent.state):
-            watching = self._nodes <= NODES_WATCHED_FOR_SHARED_MARKS
-            if watching and of_data((self.problem, self._bystander)) != self._at_rest:
+            if data and data.changed():
                 advice = "keep scratch data in the state, and let `root` make it afresh"
                 self._spoil("children", f"marks data that the problem holds or that all roots share; {advice}", descent)
             yield pair

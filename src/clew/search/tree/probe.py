@@ -7,6 +7,7 @@ programs", 1975).
 """
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
@@ -23,6 +24,10 @@ GUESS_SECONDS = 0.03
 GUESS_LEVELS = 6
 
 
+class ChildrenChanged(InputError):
+    """A node had other children a moment ago."""
+
+
 @dataclass
 class Probe:
     """One random walk. `nodes` and `solutions` are its estimates; `checked` is the nodes it really saw."""
@@ -37,8 +42,24 @@ class Probe:
     def from_root(self) -> Iterator[None]:
         """Probe the whole tree, pausing after each node."""
         descent = Descent(self.problem)
-        if self.weigh(descent.state, 1):
+        expands = self.weigh(descent.state, 1)
+        yield
+        if expands:
             yield from self.below(descent)
+        for level in reversed(descent.levels):  # This undoes the marks, which may be outside the state.
+            deque(level, maxlen=0)
+
+    def exhaustively(self, most_nodes: int) -> Iterator[None]:
+        """Take every path rather than one, as far as `most_nodes`, pausing after each node."""
+        levels: list[Iterator[Any]] = [iter([(None, self.problem.root())])]
+        while levels and self.checked < most_nodes:
+            for step in levels[-1]:
+                if self.weigh(state := unpack(self.problem, step)[1], 1):
+                    levels.append(open_children(self.problem, state))
+                yield
+                break
+            else:
+                levels.pop()
 
     def below(self, descent: Descent, skip: int = 0) -> Iterator[None]:
         """Probe below the state that `descent` has reached, leaving out its first `skip` children."""
@@ -54,7 +75,7 @@ class Probe:
                 return
             if not descent.enter(self.random.choice(expandable)):
                 name = type(self.problem).__name__
-                raise InputError(f"{name}.children gave fewer children when called again: clew.check shows where")
+                raise ChildrenChanged(f"{name}.children gave fewer children when called again: clew.check shows where")
             weight, skip = weight * len(expandable), 0
 
     def weigh(self, state: Any, weight: int) -> bool:
