@@ -124,6 +124,12 @@ def test_bad_input_gets_a_message(cli, write, arguments, message):
     assert message in err
 
 
+def test_an_estimate_with_no_upper_end(cli):
+    lines = cli("queens", "12", "--estimate", "--probes", "5", "--engine", "python").out.splitlines()
+    assert lines[0].startswith("nodes")
+    assert all(line.count("at least") == line.count("with no upper end") == 1 for line in (lines[0], lines[2]))
+
+
 def test_a_misspelt_is_solution_is_pointed_out(cli, tmp_path):
     path = tmp_path / "typo.py"
     path.write_text("import clew\nclass Typo(clew.Problem):\n root = lambda _: 0\n children = lambda *_: ()\n")

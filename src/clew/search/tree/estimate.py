@@ -82,7 +82,8 @@ class Survey:
 
     def _batch(self, wanted: int | None, random: Random) -> Iterator[None]:
         """Double the probes. If data has changed, make the new ones again: with a mere cache, they go as before."""
-        start, size, sums = random.getstate(), self.nodes.size, [self.nodes.total, self.solutions.total]
+        start, size = random.getstate(), self.nodes.size
+        again = Probe(self.problem, random, nodes=self.nodes.total, solutions=self.solutions.total)
         while self.nodes.size <= 2 * size and self._fraction(wanted) < 1:
             probe = Probe(self.problem, random)
             yield from probe.from_root()
@@ -91,7 +92,6 @@ class Survey:
             self.solutions.add(probe.solutions)
         if self._data and self._data.changed():
             random.setstate(start)
-            again = Probe(self.problem, random, None, *sums)
             for _ in range(self.nodes.size - size):
                 yield from again.from_root()
             if (again.nodes, again.solutions) != (self.nodes.total, self.solutions.total):
