@@ -1,6 +1,7 @@
 """Whole processes on the clock: the default engine against the interpreter, and against compiling at once.
 
-`python -m benchmarks first_run [WORD ...]` runs the rows whose names hold any of the words.
+`python -m benchmarks first_run [WORD ...]` runs the rows whose names hold any of the words. The full cache is the
+usual one, after the same search has run with an engine that compiles at once.
 """
 
 import compileall
@@ -9,6 +10,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -25,7 +27,8 @@ sys.path.insert(0, "examples")
 random = Random(1)
 def numbers(n, most): return [random.randint(1, most) for _ in range(n)]
 def graph(n, chance): return [pair for pair in combinations(range(n), 2) if random.random() < chance]
-def grid(n): return [(at, at + step) for at in range(n * n) for step in (1, n) if (at % n if step == 1 else at // n) < n - 1]
+def grid(n):
+    return [(at, at + 1) for at in range(n * n) if (at + 1) % n] + [(at, at + n) for at in range(n * n - n)]
 def maze(n):
     walls = [[random.random() < 0.25 and 2 < row + col < 2 * n - 5 for col in range(n)] for row in range(n)]
     return Maze(walls, (0, 0), (n - 1, n - 1))
@@ -84,14 +87,15 @@ SECONDS_A_FIGURE, MOST_RUNS = 1.5, 3
 
 
 def seconds(code, engine, answers, *, is_cold=False, patience=None):
-    """Return the median time of new processes, or infinity if one outlasts `patience`. The usual cache is the full one."""
-    runs = []
+    """Return the median time of new processes, or infinity if one outlasts `patience`."""
+    command, runs = [sys.executable, "-c", code, engine], []
     while len(runs) < MOST_RUNS and sum(runs) < SECONDS_A_FIGURE:
         with tempfile.TemporaryDirectory() as empty:
             environment = os.environ | ({"CLEW_CACHE_DIR": empty} if is_cold else {})
-            command = [sys.executable, "-c", code, engine]
             try:
-                spent, answer = timed(lambda: subprocess.check_output(command, cwd=ROOT, env=environment, timeout=patience))  # noqa: B023
+                spent, answer = timed(
+                    partial(subprocess.check_output, command, cwd=ROOT, env=environment, timeout=patience)
+                )
             except subprocess.TimeoutExpired:
                 return math.inf
         runs.append(spent)
@@ -121,7 +125,11 @@ def fill_cache(code, at_once):
 
 
 def rows(cases, at_once):
-    return (row(*case, at_once) for case in cases if any(word.lower() in f"{case[0]} {case[1]}".lower() for word in sys.argv[1:] or [""]))
+    return (
+        row(*case, at_once)
+        for case in cases
+        if any(word.lower() in f"{case[0]} {case[1]}".lower() for word in sys.argv[1:] or [""])
+    )
 
 
 if __name__ == "__main__":

@@ -47,8 +47,9 @@ class Runner:
 def search(monkeypatch, tmp_path):
     """Run a search, and return when it changed over, or `None`."""
     monkeypatch.setenv("CLEW_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(Tier, "_must_import_numba", lambda tier: tier.job is not None)
-    monkeypatch.setattr(tiering, "NUMBA_SECONDS", 0.5)
+    monkeypatch.setattr(tiering, "_is_to_import", lambda module: True)
+    monkeypatch.setattr(tiering, "NUMBA_SECONDS", 0.5 - tiering.LOADING_SECONDS)
+    monkeypatch.setattr(tiering, "TRANSLATING_SECONDS", 0.1)
 
     def run(tier, runner):
         monkeypatch.setattr(tiering, "thread_time", lambda: runner.spent)
@@ -67,7 +68,7 @@ def search(monkeypatch, tmp_path):
 
 
 def kernels():
-    return Tier("kernels", lambda: None, compile_seconds=5, import_seconds=0)
+    return Tier("kernels", lambda: None, compile_seconds=5)
 
 
 @pytest.fixture
@@ -80,28 +81,28 @@ def about(seconds):
     return pytest.approx(seconds, abs=2.5 * STEP)
 
 
-def test_with_no_forecast_a_search_loads_once_it_has_lasted_as_long_as_loading(search, warm):
-    assert search(warm, runner := Runner(9)) == about(0.5)
+def test_with_no_forecast_a_search_loads_once_it_has_lasted_half_as_long_as_loading(search, warm):
+    assert search(warm, runner := Runner(9)) == about(0.25)
     assert not runner.jobs
 
 
-@pytest.mark.parametrize(("seconds", "moment"), [(0.5, None), (0.6, tiering.FORECAST_SECONDS)])
-def test_a_forecast_decides_at_once(search, warm, seconds, moment):
+@pytest.mark.parametrize(("seconds", "moment"), [(0.5, None), (0.6, 0.5 / tiering.MOST_FORESEEN)])
+def test_a_forecast_decides_sooner(search, warm, seconds, moment):
     assert search(warm, Runner(seconds, foresees=True)) == (moment and about(moment))
 
 
 def test_a_search_that_may_end_at_any_solution_does_not_trust_a_long_forecast(search, warm):
-    assert search(warm, Runner(1e9, foresees=True, goal=FIRST)) == about(0.5 / tiering.LONGEST_GUESS)
+    assert search(warm, Runner(1e9, foresees=True, goal=FIRST)) == about(0.5 / tiering.GUESS)
 
 
 def test_time_counts_across_calls(search, warm):
-    assert [search(warm, Runner(0.2)) for _ in range(4)] == [None, None, about(0.1), 0]
+    assert [search(warm, Runner(0.2)) for _ in range(4)] == [None, about(0.15), 0, 0]
 
 
 def test_a_price_for_every_search_is_never_paid_by_short_ones(search):
-    tier = Tier("translation", import_seconds=0.2, search_seconds=0.1)
-    assert {search(tier, Runner(0.05)) for _ in range(50)} == {None}
-    assert search(tier, Runner(1)) == about(0.1)
+    tier = Tier("translation", translates=True)
+    assert {search(tier, Runner(0.04)) for _ in range(50)} == {None}
+    assert search(tier, Runner(1)) == about(0.05)
 
 
 def test_a_quick_search_keeps_its_time_limit(search, warm):
@@ -113,7 +114,7 @@ def test_a_cold_search_goes_on_while_another_process_compiles(search):
     runner.compile_seconds = 5
     assert search(kernels(), runner) == about(6)
     assert [started for started, *_ in runner.jobs] == [about(1)]
-    assert search(kernels(), Runner(60)) == about(0.5)
+    assert search(kernels(), Runner(60)) == about(0.25)
 
 
 def test_a_short_search_starts_no_compiler(search):
@@ -124,7 +125,7 @@ def test_a_short_search_starts_no_compiler(search):
 def test_if_that_process_fails_only_a_long_search_compiles_for_itself(search):
     runner = Runner(60)
     runner.succeeds = False
-    assert search(kernels(), runner) == about(5.5)
+    assert search(kernels(), runner) == about(2.75)
     assert len(runner.jobs) == 1
 
 

@@ -2,13 +2,12 @@
 
 Code that is in the cache is loaded once the time that this is likely to save exceeds the time that it takes. Code that
 is not there is first compiled by another process, while the search goes on. What is likely to be saved is the
-search's forecast of its own rest, or else as long again as it has lasted, plus what earlier searches of this process
+search's forecast of its own rest, or else twice as long as it has lasted, plus what earlier searches of this process
 have spent in the same code, since more of them are likely to follow.
 
 So the moment depends on the clock and on the cache, and nothing that a user gets may depend on the moment.
 """
 
-import math
 import os
 import platform
 import sys
@@ -28,39 +27,36 @@ from clew.kernels.patience import Job, Waiter, waiter
 T = TypeVar("T")
 Fraction = Callable[[], float | None]
 
-# The prices are in seconds on an ordinary machine. Importing Numba and NumPy, and loading kernels from the cache:
+# The prices are in seconds on an ordinary machine. To import Numba with NumPy, and to load kernels from the cache:
 NUMBA_SECONDS, LOADING_SECONDS = 0.3, 0.03
+# To import the compiler of users' methods, to make machine code for a class, and to translate it for each search:
+COMPILER_SECONDS, CLASS_SECONDS, TRANSLATING_SECONDS = 0.1, 0.08, 0.03
+# A search that is over sooner than this is not worth a warning that its class cannot be compiled.
+NOTICEABLE_SECONDS = 0.5
 # The other process holds up nobody, so it starts once the likely saving is this share of its work.
-SHARE_BEFORE_COMPILING = 0.2
-# A search that may end at any solution is expected to last at most this many times longer than it has.
-LONGEST_GUESS = 2.0
+SHARE_BEFORE_COMPILING = 0.4
+# The rest of a search, as a multiple of its age: the guess without a forecast, and what a forecast may make of that.
+# Only a count is sure to go through all that is foreseen, and forecasts of skewed trees fall short time after time.
+GUESS, LEAST_FORESEEN, MOST_FORESEEN = 2.0, 0.25, 8.0
 # A forecast takes some milliseconds, so the first waits this long, and the next until the search is this much older.
 FORECAST_SECONDS, FORECAST_GROWTH = 0.03, 1.3
 
 
 class Tier:
-    """Compiled code that searches can change over to. Make one for the whole process.
+    """Compiled code that searches can change over to. Make one for the whole process, or call `tier_of_class`.
 
     Args:
         name: Tells the code from that of every other tier.
-        job: Compiles the kernels. Without it, the tier has none, and nothing of it is worth another process.
+        job: Compiles the kernels, if it has any.
         compile_seconds: What `job` takes with an empty cache.
-        import_seconds: What the first change-over in a process takes, beside Numba.
-        search_seconds: What every change-over takes.
+        translates: Whether it holds the methods of a user's class. That is too quick to be worth another process.
     """
 
     def __init__(
-        self,
-        name: str,
-        job: Job | None = None,
-        *,
-        compile_seconds: float = 0.0,
-        import_seconds: float = LOADING_SECONDS,
-        search_seconds: float = 0.0,
+        self, name: str, job: Job | None = None, compile_seconds: float = 0.0, *, translates: bool = False
     ) -> None:
-        self.name, self.job = name, job
-        self._compile_seconds, self._import_seconds = compile_seconds, import_seconds
-        self._search_seconds = search_seconds
+        self.name, self.job, self._compile_seconds, self._translates = name, job, compile_seconds, translates
+        self._search_seconds = TRANSLATING_SECONDS if translates else 0.0
         self.is_loaded = False
         self._is_cached: bool | None = None
         self._compiling: Future[bool] | None = None
@@ -105,7 +101,7 @@ class Tier:
         account = self._total if runner is None else self._account(runner)
         ahead = account.seconds if runner is None else min(account.ahead(runner, fraction), runner.time_left)
         saving = self._total.seconds - account.seconds + ahead - self._search_seconds
-        price = 0.0 if self.is_loaded else self._import_seconds + NUMBA_SECONDS * self._must_import_numba()
+        price = 0.0 if self.is_loaded else self._first_price()
         if ahead < self._search_seconds or saving < price:
             return False
         if not self.is_loaded and not self._can_load():
@@ -120,8 +116,10 @@ class Tier:
     def _account(self, runner: Waiter) -> "_Account":
         return self._accounts.get(runner) or self._accounts.setdefault(runner, _Account())
 
-    def _must_import_numba(self) -> bool:
-        return self.job is not None and "numba" not in sys.modules
+    def _first_price(self) -> float:
+        kernels = LOADING_SECONDS + NUMBA_SECONDS * _is_to_import("numba") if self.job else 0.0
+        methods = CLASS_SECONDS + COMPILER_SECONDS * _is_to_import("clew.compiler.machine") if self._translates else 0.0
+        return kernels + methods
 
     def _can_load(self) -> bool:
         if self._is_cached is None:
@@ -149,10 +147,18 @@ class _Account:
             done = fraction()
             self._foreseen = self.seconds / done if done else None
         if self._foreseen is None:
-            return self.seconds
-        longest = math.inf if runner.request.goal.counts else LONGEST_GUESS * self.seconds
-        # Forecasts of skewed searches fall short time after time, so age alone counts for something.
-        return max(min(self._foreseen - self.seconds, longest), self.seconds / 4)
+            return GUESS * self.seconds
+        most = MOST_FORESEEN if runner.request.goal.counts else GUESS
+        return self.seconds * max(LEAST_FORESEEN, min(self._foreseen / self.seconds - 1, most))
+
+
+_of_class: WeakKeyDictionary[type, dict[str, Tier]] = WeakKeyDictionary()
+
+
+def tier_of_class(problem: object, name: str, job: Job | None = None, compile_seconds: float = 0.0) -> Tier:
+    """Return the tier of a problem's methods, together with any kernels that call them."""
+    tiers = _of_class.setdefault(type(problem), {})
+    return tiers.get(name) or tiers.setdefault(name, Tier(name, job, compile_seconds, translates=True))
 
 
 def rehearsal(verb: str, problem: object, **keywords: Any) -> Job:
@@ -162,6 +168,10 @@ def rehearsal(verb: str, problem: object, **keywords: Any) -> Job:
 
 def _rehearse(verb: str, problem: object, keywords: dict[str, Any]) -> None:
     resolve_name(f"clew:{verb}")(problem, **keywords)
+
+
+def _is_to_import(module: str) -> bool:
+    return module not in sys.modules
 
 
 def _compile_and_sign(job: Job, receipt: str) -> None:

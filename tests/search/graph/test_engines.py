@@ -214,6 +214,8 @@ class Words(clew.Problem):
 def test_auto_moves_over_if_it_can_and_says_why_if_not(monkeypatch):
     monkeypatch.setattr("clew.search.tiering.Tier.is_due", lambda *_: True)
     monkeypatch.setattr(choice, "SECONDS_PER_LAYER", 0)
+    assert clew.layers(Words(), max_depth=2).engine == "python"
+    monkeypatch.setattr(choice, "NOTICEABLE_SECONDS", 0)
     result = clew.layers(Pancakes(8))
     assert (result.engine, result.count, result.nodes) == ("compiled", 40_320, 40_320)
     with pytest.warns(clew.ClewWarning, match="only integers and tuples") as warnings:

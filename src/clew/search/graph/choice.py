@@ -21,6 +21,7 @@ from clew.search.graph.saving import Saved
 from clew.search.graph.space import STATES_JUDGED, Space, UnexplainedFault
 from clew.search.graph.tiers import Growth, tier_of
 from clew.search.protocol import Control, Steps
+from clew.search.tiering import NOTICEABLE_SECONDS
 
 # The packed engine spends about this on a layer however thin, so a long corridor is better left to the interpreter.
 SECONDS_PER_LAYER = 0.0005
@@ -57,6 +58,7 @@ class _Engines:
         self.space = Space(problem, seeks=self.request.goal.seeks, unique=self.request.unique)
         self.progress = Progress(self.space, control)
         self.spills = bool(self.request.spill) and not self.space.weighted
+        self.started = thread_time()
         self._restart(self.progress.saved)
 
     def steps(self) -> Generator[Any, None, None]:
@@ -82,13 +84,21 @@ class _Engines:
     def _interpret_a_while(self) -> Attempt:
         progress, limit = self.progress, self.request.memory_limit
         tier, fraction = tier_of(self.space), Growth(progress).fraction
-        started, first_depth = thread_time(), progress.depth
+        first_depth = progress.depth
         while tier.interpret(next, self.interpreter, _END) is not _END:
-            is_wide = thread_time() - started > SECONDS_PER_LAYER * (progress.depth - first_depth)
+            is_wide = thread_time() - self.started > SECONDS_PER_LAYER * (progress.depth - first_depth)
             if (is_wide and tier.is_due(fraction)) or (limit and progress.tally.nodes * BYTES_PER_STATE > limit / 2):
                 return False
             yield
         return True
+
+    def _go_on_refused(self, refusal: Exception) -> Attempt:
+        while self.request.engine == "auto" and not self.spills and thread_time() - self.started < NOTICEABLE_SECONDS:
+            if next(self.interpreter, _END) is _END:
+                return True
+            yield
+        self._explain(refusal)
+        return False
 
     def _run_compiled(self) -> Attempt:
         space, saved = self.space, self.saved if self.saved and self.saved.is_packed else None
@@ -98,8 +108,7 @@ class _Engines:
         except (Refusal, Unpackable) as refusal:
             if self.request.engine == "compiled" and getattr(refusal, "ground", Ground.SUBSET) is Ground.SUBSET:
                 raise InputError(f"{space.name} cannot be compiled: {refusal}") from None
-            self._explain(refusal)
-            return False
+            return (yield from self._go_on_refused(refusal))
         tier_of(space).wait()
         self.control.engine = "compiled"
         self._restart(self.saved)

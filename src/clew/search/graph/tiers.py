@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from clew.problem import Problem
 from clew.search.graph.progress import Progress
 from clew.search.graph.space import Space
-from clew.search.tiering import Tier, rehearsal
-
-# What a layer's growth is taken to be, as a share of the growth of the one before.
-SLOWING = 0.6
+from clew.search.tiering import Tier, rehearsal, tier_of_class
 
 
 class _Doubling(Problem[int, int]):
@@ -34,36 +31,33 @@ class _Weighted(_Doubling):
         return 1
 
 
-def _tier(verb: str, problem: _Doubling, compile_seconds: float, **keywords: int) -> Tier:
-    job = rehearsal(verb, problem, engine="compiled", **keywords)
-    name = f"{verb} of {type(problem).__name__}"
-    return Tier(name, job, compile_seconds=compile_seconds, import_seconds=0.2, search_seconds=0.05)
-
-
-_LAYERS = _tier("layers", _Graded(), 6.0, max_depth=18)
-_FEWEST_MOVES = _tier("shortest", _Graded(), 7.0)
-_CHEAPEST = _tier("shortest", _Weighted(), 3.0)
-
-
 def tier_of(space: Space) -> Tier:
-    return _CHEAPEST if space.weighted else _FEWEST_MOVES if space.seeks else _LAYERS
+    if space.weighted:
+        return tier_of_class(space.problem, "cheapest", rehearsal("shortest", _Weighted(), engine="compiled"), 3.0)
+    if space.seeks:
+        return tier_of_class(space.problem, "shortest", rehearsal("shortest", _Graded(), engine="compiled"), 6.0)
+    return tier_of_class(space.problem, "layers", rehearsal("layers", _Graded(), max_depth=18, engine="compiled"), 5.0)
 
 
 class Growth:
-    """Guesses the share of a breadth-first search that is done, from how many new states an expansion has yielded."""
+    """Guesses the share of a breadth-first search that is done.
+
+    The search ends when it has expanded all the states that it has met. In most graphs the ratio of the second number
+    to the first falls to 1 about linearly in the states met, so a line through two moments says how many there are.
+    """
 
     def __init__(self, progress: Progress) -> None:
-        self._progress, self._expanded, self._met = progress, 0, 0
+        self._progress = progress
+        self._moments: list[tuple[int, int]] = []
 
     def fraction(self) -> float | None:
         expanded, met = self._progress.expanded, self._progress.tally.nodes
-        if expanded <= self._expanded:
-            return None
-        growth = (met - self._met) / (expanded - self._expanded)
-        self._expanded, self._met = expanded, met
-        # A search that still grows is likely to last as long again, however slowly it grows.
-        least, left, layer = expanded * (growth >= 1), 0.0, float(met - expanded)
-        while layer >= 1:
-            growth *= SLOWING
-            left, layer = left + layer, layer * growth
-        return max(expanded / (expanded + max(left, least)), self._progress.fraction() or 0)
+        guesses = [self._progress.fraction() or 0]
+        if expanded:
+            self._moments.append((expanded, met))
+            expanded_before, met_before = max(
+                [self._moments[0], *(at for at in self._moments if 2 * at[0] <= expanded)]
+            )
+            if (fall := met_before / expanded_before - met / expanded) > 0:
+                guesses.append(expanded / (met + (met / expanded - 1) * (met - met_before) / fall))
+        return max(guesses) or None
