@@ -67,11 +67,14 @@ class Tier:
         """Return `step(*arguments)`, and note its time as one that compiled code would have saved."""
         started = thread_time()
         outcome = step(*arguments)
-        seconds, runner = thread_time() - started, waiter.get()
-        self._total.seconds += seconds
-        if runner is not None:
-            self._account(runner).seconds += seconds
+        self.charge(thread_time() - started)
         return outcome
+
+    def charge(self, seconds: float) -> None:
+        """Note time that compiled code would have saved."""
+        self._total.seconds += seconds
+        if (runner := waiter.get()) is not None:
+            self._account(runner).seconds += seconds
 
     def is_due(self, fraction: Fraction | None = None) -> bool:
         """Say whether to change over now. Ask between steps.
