@@ -1,8 +1,10 @@
 import linecache
 import re
 import runpy
+from dataclasses import dataclass
 
 import pytest
+from support.trees import Chain
 
 import clew
 
@@ -115,6 +117,16 @@ def test_a_short_name_is_a_near_miss_only_for_a_verb_that_calls_the_member(coins
     problem = coins((MORE, f"    def {name}(self, state): return state[1]\n{MORE}"))
     assert blamed_line(clew.best, problem, "no `bound`").startswith(f"def {name}")
     assert clew.count(problem).count == 4
+
+
+@dataclass(frozen=True, slots=True)
+class Flagged(Chain):
+    minimise: bool = True
+
+
+def test_a_flag_in_a_class_that_has_no_method():
+    with pytest.raises(clew.InputError, match=r"test_slips.py, line \d+: Flagged has `minimise`"):
+        clew.count(Flagged(3))
 
 
 def test_a_yield_far_down_or_in_a_helper(coins):

@@ -13,6 +13,7 @@ from clew.problem import FLAGS, Problem, overrides
 from clew.search.bytecode import code_of, constant_results, is_generated, place
 from clew.search.goals import CHECK, SHORTEST, Goal
 from clew.search.slips.spelling import is_read, meant_by
+from clew.search.usercode import is_users_file
 
 # A helper may have the name of a method that the goal never calls, or one like it.
 _ALWAYS_CALLED = ("root", "children", "promising", "answer", "label")
@@ -102,7 +103,9 @@ def _place_of(problem: Problem[Any, Any], name: str = "") -> str:
     if code := code_of(getattr(problem, name, None)):
         return place(code)
     kind = next((kind for kind in type(problem).__mro__ if name in vars(kind)), type(problem))
-    method = next((code for code in map(code_of, vars(kind).values()) if code and not is_generated(code)), None)
+    codes = (code for code in map(code_of, vars(kind).values()) if code and not is_generated(code))
+    own = (code for code in codes if kind.__name__ in code.co_qualname or is_users_file(code.co_filename))
+    method = next(own, None)
     with suppress(OSError, TypeError, SyntaxError, ValueError):
         file = method.co_filename if method else inspect.getfile(kind)
         nodes = ast.walk(ast.parse("".join(linecache.getlines(file))))
@@ -111,4 +114,4 @@ def _place_of(problem: Problem[Any, Any], name: str = "") -> str:
         body = max(above, key=lambda node: node.lineno)
         uses = (node for node in ast.walk(body) if name == getattr(node, "id", getattr(node, "attr", None)))
         return f"{file}, line {getattr(next(uses, body), 'lineno', 0)}: "
-    return place(method)
+    return place(method or code_of(problem.children))
