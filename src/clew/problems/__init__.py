@@ -6,6 +6,7 @@ from clew.problems.knapsack.model import Knapsack
 from clew.problems.knight.model import KnightsTour
 from clew.problems.maze.model import Maze
 from clew.problems.queens.model import Queens
+from clew.problems.reconciliation.model import Reconciliation
 from clew.problems.route.model import Route
 from clew.problems.rush_hour.model import RushHour
 from clew.problems.sliding.model import SlidingBlocks
@@ -19,6 +20,7 @@ __all__ = [
     "KnightsTour",
     "Maze",
     "Queens",
+    "Reconciliation",
     "Route",
     "RushHour",
     "SlidingBlocks",

@@ -1,0 +1,1 @@
+"""Reconciliation: which invoices each payment of a month was for."""
