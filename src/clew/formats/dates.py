@@ -57,7 +57,7 @@ def as_dates(values: Sequence[Any], where: Callable[[int], str]) -> Dates:
     texts = [value.isoformat() if isinstance(value, date) else (value or "").strip() for value in values]
     first, *others = readings(texts, where).values()
     for other in others:
-        if (index := next((at for at, day in enumerate(first) if day != other[at]), None)) is not None:
+        for index in (at for at, day in enumerate(first) if day != other[at]):
             choice = f"could be {first[index]} or {other[index]}"
             raise InputError(f"{where(index)}: {quoted(texts[index])} {choice}: pass it as a date")
     return first

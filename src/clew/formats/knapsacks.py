@@ -7,7 +7,7 @@ Pisinger  blocks: a name, `n N`, `c CAPACITY`, `z OPTIMUM`, `time T`, then `id,p
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
@@ -52,6 +52,12 @@ class Instance(NamedTuple):
         if self.ids is None:
             return values, weights
         return dict(zip(self.ids, values, strict=True)), dict(zip(self.ids, weights, strict=True))
+
+    def stock(self) -> dict[str, Any]:
+        """Return the quantities and the required items, named as `by_id` names them."""
+        names = self.ids or range(len(self.values.amounts))
+        counts = dict(zip(names, self.quantities, strict=True)) if self.quantities and self.ids else self.quantities
+        return {"quantities": counts, "required": list(compress(names, self.required or ()))}
 
 
 def read_knapsacks(

@@ -25,7 +25,8 @@ def format_flag(formats: Iterable[str]) -> Any:
 
 Encoding = Annotated[str | None, file_flag("--encoding", "Such as utf-8 or cp1252. Default: as it looks.", "NAME")]
 Output = Annotated[
-    str | None, typer.Option("--output", help="Also write the items as CSV.", metavar="FILE", rich_help_panel="Output")
+    str | None,
+    typer.Option("--output", help="Also write a CSV or xlsx file.", metavar="FILE", rich_help_panel="Output"),
 ]
 
 _ONE, _MANY, _SWITCH = str | None, list[str] | None, bool | None

@@ -84,3 +84,15 @@ def test_a_map_is_painted(tmp_path):
     picture = painted(regions, {"a": 0, "b": 1}, 80)
     assert picture.plain == "a   b \n      \n" and len({span.style for span in picture.spans}) == 2
     assert painted(regions, {"a": 0, "b": 1}, 2) is None
+
+
+def test_output_writes_the_timetable(color, tmp_path):
+    exams, path = "student,exam\nAda,Art\nAda,=Maths\nBo,=Maths\nBo,Music\n", tmp_path / "slots.csv"
+    assert color(exams, "--output", path).status == 0
+    header, *rows = (line.split(",") for line in path.read_text().splitlines())
+    slots = {exam: int(slot) for slot, exam in rows}
+    assert header == ["slot", "exam"] and slots["Art"] == slots["Music"] == 3 - slots["'=Maths"]
+    assert color(TEXTBOOK, "--colors", 3, "--output", path).status == 0
+    assert path.read_text().startswith("colour,vertex\n0,")
+    assert "does not go with --count" in color(TEXTBOOK, "--colors", 3, "--count", "--output", path).err
+    assert "overwrite" in color(TEXTBOOK, "--output", tmp_path / "graph").err

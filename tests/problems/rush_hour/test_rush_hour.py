@@ -43,10 +43,11 @@ def test_random_boards_against_a_search_by_cells():
         others = sorted(set(product(range(height), range(width))) - red)
         walls = random.sample(others, random.choice([0, 0, 1]))
         room = set(others) - set(walls)
-        cars = {"A": red, **scatter(random, room, CARS, "BCDEFG", 3)}
-        out = "A", frozenset((height // 2, col) for col in (width - 2, width - 1))
+        car, names = ("A", "BCDEFG") if seed % 2 else ("R", "AXCDEF")
+        cars = {car: red, **scatter(random, room, CARS, names, 3)}
+        out = car, frozenset((height // 2, col) for col in (width - 2, width - 1))
         sizes, depth = search_by_cells(room | red, cars, cars, {out}.issubset, ends_in("slides", along))
-        problem = RushHour(drawn(height, width, cars, walls))
+        problem = RushHour(drawn(height, width, cars, walls), car=car)
         for engine in ("python", "specialist"):
             result = clew.shortest(problem, engine=engine)
             assert (result.value, clew.layers(problem, engine=engine).layers) == (depth, sizes), problem
@@ -87,9 +88,14 @@ def test_bad_boards(board, message):
         RushHour(board)
 
 
-def test_a_car_called_x_may_be_meant_as_the_red_one():
-    with pytest.warns(clew.ClewWarning, match="swap their letters"):
+def test_the_red_car_is_a_or_x_unless_both_could_be(cli):
+    assert clew.shortest(RushHour("..A/XXA/.../...")).solution == (("A", "DD"), ("X", "R"))
+    with pytest.raises(clew.InputError, match="either A or X"):
         RushHour("AA./XX./...")
+    assert "1. X right" in cli("rush-hour", "AA./XX./...", "--car", "X").out
+    assert "no car Q" in cli("rush-hour", "AA./XX./...", "--car", "Q").err
+    chosen = RushHour("AA./XX./...", car="X")
+    assert not verify(chosen, [("A", "R")]) and chosen._identity() != RushHour("AA./XX./...", car="A")._identity()
 
 
 def test_the_verifier_refuses_a_car_that_moves_sideways():

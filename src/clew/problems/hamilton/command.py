@@ -22,6 +22,7 @@ def command(
     file: Annotated[str, typer.Argument(help="A graph, or - for standard input.")],
     path: Annotated[bool, typer.Option("--path", help="Do not return to the first vertex.")] = False,
     start: Annotated[str | None, typer.Option(metavar="VERTEX", help="Begin at this vertex.")] = None,
+    end: Annotated[str | None, typer.Option(metavar="VERTEX", help="Find a path that finishes here.")] = None,
     directed: Annotated[
         bool | None,
         typer.Option("--directed/--undirected", help="Whether edges are one-way. Default: as the file says, or no."),
@@ -33,8 +34,8 @@ def command(
 
     def solve(instance: tuple[int | None, Graph]) -> int:
         number, graph = instance
-        problem = Hamilton(graph, closed=not path, start=_label(graph, start))
-        return perform(problem, options, _display(not path, number))
+        problem = Hamilton(graph, closed=not path and end is None, start=_label(graph, start), end=_label(graph, end))
+        return perform(problem, options, _display(problem.closed, number))
 
     return solve_each(numbered_graphs(graphs, options), options, solve)
 

@@ -17,7 +17,8 @@ class Hamilton(Settled, Builtin[Path, int]):
     """Visit every vertex of a graph once, and if `closed`, return to the first. A solution is the vertices in order.
 
     Each cycle or path counts once, wherever it is entered and whichever way it is walked. A cycle is written
-    from `start`; a path must begin there. Repeated edges count as one, and a loop is a cycle only on a lone vertex.
+    from `start`; a path must begin there, and finish at `end`. Repeated edges count as one, and a loop is a cycle only
+    on a lone vertex.
 
     >>> import clew
     >>> edges = [("a", "b"), ("b", "c"), ("c", "a"), ("c", "d")]
@@ -29,10 +30,16 @@ class Hamilton(Settled, Builtin[Path, int]):
 
     _goals = TREE_GOALS
     _solver = "clew.problems.hamilton.solver.specialist"
-    _settled = ("graph", "closed", "start", "directed", "n")
+    _settled = ("graph", "closed", "start", "end", "directed", "n")
 
     def __init__(
-        self, graph: Any, *, closed: bool = True, start: Hashable | None = None, directed: bool | None = None
+        self,
+        graph: Any,
+        *,
+        closed: bool = True,
+        start: Hashable | None = None,
+        end: Hashable | None = None,
+        directed: bool | None = None,
     ) -> None:
         if closed not in (True, False):
             raise InputError(f"closed must be True or False, not {closed!r}")
@@ -42,6 +49,11 @@ class Hamilton(Settled, Builtin[Path, int]):
         self._neighbours = [[0]] if self.n == 1 and self.graph.loops else self.graph.neighbours
         # The vertex that solutions begin with, or -1 if any may.
         self._origin = self.graph.vertex(start, "start") if start is not None else 0 if closed and self.n else -1
+        self.end, self._end = end, -1 if end is None else self.graph.vertex(end, "end")
+        if end is not None and closed:
+            raise InputError("a cycle has no end: give closed=False with `end`")
+        if end is not None and self._end == self._origin and self.n > 1:
+            raise InputError(f"a path cannot both start and end at {end!r}: that is a cycle, which needs no end")
 
     @classmethod
     def from_file(
@@ -50,6 +62,7 @@ class Hamilton(Settled, Builtin[Path, int]):
         *,
         closed: bool = True,
         start: Hashable | None = None,
+        end: Hashable | None = None,
         directed: bool | None = None,
         format: str | None = None,
         **keywords: Any,
@@ -57,7 +70,8 @@ class Hamilton(Settled, Builtin[Path, int]):
         """Read TSPLIB, DIMACS, graph6, GraphML, GML, an edge list or an adjacency matrix."""
         from clew.formats.graph_files import read_graph
 
-        return cls(read_graph(path, directed=directed, format=format, **keywords), closed=closed, start=start)
+        graph = read_graph(path, directed=directed, format=format, **keywords)
+        return cls(graph, closed=closed, start=start, end=end)
 
     def root(self) -> Path:
         return () if self._origin < 0 else (self._origin,)
@@ -71,10 +85,12 @@ class Hamilton(Settled, Builtin[Path, int]):
                 yield vertex, path + (vertex,)
 
     def promising(self, path: Path) -> bool:
-        return len(path) == 0 or path[-1] not in path[:-1]
+        return len(path) == 0 or (path[-1] not in path[:-1] and (path[-1] != self._end or len(path) == self.n))
 
     def is_solution(self, path: Path) -> bool:
         if len(path) == 0 or len(path) < self.n or (self.closed and path[0] not in self._neighbours[path[-1]]):
+            return False
+        if self._end >= 0 and path[-1] != self._end:
             return False
         return self._runs_forwards(path) and all(self._uses(path, u, v) for u, v in self._fixed)
 
@@ -85,12 +101,12 @@ class Hamilton(Settled, Builtin[Path, int]):
         return str(self.graph.labels[path[-1]]) if path else None
 
     def __repr__(self) -> str:
-        start = "" if self.start is None else f", start={self.start!r}"
-        return f"Hamilton({self.graph!r}{'' if self.closed else ', closed=False'}{start})"
+        ends = "".join(f", {name}={at!r}" for name, at in (("start", self.start), ("end", self.end)) if at is not None)
+        return f"Hamilton({self.graph!r}{'' if self.closed else ', closed=False'}{ends})"
 
     def _runs_forwards(self, path: Path) -> bool:
         """Where a solution could be walked either way, say whether this is the way that counts."""
-        if self.directed or self.n == 1:
+        if self.directed or self.n == 1 or self._end >= 0:
             return True
         return path[1] < path[-1] if self.closed else self._origin >= 0 or path[0] < path[-1]
 
@@ -101,4 +117,5 @@ class Hamilton(Settled, Builtin[Path, int]):
         return follows or (precedes and not self.directed)
 
     def _identity(self) -> object:
-        return self._neighbours, self._fixed, self.directed, self.closed, self._origin, repr(self.graph.labels)
+        given = self._neighbours, self._fixed, self.directed, self.closed, self._origin, repr(self.graph.labels)
+        return given if self._end < 0 else (*given, self._end)

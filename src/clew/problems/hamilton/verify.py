@@ -12,6 +12,8 @@ def verify(problem: Hamilton, solution: Sequence[Hashable], value: None = None) 
     order = [graph.index.get(label, -1) for label in solution]
     if not order or sorted(order) != list(range(graph.size)) or problem.start not in (None, solution[0]):
         return False
+    if problem.end not in (None, solution[-1]):
+        return False
     if problem.closed and graph.size == 1:
         return bool(graph.loops)
     if problem.closed and graph.size == 2 and not graph.directed:

@@ -1,5 +1,6 @@
 """`clew knapsack`"""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -32,11 +33,16 @@ def command(
     output: file_flags.Output = None,
     value_column: Annotated[str | None, file_flag("--value-column", "What to maximise.", "COLUMN")] = None,
     weight_column: Annotated[str | None, file_flag("--weight-column", "What is limited.", "COLUMN")] = None,
+    quantity_column: Annotated[str | None, file_flag("--quantity-column", "How many there are.", "COLUMN")] = None,
+    require_where: Annotated[
+        list[str] | None, file_flag("--require-where", "The rows with this value must be taken.", "COLUMN=VALUE")
+    ] = None,
     instance: Annotated[str | None, file_flag("--instance", "One of many, by name or number.", "NAME")] = None,
 ) -> int:
     """Choose the most valuable items that fit a capacity or a budget."""
     refuse_unknown_flags(items)
-    instances = _read(items, **layout, value_column=value_column, weight_column=weight_column, instance=instance)
+    columns = {"value_column": value_column, "weight_column": weight_column, "quantity_column": quantity_column}
+    instances = _read(items, **layout, **columns, require_where=require_where or (), instance=instance)
     if output and options.goal is not BEST:
         raise InputError("--output goes with --best")
     if len(instances) == 1:
@@ -61,33 +67,36 @@ def _read(items: list[str], **layout: Any) -> list[Instance]:
 
 
 def _solve(instance: Instance, capacity: str | None, options: Options, output: str | None) -> int:
-    problem = Knapsack(*instance.by_id(), instance.limit(capacity, "--capacity"))
+    problem = Knapsack(*instance.by_id(), instance.limit(capacity, "--capacity"), **instance.stock())
     indexes: dict[Any, int] = {name: index for index, name in enumerate(instance.ids or range(len(problem.values)))}
-    header = ["row" if instance.rows else "item", *["id"] * bool(instance.ids), "value", "weight"]
+    counted = problem.quantities is not None
+    header = ["row" if instance.rows else "item", *["id"] * bool(instance.ids), *["taken"] * counted, "value", "weight"]
 
     def rows(chosen: Any) -> list[list[sheets.Cell]]:
-        return [_row(instance, indexes[name]) for name in chosen]
+        return [_row(instance, indexes[name], count if counted else None) for name, count in Counter(chosen).items()]
 
     def line(chosen: Any) -> str:
-        return "{" + ", ".join(str(row[-3]) for row in rows(chosen)) + "}"
+        names = (f"{row[-3]} x {row[-4]}" if counted else str(row[-3]) for row in rows(chosen))
+        return "{" + ", ".join(names) + "}"
 
     def picture(result: Result) -> str:
         taken = [indexes[name] for name in result.solution]
         value, weight = (total([figures[index] for index in taken]) for figures in (problem.values, problem.weights))
         proven = options.goal is BEST and result.status is Status.COMPLETE
         verdict = "Best value" if proven else "Best value so far" if options.goal is BEST else "Value"
+        stock = len(indexes) if problem.quantities is None else sum(problem.quantities)
         summary = (
-            f"{verdict} {written(value)}{', proven' * proven}: {len(taken):,} of {len(indexes):,} items, "
+            f"{verdict} {written(value)}{', proven' * proven}: {len(taken):,} of {stock:,} items, "
             f"weighing {written(weight)} of {written(problem.capacity)}"
         )
         return f"{sheets.aligned([header, *rows(result.solution)])}\n{summary}" if taken else summary
 
-    display = Display(line=line, picture=picture)
+    display = Display(line=line, picture=picture, nothing="Nothing fits")
     if options.goal is not BEST:
         return perform(problem, options, display)
     draw(problem, options)
     mark = instance.weights.mark or instance.values.mark
-    with sheets.csv_output(output, header, instance.table, instance.ids or (), mark) as write:
+    with sheets.table_output(output, header, instance.table, instance.ids or (), mark) as write:
         result = _search(problem, instance, capacity, options)
         for row in rows(result.solution or ()):
             write(row)
@@ -110,7 +119,8 @@ def _search(problem: Knapsack, instance: Instance, capacity: str | None, options
     return result
 
 
-def _row(instance: Instance, index: int) -> list[sheets.Cell]:
+def _row(instance: Instance, index: int, count: int | None) -> list[sheets.Cell]:
+    """The value and the weight are those of one copy."""
     place = instance.rows[index].line if instance.rows else index + 1
     name = [instance.ids[index]] if instance.ids else []
-    return [place, *name, instance.values.amounts[index], instance.weights.amounts[index]]
+    return [place, *name, *([count] if count else []), instance.values.amounts[index], instance.weights.amounts[index]]

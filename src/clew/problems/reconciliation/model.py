@@ -7,8 +7,7 @@ import datetime
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from enum import StrEnum
-from functools import partial
-from typing import Any, NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack, cast
 
 from clew.errors import InputError, whole_number
 from clew.formats.amounts import Amount, Scale, exact, exact_all, written
@@ -19,8 +18,8 @@ from clew.result import Result
 from clew.run.runner import Run
 from clew.search.builtin import Builtin, is_unchanged
 from clew.search.goals import BEST, TREE_GOALS, Found, Goal
-from clew.search.protocol import Search, StepSearch
-from clew.search.request import Keywords, Request, make_request
+from clew.search.protocol import Search
+from clew.search.request import Keywords, make_request
 
 MATCHES = Goal("matches", "an unsettled payment may have other invoices than those given")
 
@@ -85,6 +84,7 @@ class Reconciliation(Settled, Builtin[Draft, int | None]):
     """
 
     _goals = (BEST, *TREE_GOALS)
+    _solver = "clew.problems.reconciliation.solver.specialist"
     _settled = ("invoices", "payments", "tolerance", "max_items")
 
     def __init__(self, invoices: Any, payments: Any, *, tolerance: Any = 0, max_items: int | None = None) -> None:
@@ -118,7 +118,7 @@ class Reconciliation(Settled, Builtin[Draft, int | None]):
             raise InputError("matches are settled by the specialist, in one run: they take only limits and `progress`")
         if not is_unchanged(self):
             raise InputError("`matches` has a solver of its own, which would ignore the methods of a subclass")
-        run = Run(self._search(), request, self)
+        run = Run(cast(Search, self._specialist(request)), request, self)
         run.tally.found = Found(tuple(Match(payment.id, Verdict.UNSETTLED, ()) for payment in self.payments), 0)
         return run.complete()
 
@@ -173,12 +173,6 @@ class Reconciliation(Settled, Builtin[Draft, int | None]):
     def _identity(self) -> object:
         rows = [[repr(tuple(entry)) for entry in entries] for entries in (self.invoices, self.payments)]
         return rows, repr(self.tolerance), self.max_items
-
-    def _specialist(self, request: Request) -> Search | None:
-        return self._search() if request.goal is BEST else None
-
-    def _search(self) -> Search:
-        return StepSearch(partial(self._part("solver.specialist").reconcile, self))
 
 
 def _entries(table: Any, name: str) -> tuple[Entry, ...]:

@@ -19,10 +19,11 @@ def command(
     board: Annotated[
         str, typer.Argument(help="36 characters (A the red car, o empty, x a wall), a file of boards, or -.")
     ],
+    car: Annotated[str | None, typer.Option(help="The car to get out. Default: A or X.", metavar="NAME")] = None,
     boards: BoardsFlag = False,
 ) -> int:
     """Get the red car out of a Rush Hour jam in the fewest moves."""
-    problems = RushHour._all_in(board) if names_a_file(board) else [RushHour(board)]
+    problems = RushHour._all_in(board, car) if names_a_file(board) else [RushHour(board, car=car)]
     if len(problems) == 1:
         return perform(problems[0], options, moves_display(problems[0], "move", boards))
     if boards:

@@ -64,7 +64,7 @@ def command(
         options = replace(options, goal=BEST)
     draw(problem, replace(options, goal=BEST) if nearest else options)
     options, mark = replace(options, trace=None), ledger.figures.mark
-    with sheets.csv_output(output, ["match", *matches.header], ledger.table, ledger.ids or (), mark) as matches.write:
+    with sheets.table_output(output, ["match", *matches.header], ledger.table, ledger.ids or (), mark) as matches.write:
         if nearest and options.goal not in (ESTIMATE, CHECK):
             return _answer_nearest(problem, options, matches, most_shown)
         return _answer(problem, options, matches, most_shown)

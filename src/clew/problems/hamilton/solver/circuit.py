@@ -63,16 +63,17 @@ class Circuit:
         return vertices[1:] if self.hub else vertices
 
 
-def as_circuit(graph: Graph, closed: bool, origin: int) -> Circuit:
-    """Restate a problem on two vertices or more. `origin` is the vertex that solutions begin with, or -1."""
+def as_circuit(graph: Graph, closed: bool, origin: int, end: int = -1) -> Circuit:
+    """Restate a problem on two vertices or more. Solutions begin with `origin` and finish at `end`, unless it is -1."""
     size, required = graph.size, list(graph.fixed)
     arcs = [(u, v) for u, row in enumerate(graph.neighbours) for v in row if graph.directed or u < v]
     anchor, heading = origin, -1
     if not closed:
         anchor, heading, size = size, origin, size + 1
-        ends = _possible_ends(graph, origin)
-        arcs += [(end, anchor) for end in ends] + [(anchor, end) for end in (ends if origin < 0 else [origin])]
-        required += [(anchor, origin)] if origin >= 0 else []
+        starts = [(anchor, first) for first in ([origin] if origin >= 0 else _possible_ends(graph, end))]
+        ends = [(last, anchor) for last in ([end] if end >= 0 else _possible_ends(graph, origin))]
+        arcs += ends + starts
+        required += starts * (origin >= 0) + ends * (end >= 0)
     if graph.directed:
         inner = [(2 * vertex, 2 * vertex + 1) for vertex in range(size)]
         arcs, required = ([(2 * u + 1, 2 * v) for u, v in some] + inner for some in (arcs, required))
@@ -81,7 +82,7 @@ def as_circuit(graph: Graph, closed: bool, origin: int) -> Circuit:
 
 
 def _possible_ends(graph: Graph, origin: int) -> list[int]:
-    """List where a path may end. In a bipartite graph it changes sides at each step, which rules out one side."""
+    """List where a path's other end may be. In a bipartite graph each step changes sides, which rules out one side."""
     side = sides_of(graph)
     ends = [vertex for vertex in range(graph.size) if vertex != origin]
     if side is not None and graph.size % 2:

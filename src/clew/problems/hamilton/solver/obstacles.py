@@ -21,6 +21,15 @@ def obstacle(graph: Graph, closed: bool, origin: int) -> str | None:
     return next((reason for test in tests for reason in test(graph, closed, start)), None)
 
 
+def obstacle_to_end(graph: Graph, origin: int, end: int) -> str | None:
+    """Return a further reason, where a path must finish at `end`."""
+    side, names = sides_of(graph), graph.labels
+    if side and origin >= 0 and (side[origin] == side[end]) != graph.size % 2:
+        where = f"vertices {names[origin]} and {names[end]} are on {'opposite sides' if graph.size % 2 else 'one side'}"
+        return f"the graph is bipartite with an {'odd' if graph.size % 2 else 'even'} number of vertices, and {where}"
+    return next((reason for test in (_separations, _unequal_sides) for reason in test(graph, False, end)), None)
+
+
 def sides_of(graph: Graph) -> list[bool] | None:
     """Return each vertex's side, if the graph is connected and bipartite. Directions do not matter."""
     rows = _both_ways(graph)

@@ -8,7 +8,7 @@ from clew.problems.hamilton.model import Hamilton
 from clew.problems.hamilton.solver.circuit import Circuit, as_circuit
 from clew.problems.hamilton.solver.counting import count_cycles
 from clew.problems.hamilton.solver.finding import all_cycles, find_cycle
-from clew.problems.hamilton.solver.obstacles import obstacle
+from clew.problems.hamilton.solver.obstacles import obstacle, obstacle_to_end
 from clew.problems.hamilton.verify import verify
 from clew.search.builtin import stepwise
 from clew.search.goals import COUNT, FIRST, SOLUTIONS, Found
@@ -51,26 +51,32 @@ def _find(problem: Hamilton, control: Control) -> Steps:
             for cycles in all_cycles(circuit, edges, control):
                 yield [_verified(problem, circuit.original(cycle)) for cycle in cycles]
             return
-        only = patiently(lambda: tuple(map(problem.graph.labels.__getitem__, circuit.original(circuit.cycle(edges)))))
+        only = patiently(lambda: _labelled(problem, circuit.original(circuit.cycle(edges))))
     if every:
         yield [only]
     else:
         control.tally.found = Found(only)
 
 
+def _labelled(problem: Hamilton, vertices: Sequence[int]) -> tuple[Hashable, ...]:
+    """Name the vertices. An undirected path with only an `end` may come the wrong way round."""
+    return tuple(map(problem.graph.labels.__getitem__, vertices[::-1] if vertices[0] == problem._end else vertices))
+
+
 def _verified(problem: Hamilton, vertices: Sequence[int]) -> tuple[Hashable, ...]:
-    solution = tuple(map(problem.graph.labels.__getitem__, vertices))
+    solution = _labelled(problem, vertices)
     if not verify(problem, solution):
         raise AssertionError(f"Clew's solver gave a wrong solution for {problem!r}; please report this")
     return solution
 
 
 def _obstacle(problem: Hamilton) -> str | None:
-    return obstacle(problem.graph, problem.closed, problem._origin)
+    reason = obstacle(problem.graph, problem.closed, problem._origin)
+    return reason if reason or problem._end < 0 else obstacle_to_end(problem.graph, problem._origin, problem._end)
 
 
 def _circuit(problem: Hamilton) -> Circuit:
-    return as_circuit(problem.graph, problem.closed, problem._origin)
+    return as_circuit(problem.graph, problem.closed, problem._origin, problem._end)
 
 
 def _is_small(problem: Hamilton) -> bool:

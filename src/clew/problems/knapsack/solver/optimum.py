@@ -4,10 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from clew.formats.amounts import Amount
 from clew.problems.knapsack.model import Knapsack
 from clew.problems.knapsack.solver.cardinality import cardinality_bound
 from clew.problems.knapsack.solver.expansion import Expansion, fits_words, is_kernel_loaded
 from clew.problems.knapsack.solver.items import Items, bundled, useful_items, without_dominated, without_settled
+from clew.problems.knapsack.stock import bundle
 from clew.problems.preparation import in_order, prepare
 from clew.search.goals import Found
 from clew.search.protocol import UNLIMITED, Control, Snapshot, Steps, T, Working
@@ -30,7 +32,10 @@ def find_best(problem: Knapsack, control: Control) -> Steps:
 
 
 class _Optimiser:
-    """Invariant: `_chosen` is a packing worth `_best`, and none is worth more than `_bound`. Both are whole."""
+    """Invariant: `_chosen` is a packing of pieces worth `_best`, and none is worth more than `_bound`.
+
+    Both are whole, and leave out the items that are required.
+    """
 
     def __init__(self, problem: Knapsack, control: Control) -> None:
         self._problem, self._control = problem, control
@@ -39,7 +44,8 @@ class _Optimiser:
 
     def steps(self) -> Steps:
         problem = self._problem
-        items = self._prepare(useful_items, problem._whole_values, problem._whole_weights, problem._capacity)
+        self._pieces = self._prepare(bundle, problem._whole_values, problem._whole_weights, problem._copies)
+        items = self._prepare(useful_items, self._pieces.values, self._pieces.weights, problem._room)
         self._begin(items)
         yield from self._pass(
             items, FIRST_PASS_NODES, compiled=self._control.request.engine != "auto" or is_kernel_loaded()
@@ -54,12 +60,12 @@ class _Optimiser:
         yield from self._pass(items)
 
     def _begin(self, items: Items) -> None:
-        problem, control = self._problem, self._control
+        control = self._control
         self._keep(items.packing(range(items.split)), items.worth(items.profit_sums[items.split]))
         self._bound = items.worth(items.fractional_bound())
         if control.saved:
             chosen, bound = control.saved.state
-            self._keep(list(chosen), sum(problem._whole_values[item] for item in chosen))
+            self._keep(list(chosen), sum(self._pieces.values[piece] for piece in chosen))
             self._bound = bound
         self._limit(self._bound)
         control.snapshot = lambda: Snapshot((self._chosen, self._bound))
@@ -107,9 +113,14 @@ class _Optimiser:
 
     def _keep(self, chosen: list[int], worth: int) -> None:
         self._chosen, self._best = self._prepare(in_order, chosen), worth
-        self._control.tally.found = Found(self._problem._solution(self._chosen), worth * self._problem._value_unit)
+        _, _, items, copies = self._pieces
+        taken = self._prepare(lambda: [items[piece] for piece in self._chosen for _ in range(copies[piece])])
+        self._control.tally.found = Found(self._problem._solution(taken), self._value(worth))
 
     def _limit(self, bound: int) -> None:
         """Take in a bound on the packings that beat the best."""
         self._bound = max(self._best, min(self._bound, bound))
-        self._control.tally.bound = self._bound * self._problem._value_unit
+        self._control.tally.bound = self._value(self._bound)
+
+    def _value(self, worth: int) -> Amount:
+        return (worth + self._problem._required_profit) * self._problem._value_unit

@@ -3,9 +3,8 @@
 from bisect import bisect_right
 from collections import Counter
 from functools import partial
-from itertools import accumulate, chain
-from math import gcd
-from operator import mul
+from itertools import chain, repeat
+from math import ceil, gcd, log2, prod
 from sys import getsizeof
 
 from clew.problems.knapsack.model import Knapsack
@@ -18,56 +17,73 @@ MOST_HALVED = 40
 BYTES_PER_SUM = 200
 SUMS_PER_STEP = 20_000
 
+# Each item's weight, and its number of copies. The lightest come first.
+Stock = list[tuple[int, int]]
+
 
 def counting(problem: Knapsack, request: Request) -> StepSearch | None:
     """Return the cheaper method, or `None` if there are too many items for one and too much capacity for the other."""
-    # Equal weights are tallied, so that a million items are judged at once.
-    given = Counter(filter(problem._capacity.__ge__, problem._whole_weights))
-    unit, count = gcd(*given) or 1, given.total()
-    capacity = problem._capacity // unit
-    if sum(map(mul, given, given.values())) <= problem._capacity:
-        return StepSearch(partial(_by_doubling, count))
-    if count > MOST_HALVED and capacity >= LARGEST_TABLE_BYTES:
+    # Equal items are tallied, so that a million are judged at once.
+    tallied = Counter(zip(problem._whole_weights, problem._copies or repeat(1), strict=False))
+    given = {(weight, copies): n for (weight, copies), n in tallied.items() if weight <= problem._room and copies}
+    if sum(weight * copies * n for (weight, copies), n in given.items()) <= problem._room:
+        return StepSearch(partial(_by_product, given))
+    unit, bits = gcd(*(weight for weight, _ in given)), sum(n * log2(copies + 1) for (_, copies), n in given.items())
+    capacity = problem._room // unit
+    if bits > MOST_HALVED and capacity >= LARGEST_TABLE_BYTES:
         return None
-    weights = [*chain.from_iterable([weight // unit] * given[weight] for weight in sorted(given))]
-    table_bytes = (capacity + 1) * _cell_bytes(weights, capacity)
-    if count <= MOST_HALVED and BYTES_PER_SUM * 2 ** (count // 2 + 1) < table_bytes * count:
-        return StepSearch(partial(_by_halves, weights, capacity))
-    return StepSearch(partial(_by_table, weights, capacity)) if table_bytes <= LARGEST_TABLE_BYTES else None
+    stock = [*chain.from_iterable([(weight // unit, copies)] * n for (weight, copies), n in sorted(given.items()))]
+    size = _cell_bytes(stock, capacity, ceil(bits))
+    if bits <= MOST_HALVED and BYTES_PER_SUM * 2 ** (bits // 2 + 1) < (capacity + 1) * size * ceil(bits):
+        return StepSearch(partial(_by_halves, stock, capacity))
+    is_small = (capacity + 1) * size <= LARGEST_TABLE_BYTES
+    return StepSearch(partial(_by_table, stock, capacity, size)) if is_small else None
 
 
-def _by_doubling(count: int, control: Control) -> Steps:
-    control.tally.count = 2**count
+def _by_product(given: dict[tuple[int, int], int], control: Control) -> Steps:
+    control.tally.count = prod((copies + 1) ** n for (_, copies), n in given.items())
     yield from ()
 
 
-def _cell_bytes(weights: list[int], capacity: int) -> int:
-    """Return bytes enough for any count. No packing has more items than the lightest that fit."""
-    most = bisect_right([*accumulate(weights)], capacity)
-    return min(len(weights), most * len(weights).bit_length()) // 8 + 1
+def _cell_bytes(stock: Stock, capacity: int, bits: int) -> int:
+    """Return bytes enough for any count, which `bits` hold. No packing has more items than the lightest that fit."""
+    most = 0
+    for weight, copies in stock:
+        if weight > capacity:
+            break
+        fitting = min(copies, capacity // weight) if weight else copies
+        most, capacity = most + fitting, capacity - fitting * weight
+    return min(bits, most * len(stock).bit_length()) // 8 + 1
 
 
-def _by_table(weights: list[int], capacity: int, control: Control) -> Steps:
+def _by_table(stock: Stock, capacity: int, size: int, control: Control) -> Steps:
     """Cell r counts the packings that leave room r or more. The table is one integer, so one sum adds an item."""
-    size = _cell_bytes(weights, capacity)
     control.require(4 * size * (capacity + 1))
     table = int.from_bytes((1).to_bytes(size, "little") * (capacity + 1), "little")
-    for done, weight in enumerate(weights):
-        if done:
-            yield ()
-        table += table >> 8 * size * weight
+    for done, (weight, copies) in enumerate(stock):
+        # The table counts packings of fewer than `choices` copies, a number that is doubled up digit by digit.
+        without, choices, shift = table, 1, 8 * size * weight
+        for digit in f"{copies + 1:b}"[1:]:
+            if done or choices > 1:
+                yield ()
+            table += table >> shift * choices
+            choices *= 2
+            if digit == "1":
+                table += without >> shift * choices
+                choices += 1
         control.tally.count = table & (1 << 8 * size) - 1
         control.tally.nodes += 1
-        control.fraction = partial(float, (done + 1) / len(weights))
+        control.fraction = partial(float, (done + 1) / len(stock))
 
 
-def _by_halves(weights: list[int], capacity: int, control: Control) -> Steps:
+def _by_halves(stock: Stock, capacity: int, control: Control) -> Steps:
     """List the weights of the packings of each half of the items, and match one list against the other."""
     halves: list[list[int]] = [[0], [0]]
-    for index, weight in enumerate(weights):
-        sums = halves[index % 2]
-        control.require((sum(map(len, halves)) + len(sums)) * (16 + getsizeof(capacity)))
-        sums += [each + weight for each in sums[: bisect_right(sums, capacity - weight)]]
+    for weight, copies in sorted(stock, key=lambda item: -item[1]):
+        sums = min(halves, key=len)
+        control.require((sum(map(len, halves)) + copies * len(sums)) * (16 + getsizeof(capacity)))
+        loads = (weight * count for count in range(1, copies + 1))
+        sums += [each + load for load in loads for each in sums[: bisect_right(sums, capacity - load)]]
         sums.sort()
         yield ()
     first, second = halves

@@ -4,11 +4,12 @@ from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 
 from clew.problems.masks import members
-from clew.problems.reconciliation.model import Match, Reconciliation, Verdict
+from clew.problems.reconciliation.model import MATCHES, Match, Reconciliation, Verdict
 from clew.problems.reconciliation.solver.books import Books
 from clew.problems.reconciliation.solver.payments import Payment
 from clew.problems.reconciliation.solver.sums import Account
 from clew.problems.reconciliation.solver.verdicts import Group, in_turns
+from clew.search.builtin import stepwise
 from clew.search.goals import BEST, Found
 from clew.search.protocol import Control, Steps
 
@@ -93,3 +94,6 @@ def _rivals(payments: list[Payment]) -> list[list[Payment]]:
         places = [each for _, theirs in joined for each in theirs]
         groups.append((kinds.union(*(theirs for theirs, _ in joined)), [*places, place]))
     return [[payments[place] for place in sorted(places)] for _, places in groups]
+
+
+SPECIALISTS = dict.fromkeys((BEST, MATCHES), stepwise(reconcile))
