@@ -1,7 +1,7 @@
 """A ledger: the amounts in a spreadsheet, or in a plain list of numbers."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations
 from typing import Any, NamedTuple
@@ -55,22 +55,29 @@ def read_ledger(
     column: Choice | None = None,
     minus_column: Choice | None = None,
     minus_where: Conditions = (),
-    claim: Callable[[Table], Iterable[int]] = lambda table: (),
     **layout: Any,
 ) -> Ledger:
-    """Read the amounts in `column`, less those in `minus_column`. They are negative in the rows of `minus_where`.
+    """Read the amounts in `column`, less those in `minus_column`. They are negative in the rows of `minus_where`."""
+    return ledger_in(ledger_table(source, Layout(**layout), column, minus_column), column, minus_column, minus_where)
 
-    `claim` is given the table, and returns the columns that the caller will use, which are then not asked about.
-    """
-    file = load(read_bytes(source), name_of(source), Layout(**layout), of_numbers=True)
-    choices = column, minus_column
+
+def ledger_table(source: Source, layout: Layout, *choices: Choice | None) -> Table:
+    """Read a ledger's rows and header. `choices` are the columns that the user named, that of the amounts first."""
+    file = load(read_bytes(source), name_of(source), layout, of_numbers=True)
     table = _text_table(file, choices) if isinstance(file, Text) else with_header(file, MONEY_NAMES, *choices)
     if not table.rows:
         raise InputError(f"{table.name}: there are no amounts in it")
+    return table
+
+
+def ledger_in(
+    table: Table, column: Choice | None, minus_column: Choice | None, minus_where: Conditions, claim: Iterable[int] = ()
+) -> Ledger:
+    """As `read_ledger`. The caller will use the columns of `claim`, so they are not asked about."""
     if column is None and _is_one_row_of_numbers(table):
         return Ledger(read_column(table.rows[0].cells, lambda _: table.where(table.rows[0]), table.layout.decimal))
     table.refuse_shifted_rows()
-    claimed = {*claim(table), *table.tested(minus_where)}
+    claimed = {*claim, *table.tested(minus_where)}
     minus = [] if minus_column is None else [table.column(minus_column)]
     columns = [_amount_column(table, {*claimed, *minus}) if column is None else table.column(column), *minus]
     items, read = read_items(table, columns, blank_is_zero=bool(minus))
