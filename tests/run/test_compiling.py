@@ -1,5 +1,6 @@
 """The compiling process, and what a search does while it is at work."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -128,3 +129,23 @@ def test_a_first_count_does_not_wait_for_numba_to_compile(compiler, tmp_path):
     code = "import clew, clew.problems as p; r = clew.count(p.Hamilton([(a, b) for a in range(9) for b in range(a)]))"
     code += "; print(r.count, r.engine != 'specialist')"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["20160", "True"]
+
+
+@pytest.mark.parametrize(
+    ("waits", "remark"), [(False, "compiling in the background"), (True, "waiting for the compiler")]
+)
+def test_the_bar_says_what_is_happening(compiler, monkeypatch, capsys, waits, remark):
+    monkeypatch.setattr("clew.run.runner.BAR_DELAY_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(compiler, "submit", lambda job: Future())
+
+    def steps(control):
+        done = waiter.get().compile(print)
+        if waits:
+            waiter.get().wait_for_compiler(done)
+        yield from itertools.repeat(())
+
+    with pytest.warns(clew.ClewWarning):
+        Run(StepSearch(steps), make_request(COUNT, {"time_limit": 0.6})).complete()
+    assert remark in capsys.readouterr().err

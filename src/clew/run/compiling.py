@@ -6,6 +6,7 @@ kernels are compiled where they are needed.
 """
 
 import atexit
+import gc
 import os
 import pickle
 import subprocess
@@ -115,6 +116,7 @@ if hasattr(os, "register_at_fork"):
 def serve() -> None:
     """Be the process: do each job that comes in, and answer with a byte."""
     compiler.is_available = False
+    gc.set_threshold(100_000)  # Numba makes many objects that last, and spends an eighth of its time collecting.
     # The pipes move off the standard streams, where a library may print. On Windows, loading one waits for stdin.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     for stream in (0, 1):
