@@ -43,14 +43,16 @@ class Expansion:
     float_heuristic: bool
 
 
-def translate_expansion(problem: Problem[Any, Any], *, canonical: bool, goals: bool, weighted: bool) -> Expansion:
+def translate_expansion(
+    problem: Problem[Any, Any], root: Any, *, canonical: bool, goals: bool, weighted: bool
+) -> Expansion:
     passes: list[Pass] = []
 
     def write(each_pass: Pass) -> None:
         passes[:] = [each_pass]
         _Writer(each_pass, canonical, goals, weighted).write()
 
-    program = translate(problem, [POINTER, INTEGER, POINTER, INTEGER], write)
+    program = translate(problem, [POINTER, INTEGER, POINTER, INTEGER], write, (root, root))
     floats = passes[0].flow.inference.facts(__name__)
     return Expansion(program, _shape(passes[0].state_type), "cost" in floats, "heuristic" in floats)
 

@@ -98,10 +98,12 @@ class Pass:
         return attributes.attribute(flow, None, static(self.problem), name)
 
 
-def translate(problem: Problem[Any, Any], parameters: Sequence[str], write: Callable[[Pass], None]) -> Program:
+def translate(
+    problem: Problem[Any, Any], parameters: Sequence[str], write: Callable[[Pass], None], roots: Sequence[Any] = ()
+) -> Program:
     """Have `write` write the entry point again and again, until a pass learns nothing new."""
     # The first root only shows which parts of the second are fresh.
-    earlier_root, root = problem.root(), problem.root()
+    earlier_root, root = roots or (problem.root(), problem.root())
     inference = Inference()
     catalogue, place = Catalogue(inference), place_of(problem, "root")
     try:

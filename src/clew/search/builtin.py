@@ -88,6 +88,11 @@ def stepwise(steps: Callable[[Any, Control], Steps], when: Callable[[Any, Reques
     return specialist
 
 
+def is_trusted(problem: Problem[Any, Any]) -> bool:
+    """Say whether all the methods are Clew's own, which have no history."""
+    return is_unchanged(problem) if isinstance(problem, Builtin) else type(problem).__module__.startswith("clew.")
+
+
 def is_unchanged(problem: Builtin[Any, Any]) -> bool:
     """Say whether a built-in is as Clew wrote it, and not a subclass that overrides one of its members."""
     if not METHODS.isdisjoint(vars(problem)):

@@ -8,7 +8,8 @@ import pytest
 from support.programs import module_of
 
 from clew.compiler.refusal import Refusal
-from clew.search.graph.expander import compile_expander
+from clew.search.graph.expander import Expander
+from clew.search.graph.space import Space
 
 SOURCE = """
     class P(clew.Problem):
@@ -46,7 +47,7 @@ def problem():
 
 
 def test_children_come_out_as_records(problem):
-    expander, expected = compile_expander(problem, canonical=True, goals=True, weighted=True), []
+    expander, expected = Expander(Space(problem, seeks=True, unique=True)), []
     parents = [problem.root(), (True, ((2, -4), (1, 1)))]
     for position, parent in enumerate(parents):
         for index, (_, child) in enumerate(problem.children(parent)):
@@ -67,7 +68,7 @@ def test_children_come_out_as_records(problem):
 
 
 def test_a_full_arena_grows_and_an_overflow_is_explained(problem):
-    expander = compile_expander(problem, canonical=False, goals=False, weighted=False)
+    expander = Expander(Space(problem, seeks=False, unique=False))
     workspace, parents = expander.workspace(), [(False, ((150_000, 1),))]
     assert expander.recover(workspace, expand(expander, workspace, parents))
     assert 150_000 in expand(expander, workspace, parents)
@@ -78,4 +79,4 @@ def test_a_full_arena_grows_and_an_overflow_is_explained(problem):
 def test_a_state_that_cannot_be_packed_is_refused():
     problem = module_of(SOURCE.replace("return False,", "return 'text',")).P()
     with pytest.raises(Refusal, match="a string"):
-        compile_expander(problem, canonical=False, goals=False, weighted=False)
+        Expander(Space(problem, seeks=False, unique=False))

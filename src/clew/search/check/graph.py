@@ -63,7 +63,7 @@ class _Audit:
     def run(self) -> Iterator[int]:
         """Work, and now and then yield how many more states have been checked."""
         root = _Node(self.problem.root(), 0)
-        start = self._attempt("children", root, self.space.start) or {}
+        start = self._attempt("children", root, lambda: self.space.start) or {}
         self.nodes = {key: _Node(state, 0) for key, state in start.items()}
         yield from self._explore(lambda node: node.depth)
         if overrides(self.problem, "heuristic"):

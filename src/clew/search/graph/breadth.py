@@ -18,7 +18,7 @@ from clew.search.graph import claims
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import in_order
 from clew.search.graph.saving import GROUPS, Saved, plain_snapshot
-from clew.search.graph.space import Space
+from clew.search.graph.space import Path, Space
 from clew.search.graph.values import bytes_of, is_immutable
 from clew.search.protocol import STEP_SECONDS, Steps, Stop, Working
 
@@ -50,12 +50,12 @@ class _Search:
         space, progress = self.space, self.progress
         if saved:
             yield from self._resume(saved)
-        elif not space.start():
+        elif not space.start:
             return progress.exhaust(0)
         elif space.seeks and space.problem.is_solution(space.root):
-            return progress.solve(space.found(space.root, ()), 1)
+            return progress.solve(Path(space.root, (), 0), 1)
         else:
-            self._accept(space.start())
+            self._accept(space.start)
         self.plain = is_immutable(next(iter(self.last.values())))
         while progress.goes_deeper(self.sizes):
             try:
@@ -63,7 +63,7 @@ class _Search:
             except Stop:
                 yield from self._prove()
                 raise
-            if progress.tally.found:
+            if progress.path:
                 return None
             if self._is_unproven:
                 self._report()
@@ -192,7 +192,7 @@ class _Search:
         if not self.space.problem.is_solution(child):
             return False
         moves = path_to(len(self.parents) - 1, self.parents, self.moves)
-        self.progress.solve(self.space.found(child, moves), self.nodes + 1)
+        self.progress.solve(Path(child, moves, len(moves)), self.nodes + 1)
         return True
 
     def _repeated(self, state: Any, key: Hashable) -> InputError:

@@ -13,9 +13,8 @@ from typing import Any
 
 from clew.compiler.refusal import place_of
 from clew.errors import InputError
-from clew.search.goals import Found
 from clew.search.graph.progress import Progress
-from clew.search.graph.space import Space, UnexplainedFault
+from clew.search.graph.space import Path, Space, UnexplainedFault
 from clew.search.graph.values import is_immutable, show
 from clew.search.protocol import STEP_SECONDS, Steps
 
@@ -28,7 +27,7 @@ Stage = tuple[Any, Any, Any, Any]
 
 def cheapest_first(space: Space, progress: Progress) -> Steps:
     """Expand the visit whose cost so far plus heuristic is least, until that is a solution."""
-    problem, start, order = space.problem, space.start(), count(1)
+    problem, start, order = space.problem, space.start, count(1)
     cheapest = dict.fromkeys(start, 0)
     queue: list[Any] = [
         ((left := estimate(space, root)), left, 0, 0, key, root, None, None) for key, root in start.items()
@@ -57,7 +56,7 @@ def cheapest_first(space: Space, progress: Progress) -> Steps:
     return progress.exhaust(len(cheapest))
 
 
-def replay(space: Space, places: Iterable[int]) -> Found:
+def replay(space: Space, places: Iterable[int]) -> Path:
     """Return the solution that these places among children lead to."""
     state, spent = space.root, 0
     path = [(state, None, spent, estimate(space, state))]
@@ -78,13 +77,13 @@ def _stages(visit: Any) -> list[Stage]:
     return path[::-1]
 
 
-def _solution(space: Space, path: list[Stage]) -> Found:
+def _solution(space: Space, path: list[Stage]) -> Path:
     """Refuse a heuristic that this path shows to be too high, since a cheaper path may then have been passed over."""
     end, _, cost, _ = path[-1]
     for state, _, spent, left in path:
         if exceeds(spent + left, cost):
             raise InputError(f"{too_high(space, state, left, cost - spent)}, so the path found may not be the cheapest")
-    return space.found(end, [move for _, move, _, _ in path[1:]], cost)
+    return Path(end, [move for _, move, _, _ in path[1:]], cost)
 
 
 def exceeds(one: Any, other: Any) -> bool:

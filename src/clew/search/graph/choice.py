@@ -13,6 +13,7 @@ from clew.compiler.refusal import Ground, Refusal
 from clew.errors import InputError, warn
 from clew.kernels.patience import patiently
 from clew.problem import Problem
+from clew.search.goals import Found
 from clew.search.graph.breadth import breadth_first
 from clew.search.graph.cheapest import cheapest_first
 from clew.search.graph.progress import Progress
@@ -20,7 +21,8 @@ from clew.search.graph.records import Flattener, Unpackable
 from clew.search.graph.saving import Saved
 from clew.search.graph.space import STATES_JUDGED, Space, UnexplainedFault
 from clew.search.graph.tiers import Growth, tier_of
-from clew.search.protocol import Control, Steps
+from clew.search.graph.values import is_immutable
+from clew.search.protocol import Control, Steps, Stop
 from clew.search.tiering import NOTICEABLE_SECONDS
 
 # The packed engine spends about this on a layer however thin, so a long corridor is better left to the interpreter.
@@ -44,21 +46,30 @@ def graph_steps(problem: Problem[Any, Any], control: Control) -> Steps:
             control.tally.nodes -= unspent
             yield ()
             control.tally.nodes += unspent
+        if path := engines.progress.path:
+            control.tally.found = Found(problem.answer(path.end, tuple(path.moves)), path.cost)
     finally:
         steps.close()
+        engines.interpreter.close()
+        engines.space.history.end()
         # Left in a cycle, the last layers would stay in memory until the next garbage collection.
         control.fraction = None
 
 
 class _Engines:
-    """Each attempt returns whether it finished the search."""
+    """Each attempt returns whether it finished the search. The interpreter waits meanwhile, or is started afresh."""
 
     def __init__(self, problem: Problem[Any, Any], control: Control) -> None:
         self.control, self.request = control, control.request
-        self.space = Space(problem, seeks=self.request.goal.seeks, unique=self.request.unique)
-        self.progress = Progress(self.space, control)
-        self.spills = bool(self.request.spill) and not self.space.weighted
         self.started = thread_time()
+        self.space = space = Space(problem, seeks=self.request.goal.seeks, unique=self.request.unique)
+        self.spills, engine = bool(self.request.spill) and not space.weighted, self.request.engine
+        is_plain = all(map(is_immutable, space.start.values()))
+        reorders = self.spills or engine == "compiled" or self.request.checkpoint is not None
+        space.history.begin(is_useful=engine == "auto" or not is_plain, is_needed=reorders)
+        for root in space.start.values():
+            space.vet(root)
+        self.progress = Progress(space, control)
         self._restart(self.progress.saved)
 
     def steps(self) -> Generator[Any, None, None]:
@@ -70,7 +81,8 @@ class _Engines:
             return
         # Only the interpreter reads states that were not packed, and starting afresh would lose too much.
         must_interpret = saved is not None and is_far_on and not saved.is_packed
-        if engine != "python" and not must_interpret and (yield from self._run_compiled()):
+        may_compile = engine == "compiled" or (engine == "auto" and self.space.history.can_undo)
+        if may_compile and not must_interpret and (yield from self._run_compiled()):
             return
         self.control.engine = "python"
         if self.spills and (yield from self._run_spilling()):
@@ -79,7 +91,36 @@ class _Engines:
 
     def _restart(self, saved: Saved | None) -> None:
         self.saved = saved
-        self.interpreter = _interpret(self.space, self.progress, saved)
+        self.interpreter = self._interpret(saved)
+
+    def _interpret(self, saved: Saved | None) -> Generator[Any, None, None]:
+        space, progress = self.space, self.progress
+        if saved and saved.is_packed:
+            try:
+                self._check_exact()
+            except Unpackable:
+                saved = None
+        if not saved or not (yield from self._unless_history(breadth_first(space, progress, saved))):
+            yield from cheapest_first(space, progress) if space.weighted else breadth_first(space, progress, None)
+
+    def _unless_history(self, steps: Steps) -> Attempt:
+        """Search in another order than the plain pass. If that changes the problem's data, undo it all."""
+        history = self.space.history
+        try:
+            for _ in steps:
+                if history.changed(if_cheap=True):
+                    break
+                yield
+        except (Exception, Stop):
+            if not history.changed():
+                raise
+        finally:
+            if changed := history.changed():
+                self.progress.retract()
+        if changed:
+            warn(f"{self.space.name} is searched from the root and in memory: {history.cause}")
+            history.restore()
+        return not changed
 
     def _interpret_a_while(self) -> Attempt:
         progress, limit = self.progress, self.request.memory_limit
@@ -104,7 +145,7 @@ class _Engines:
         space, saved = self.space, self.saved if self.saved and self.saved.is_packed else None
         try:
             self._check_packable(saved)
-            expander = patiently(self._compile)
+            expander = self._compile()
         except (Refusal, Unpackable) as refusal:
             if self.request.engine == "compiled" and getattr(refusal, "ground", Ground.SUBSET) is Ground.SUBSET:
                 raise InputError(f"{space.name} cannot be compiled: {refusal}") from None
@@ -114,74 +155,67 @@ class _Engines:
         self._restart(self.saved)
         try:
             if space.weighted:
-                return (yield from self._attempt(_load("cheapest").packed_cheapest(space, self.progress, expander)))
-            return (yield from self._attempt(_load("search").packed_search(space, self.progress, expander, saved)))
+                yield from _load("cheapest").packed_cheapest(space, self.progress, expander)
+            else:
+                yield from _load("search").packed_search(space, self.progress, expander, saved)
+            return True
+        except UnexplainedFault:
+            self.spills = False
         except (Refusal, Unpackable) as refusal:
             self._explain(refusal)
             self._restart(self.progress.latest())
-            return False
+        return False
 
     def _run_spilling(self) -> Attempt:
         space, saved = self.space, self.saved
         try:
-            _check_exact(space)
             shape = self._check_packable(saved)
+            self._check_exact()
             expander = _load("interpreted").InterpretedExpander(space, shape)
-            return (yield from self._attempt(_load("search").packed_search(space, self.progress, expander, saved)))
+            if (yield from self._unless_history(_load("search").packed_search(space, self.progress, expander, saved))):
+                return True
+            self._restart(None)
+        except UnexplainedFault:
+            self._restart(None)
         except Unpackable as cause:
             warn(f"{space.name} cannot spill to disk, so its states stay in memory: {cause}")
             self._restart(self.progress.latest())
-            return False
-
-    def _attempt(self, steps: Steps) -> Attempt:
-        try:
-            yield from steps
-        except UnexplainedFault:
-            self.spills = False
-            self._restart(None)
-            return False
-        return True
+        return False
 
     def _check_packable(self, saved: Saved | None) -> Any:
         """Return the shape of the states so far."""
-        flattener = Flattener(saved.shape if saved else None)
-        for key in self.space.start():
+        space, flattener = self.space, Flattener(saved.shape if saved else None)
+        if not space.history.can_undo:
+            raise Unpackable(space.history.cause)
+        for key in space.start:
             flattener.row(key)
         if saved and not saved.is_packed:
             raise Unpackable("the checkpoint holds states that are not made of tuples and 64-bit integers")
-        if not self.space.weighted and not self.space.keys_are_states():
-            raise Unpackable("only canonical forms are kept, so `canonical` must return a state with the same moves")
+        with space.history.aside():
+            if space.canonical and not space.weighted and not patiently(space.keys_are_states):
+                raise Unpackable("only its results are kept, so `canonical` must return a state with the same moves")
         return flattener.shape
 
-    def _compile(self) -> Any:
-        from clew.search.graph.expander import compile_expander
+    def _check_exact(self) -> None:
+        """Refuse states that the interpreter would not get back from packed keys, judging by the first few."""
+        space, flattener = self.space, Flattener(exact=True)
+        with space.history.aside():
+            patiently(lambda: [flattener.row(space.key(state)) for state in space.first_states(STATES_JUDGED)])
 
-        space = self.space
-        symmetric = space.canonical is not None
-        return compile_expander(space.problem, canonical=symmetric, goals=space.seeks, weighted=space.weighted)
+    def _compile(self) -> Any:
+        from clew.search.graph.expander import Expander
+
+        history = self.space.history
+        with history.aside():
+            expander = patiently(lambda: Expander(self.space))
+        if history.cause:
+            raise Unpackable(history.cause)
+        return expander
 
     def _explain(self, refusal: Exception) -> None:
         # If the states cannot be packed, the attempt to spill them is about to say so.
         if not (refusal.python_raises if isinstance(refusal, Refusal) else self.spills):
             warn(f"{refusal}. Until then, {self.space.name} is searched by the slower interpreter.")
-
-
-def _interpret(space: Space, progress: Progress, saved: Saved | None) -> Steps:
-    if space.weighted:
-        return cheapest_first(space, progress)
-    if saved and saved.is_packed:
-        try:
-            _check_exact(space)
-        except Unpackable:
-            saved = None
-    return breadth_first(space, progress, saved)
-
-
-def _check_exact(space: Space) -> None:
-    """Refuse states that the interpreter would not get back from packed keys, judging by the first few."""
-    flattener = Flattener(exact=True)
-    for state in space.first_states(STATES_JUDGED):
-        flattener.row(space.key(state))
 
 
 def _load(module: str) -> Any:

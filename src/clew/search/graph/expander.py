@@ -1,27 +1,28 @@
 """A problem's moves as a C function, for graph search's kernels. `clew.compiler.expansion` has its contract."""
 
-from typing import Any
-
 from clew.compiler import machine
 from clew.compiler.context import Status
-from clew.compiler.expansion import Expansion, translate_expansion
+from clew.compiler.expansion import translate_expansion
 from clew.compiler.program import ENTRY_POINT
 from clew.compiler.refusal import Ground, Refusal, place_of
 from clew.compiler.workspace import GROWTH, TOO_MUCH_MEMORY, Workspace, is_affordable
-from clew.problem import Problem
+from clew.search.graph.space import Space
 
 
 class Expander:
     """`address` is the function's. Any number of threads may call it, each with a workspace of its own."""
 
-    def __init__(self, expansion: Expansion, place: str) -> None:
-        self.shape, self.float_cost, self.float_heuristic = (
-            expansion.shape,
-            expansion.float_cost,
-            expansion.float_heuristic,
+    def __init__(self, space: Space) -> None:
+        """Compile those of the methods that the search calls."""
+        expansion = translate_expansion(
+            space.problem, space.root, canonical=bool(space.canonical), goals=space.seeks, weighted=space.weighted
         )
-        self.address = machine.load(expansion.program.assembly, ENTRY_POINT)
-        self._program, self._place = expansion.program, place
+        self.shape, self._program = expansion.shape, expansion.program
+        self.float_cost, self.float_heuristic = expansion.float_cost, expansion.float_heuristic
+        self.address, self._place = (
+            machine.load(self._program.assembly, ENTRY_POINT),
+            place_of(space.problem, "children"),
+        )
 
     def workspace(self) -> Workspace:
         return Workspace(self._program.image)
@@ -34,9 +35,3 @@ class Expander:
             raise Refusal(TOO_MUCH_MEMORY, self._place, Ground.LIMIT)
         workspace.resize(GROWTH * workspace.arena_words)
         return True
-
-
-def compile_expander(problem: Problem[Any, Any], *, canonical: bool, goals: bool, weighted: bool) -> Expander:
-    """Compile `children` and `promising`, and on request `canonical`, `is_solution`, and `cost` with `heuristic`."""
-    expansion = translate_expansion(problem, canonical=canonical, goals=goals, weighted=weighted)
-    return Expander(expansion, place_of(problem, "children"))

@@ -75,7 +75,8 @@ class Classes:
 
     @cached_property
     def _met(self) -> dict[str, type]:
-        values = self._space.first_states(STATES_SEARCHED)
+        with self._space.history.aside():
+            values = self._space.first_states(STATES_SEARCHED)
         for value in values:
             values += _parts(value) or ()
         return {type(value).__qualname__: type(value) for value in values}

@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from clew.errors import InputError
+from clew.errors import InputError, warn
 from clew.result import Status
-from clew.search.goals import Found
 from clew.search.graph.literals import encode
 from clew.search.graph.saving import Save, Saved
-from clew.search.graph.space import Space
+from clew.search.graph.space import Path, Space
 from clew.search.protocol import Control, Snapshot, Stop
 
 LAYERS_FORESEEN = 10
@@ -33,6 +32,7 @@ class Progress:
 
     Attributes:
         saved: Where an earlier run left off.
+        path: The solution, which is not yet in the tally.
         depth: The number of whole layers.
         expanded: The states whose children have been made, for the ETA.
     """
@@ -42,9 +42,11 @@ class Progress:
         # A layer that an earlier run left unfinished is made again, but its states do not count against this run.
         self.most_nodes = self.tally.nodes + control.nodes_left
         self.saved: Saved | None = None
+        self.path: Path | None = None
         self.depth = self.expanded = 0
+        self._keeps_saved = self._has_warned = False
         self._snapshot: Callable[[], Snapshot] | None = None
-        if control.request.checkpoint and not space.seeks:
+        if control.request.checkpoint and not space.seeks and space.history.can_undo:
             self._check_savable()
         if not space.seeks:
             self._resume(control.saved)
@@ -79,8 +81,15 @@ class Progress:
             return Snapshot({**state, "sizes": sizes[:depth], "forgot": forgot}, arrays)
 
         self._snapshot = cache(snapshot)
-        if not self._keeps_saved:
-            self.control.snapshot = self._snapshot
+        if self.control.request.checkpoint and not self._keeps_saved:
+            self.control.snapshot = self._save
+
+    def retract(self) -> None:
+        """Withdraw all that was found, since the problem's history may have made it false."""
+        tally = self.tally
+        tally.layers, tally.last, tally.bound, tally.reason, tally.exhausted = [], (), None, None, False
+        self.depth = tally.count = tally.nodes = tally.promising = 0
+        self.saved = self.path = self._snapshot = None
 
     def latest(self) -> Saved | None:
         """Return the furthest place that another engine can go on from."""
@@ -100,11 +109,11 @@ class Progress:
         """Record that the search ends at `max_depth`."""
         self.tally.nodes = self.tally.promising = self.tally.count
 
-    def solve(self, found: Found, nodes: int) -> None:
+    def solve(self, path: Path, nodes: int) -> None:
         """Record the solution."""
         self.visit(nodes)
         self.tally.nodes = self.tally.promising = nodes
-        self.tally.found = found
+        self.path = path
 
     def exhaust(self, states: int) -> None:
         """Record that these are all the states there are."""
@@ -124,10 +133,18 @@ class Progress:
         ahead = sum(sizes[-1] * growth**step for step in range(1, most - len(sizes) + 1))
         return float(self.expanded / (self.tally.count + ahead))
 
+    def _save(self) -> Snapshot:
+        cause = self.space.history.cause
+        if self._snapshot and not cause:
+            return self._snapshot()
+        if cause and not self._has_warned:
+            self._has_warned = True
+            warn(f"a resume of {self.space.name} will start from the root: {cause}")
+        return Snapshot(None)
+
     def _resume(self, snapshot: Snapshot | None) -> None:
         self.tally.count = 0
-        self._keeps_saved = False
-        if snapshot is None:
+        if snapshot is None or snapshot.state is None or not self.space.history.can_undo:
             return
         saved = Saved(snapshot, self.space)
         # A checkpoint that lies past `max_depth` has forgotten the layer that is asked for, and is too dear to lose.
@@ -137,7 +154,10 @@ class Progress:
             self.control.snapshot = lambda: snapshot
 
     def _check_savable(self) -> None:
-        if not self.space.keys_are_states():
-            raise InputError(f"a checkpoint holds canonical forms, so {self.space.name}.canonical must return a state")
-        for key in self.space.start():
+        with self.space.history.aside():
+            if not self.space.keys_are_states():
+                raise InputError(
+                    f"a checkpoint holds canonical forms, so {self.space.name}.canonical must return a state"
+                )
+        for key in self.space.start:
             encode(key)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from clew.errors import InputError
 from clew.problem import Problem, overrides
 from clew.search.children import open_children, unpack
-from clew.search.goals import Found
+from clew.search.graph.history import History
 from clew.search.graph.values import is_immutable, portrait, show
 
 # A look at a state's children, as opposed to a search of them, stops here: `children` may be endless.
@@ -29,6 +29,14 @@ class Edge(NamedTuple):
     key: Hashable
 
 
+class Path(NamedTuple):
+    """A solution, the moves to it, and their cost."""
+
+    end: Any
+    moves: Sequence[Any]
+    cost: Any
+
+
 class Space:
     """What one search needs to know of its problem.
 
@@ -44,6 +52,7 @@ class Space:
         symmetric = (seeks or unique) and overrides(problem, "canonical")
         self.canonical: Callable[[Any], Hashable] | None = problem.canonical if symmetric else None
         self.weighted = seeks and (overrides(problem, "cost") or overrides(problem, "heuristic"))
+        self.history = History(problem)
         self.reversible = bool(problem.reversible)
         self.graded = bool(problem.graded) and not self.reversible
 
@@ -52,17 +61,10 @@ class Space:
         """The first state. `root` is called once, whichever engines search."""
         return self.problem.root()
 
-    def start(self) -> dict[Hashable, Any]:
-        """Return the first layer, from key to state. It is empty unless the root is promising."""
-        return dict(self._start)
-
     @cached_property
-    def _start(self) -> dict[Hashable, Any]:
-        if not self.problem.promising(self.root):
-            return {}
-        key = self.key(self.root)
-        self.vet(self.root)
-        return {key: self.root}
+    def start(self) -> dict[Hashable, Any]:
+        """The first layer, from key to state. It is empty unless the root is promising."""
+        return {self.key(self.root): self.root} if self.problem.promising(self.root) else {}
 
     def key(self, state: Any) -> Hashable:
         """Return the key of a state, or explain why it has none."""
@@ -90,16 +92,18 @@ class Space:
 
     def vet(self, state: Any) -> None:
         """Refuse a state that `children` changes in place, or whose children never equal their own copies."""
-        if is_immutable(state):
+        if is_immutable(state) or not self.history.can_undo:
             return
         before, keys = portrait(state), []
-        for edge in islice(self.edges(state), MOST_CHILDREN_INSPECTED):
-            keys.append(edge.key)
-            if portrait(state) != before:
-                raise self.changed(f", for the move {show(edge.move)}")
+        with self.history.aside():
+            for edge in islice(self.edges(state), MOST_CHILDREN_INSPECTED):
+                keys.append(edge.key)
+                if portrait(state) != before:
+                    raise self.changed(f", for the move {show(edge.move)}")
         if portrait(state) != before:
             raise self.changed()
-        again = {edge.key for edge in self.inspect(state)}
+        with self.history.aside():
+            again = {edge.key for edge in self.inspect(state)}
         if len(keys) < MOST_CHILDREN_INSPECTED and again != set(keys):
             raise InputError(
                 f"{self.name}.children gave unequal states when called twice, so no repeat would be recognised: "
@@ -115,7 +119,7 @@ class Space:
 
     def first_states(self, most: int) -> list[Any]:
         """Return the states nearest to the root."""
-        met = self.start()
+        met = dict(self.start)
         states = list(met.values())
         for state in states:
             for edge in self.inspect(state):
@@ -138,7 +142,3 @@ class Space:
             except Exception:  # The problem's methods may fail in any way on what is no state.
                 return False
         return True
-
-    def found(self, state: Any, moves: Sequence[Any], cost: Any = None) -> Found:
-        """Return the solution that these moves reach."""
-        return Found(self.problem.answer(state, tuple(moves)), len(moves) if cost is None else cost)

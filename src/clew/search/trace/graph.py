@@ -39,7 +39,7 @@ class GraphSpy(Problem[Any, Any]):
         state = self.model.root()
         if not self.nodes:
             self._add(state, None, -1, 0)
-            if not self._space.start():  # This also names the model, not the spy, if its states are unfit.
+            if not self._space.start:  # This also names the model, not the spy, if its states are unfit.
                 self._steps.append(Step(Event.PRUNE, 0))
                 self.nodes[0].why = self.narrator.judge(state)[1]
             elif not self._lazy:

@@ -36,7 +36,7 @@ class PricingExpander(Expander, Protocol):
 
 def packed_cheapest(space: Space, progress: Progress, expander: PricingExpander) -> Steps:
     """Search as the interpreter does. `UnexplainedFault` means that a cost or a heuristic is no fit number."""
-    for key, root in space.start().items():
+    for key, root in space.start.items():
         return (yield from _Search(space, progress, expander, key, root).steps())
     return progress.exhaust(0)
 

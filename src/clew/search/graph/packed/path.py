@@ -8,7 +8,6 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from clew.search.goals import Found
 from clew.search.graph.packed.children import ChildBuffer
 from clew.search.graph.packed.expansion import mark
 from clew.search.graph.packed.pool import Worker
@@ -16,11 +15,11 @@ from clew.search.graph.packed.sieve import KeySet, Layer, size_of
 from clew.search.graph.packed.store import Chunk
 from clew.search.graph.packing import Packing
 from clew.search.graph.records import row_of
-from clew.search.graph.space import Space, UnexplainedFault
+from clew.search.graph.space import Path, Space, UnexplainedFault
 from clew.search.protocol import Working
 
 
-def first_path(space: Space, buffer: ChildBuffer, layers: list[Layer]) -> Working[Found]:
+def first_path(space: Space, buffer: ChildBuffer, layers: list[Layer]) -> Working[Path]:
     """Return the first shortest path. Some child of the last of `layers` is a solution."""
     ways: list[Layer] = [[]]
     for layer in reversed(layers[1:]):
@@ -36,7 +35,7 @@ def first_path(space: Space, buffer: ChildBuffer, layers: list[Layer]) -> Workin
         else:
             raise UnexplainedFault
         yield ()
-    return space.found(state, moves)
+    return Path(state, moves, len(moves))
 
 
 def select_parents(

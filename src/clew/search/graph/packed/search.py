@@ -15,7 +15,7 @@ from clew.search.graph.packing import Packing, joined, widened
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import row_of
 from clew.search.graph.saving import Saved
-from clew.search.graph.space import Space
+from clew.search.graph.space import Path, Space
 from clew.search.protocol import Stop, Working
 
 # Children are sifted before their layer ends once they outweigh both this many blocks and twice the known keys.
@@ -28,12 +28,12 @@ def packed_search(space: Space, progress: Progress, expander: Expander, saved: S
         spans = joined(*(packing.spans() for packing in saved.packings()))
         search = _Search(space, progress, expander, Packing.covering(spans))
         yield from search.resume(saved)
-    elif not space.start():
+    elif not space.start:
         return progress.exhaust(0)
     elif space.seeks and space.problem.is_solution(space.root):
-        return progress.solve(space.found(space.root, ()), 1)
+        return progress.solve(Path(space.root, (), 0), 1)
     else:
-        rows = list(map(row_of, space.start()))
+        rows = list(map(row_of, space.start))
         packing = widened(None, rows, expander.shape)
         search = _Search(space, progress, expander, packing)
         search.closed.add([search.store.keep(packing.pack(rows), packing)])

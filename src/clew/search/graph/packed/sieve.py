@@ -163,8 +163,3 @@ class KeySet:
         found = hashing.admit(self.table, self.size, keys.ravel(), self.packing.width, out.ravel())
         self.count += found
         return out[:found]
-
-    def select(self, keys: Keys) -> Keys:
-        """Return those of `keys` that the set holds."""
-        out = np.empty_like(keys)
-        return out[: hashing.select(self.table, self.size, keys.ravel(), self.packing.width, out.ravel())]
