@@ -2,6 +2,7 @@
 
 Every engine gives the same answer, so a handover may depend on the clock. The compiled engine starts afresh, since it
 redoes in moments what the interpreter has done. The interpreter takes over from the last whole layer if it can.
+A class with history stays in the interpreter; see `history`.
 """
 
 from collections.abc import Generator
@@ -74,6 +75,8 @@ class _Engines:
 
     def steps(self) -> Generator[Any, None, None]:
         engine, saved = self.request.engine, self.saved
+        if engine == "auto" and not self.space.history.can_undo:
+            engine = "python"
         if self.request.spill and not self.spills:
             warn("`spill` is not used: a search with `cost` or `heuristic` keeps all its states in memory")
         is_far_on = saved is not None and sum(saved.sizes) > MANY_STATES
@@ -81,8 +84,7 @@ class _Engines:
             return
         # Only the interpreter reads states that were not packed, and starting afresh would lose too much.
         must_interpret = saved is not None and is_far_on and not saved.is_packed
-        may_compile = engine == "compiled" or (engine == "auto" and self.space.history.can_undo)
-        if may_compile and not must_interpret and (yield from self._run_compiled()):
+        if engine != "python" and not must_interpret and (yield from self._run_compiled()):
             return
         self.control.engine = "python"
         if self.spills and (yield from self._run_spilling()):
@@ -185,8 +187,8 @@ class _Engines:
     def _check_packable(self, saved: Saved | None) -> Any:
         """Return the shape of the states so far."""
         space, flattener = self.space, Flattener(saved.shape if saved else None)
-        if not space.history.can_undo:
-            raise Unpackable(space.history.cause)
+        if cause := space.history.cause:
+            raise Unpackable(f"{cause}; keep such data in the state, and a cache in `functools.cache`")
         for key in space.start:
             flattener.row(key)
         if saved and not saved.is_packed:
@@ -205,12 +207,8 @@ class _Engines:
     def _compile(self) -> Any:
         from clew.search.graph.expander import Expander
 
-        history = self.space.history
-        with history.aside():
-            expander = patiently(lambda: Expander(self.space))
-        if history.cause:
-            raise Unpackable(history.cause)
-        return expander
+        with self.space.history.aside():
+            return patiently(lambda: Expander(self.space))
 
     def _explain(self, refusal: Exception) -> None:
         # If the states cannot be packed, the attempt to spill them is about to say so.

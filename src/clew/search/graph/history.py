@@ -74,5 +74,5 @@ class History:
     def cause(self) -> str | None:
         """Why only the plain pass will do, if that is known so far."""
         if not self.can_undo:
-            return "its methods draw on an iterator or a file, so no call of them can be repeated"
-        return "its methods change data outside the state, so the order of calls may matter" if self.changed() else None
+            return "the methods draw on an iterator or a file, so no call of them can be repeated"
+        return "the methods change data outside the state, so the order of calls may matter" if self.changed() else None
