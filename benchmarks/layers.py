@@ -1,11 +1,14 @@
 """Users' classes searched by `layers`, against Python sets; then memory, spilling and two workers.
 
-`python -m benchmarks layers [speed] [memory] [spill] [workers]` runs those parts alone.
+`python -m benchmarks layers [speed] [claims] [memory] [spill] [workers]` runs those parts alone.
 """
 
 import json
 import sys
 import tempfile
+import time
+import timeit
+from dataclasses import dataclass
 from functools import partial
 
 import clew
@@ -53,6 +56,63 @@ def speed_rows():
         yield name, f"{result.count:,}", peer, compiled, f"{peer / compiled:.0f}x", auto, f"{peer / auto:.0f}x"
 
 
+@dataclass
+class Walk(clew.Problem):
+    """Right and down on a square, and also back if `reversible`."""
+
+    side: int
+    reversible: bool = False
+    graded: bool = False
+
+    def root(self):
+        return 0, 0
+
+    def children(self, cell):
+        row, col = cell
+        for step in (1, -1) if self.reversible else (1,):
+            if 0 <= row + step < self.side:
+                yield 0, (row + step, col)
+            if 0 <= col + step < self.side:
+                yield 1, (row, col + step)
+
+
+@dataclass
+class Switches(clew.Problem):
+    """Layers that grow and shrink again, so that the old ones are forgotten."""
+
+    count: int
+    reversible: bool = False
+    graded: bool = False
+
+    def root(self):
+        return 0
+
+    def children(self, setting):
+        for switch in range(self.count):
+            if self.reversible or not setting >> switch & 1:
+                yield switch, setting ^ 1 << switch
+
+
+def claim_rows():
+    """These use only the public calls, so the same rows run on a release that checks less."""
+    with tempfile.TemporaryDirectory() as folder:
+        compiled, python = {"engine": "compiled"}, {"engine": "python"}
+        spilling = {**compiled, "memory_limit": "4MB", "spill": folder}
+        for name, problem, keywords in [
+            ("15-puzzle to depth 20", Tiles(4), {**compiled, "max_depth": 20}),
+            ("9 pancakes", Pancakes(9), compiled),
+            ("21 switches, reversible", Switches(21, reversible=True), compiled),
+            ("21 switches, graded", Switches(21, graded=True), compiled),
+            ("1000 x 1000 grid, reversible", Walk(1000, reversible=True), compiled),
+            ("1000 x 1000 grid, graded", Walk(1000, graded=True), compiled),
+            ("The same in 4 MB, with `spill`", Walk(1000, graded=True), spilling),
+            ("400 x 400 grid, reversible, interpreted", Walk(400, reversible=True), python),
+            ("400 x 400 grid, graded, interpreted", Walk(400, graded=True), python),
+        ]:
+            search = partial(clew.layers, problem, workers=1, progress=False, **keywords)
+            yield name, f"{search().count:,}", min(timeit.repeat(search, timer=time.process_time, number=1, repeat=3))
+
+
 def fifteen_puzzle(**keywords):
     """Return the layers, the seconds and the whole process's peak in MB."""
     output, peak = in_fresh_process(FIFTEEN_PUZZLE.format(keywords=keywords))
@@ -87,6 +147,7 @@ PARTS = {
         ["Work", "States", "Python sets, s", "Compiled, s", "Ratio", "Auto, s", "Ratio"],
         speed_rows,
     ),
+    "claims": ("Under a claim, one worker, warm", ["Work", "States", "CPU seconds"], claim_rows),
     "memory": ("15-puzzle to depth 24, one worker", ["States", "Seconds", "Million a second", "Peak MB"], memory_rows),
     "spill": ("15-puzzle to depth 25, one worker", ["Limit", "States", "Seconds", "Ratio", "Peak MB"], spill_rows),
     "workers": ("15-puzzle to depth 24", ["One worker, s", "Two, s", "Ratio", "Peak MB with two"], worker_rows),

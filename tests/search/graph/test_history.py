@@ -177,7 +177,7 @@ def test_across_resumes(kind, tmp_path):
 
 
 def test_the_first_save_says_that_a_resume_will_start_again(tmp_path):
-    with pytest.warns(clew.ClewWarning, match="will start from the root: its methods change data"):
+    with pytest.warns(clew.ClewWarning, match="will start from the root: the methods change data"):
         clew.layers(Seen(), checkpoint=tmp_path / "layers.ckpt", max_depth=2)
 
 
