@@ -39,6 +39,8 @@ def test_an_ordinary_column_needs_no_question(read, title, cells):
         ("Bestand", "0|3|2", {"quantity_column": "Bestand"}, "quantities", [0, 3, 2]),
         ("Quantity", "3|3|3", {"quantity_column": "Quantity"}, "quantities", [3, 3, 3]),
         ("Pakollinen", "kyllä|ei|ei", {"require_where": ["Pakollinen=kyllä"]}, "required", [True, False, False]),
+        ("Number", "4|2|2", {"quantity_column": "Number"}, "quantities", [4, 2, 2]),
+        ("Vaatii", "|tent|stove", {"ignore": ["Vaatii"]}, "required", None),
         ("Must", "|x|", {"require_where": ["Must=x"]}, "required", [False, True, False]),
         ("Lager", "1|0|1", {"where": ["Lager=1"]}, "ids", ["tent", "lamp"]),
         ("Tunnit", "120|300|45", {"ignore": ["Tunnit"]}, "ids", ["tent", "stove", "lamp"]),

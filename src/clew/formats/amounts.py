@@ -136,9 +136,10 @@ def read_column(
     ([1234, Decimal('0.50')], [Decimal('1.234'), Decimal('0.50')])
     """
     mark, cause = chosen_mark(decimal), "the other mark was chosen"
-    if (plain := plain_numbers(texts)) is not None and mark != ",":
+    if mark != "," and are_plain(distinct := set(texts)):
+        plain: dict[str, Amount] = {text: Decimal(text) if "." in text else int(text) for text in distinct}
         has_point = any(type(text) is str and "." in text for text in texts)
-        return Column(plain, "." if has_point else mark, "")
+        return Column(list(map(plain.__getitem__, texts)), "." if has_point else mark, "")
     if all(map(is_duration, texts)):
         seconds = [_seconds(text) for text in texts]
         unit = "h:mm:ss" if any(each % 60 for each in seconds) else "h:mm"
@@ -175,11 +176,9 @@ def read_column(
     return Column(amounts, mark, unit)
 
 
-def plain_numbers(texts: Sequence[str]) -> list[Amount] | None:
-    """Read quickly the numbers that programs write, such as `-12` and `0.50`, if all of `texts` are such."""
-    if not all(map(_PLAIN.fullmatch, texts)):
-        return None
-    return [Decimal(text) if "." in text else int(text) for text in texts]
+def are_plain(texts: Iterable[str]) -> bool:
+    """Say whether `texts` are numbers as programs write them, such as `-12` and `0.50`, which are quick to read."""
+    return all(map(_PLAIN.fullmatch, texts))
 
 
 def chosen_mark(decimal: str | None) -> str | None:

@@ -43,9 +43,10 @@ def text_rows(text: str, name: str, separator: str | None) -> tuple[list[Row], s
     rows, spans = [], {}
     trim = trimmed if "\xa0" in text else str.strip
     for line, cells in _records(lines, name, separator):
-        if (row := as_row(line, [*map(trim, cells)])).cells:
+        texts = tuple(map(trim, cells))
+        if (row := Row(line, texts) if texts and texts[-1] else as_row(line, list(texts))).cells:
             rows.append(row)
-            spans[line] = len(cells)
+            spans[line] = len(texts)
     return rows, separator, spans
 
 
@@ -61,6 +62,9 @@ def as_row(line: int, cells: list[str]) -> Row:
 
 
 def _records(lines: list[str], name: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    if separator in SEPARATORS and not any('"' in line for line in lines):
+        yield from enumerate((line.split(separator) for line in lines), 1)
+        return
     if separator == SPACES:
         lines = [line.replace("\t", " ").strip() for line in lines]
     dialect: dict[str, Any] = {"delimiter": separator or "\0", "skipinitialspace": True}

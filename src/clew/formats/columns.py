@@ -9,23 +9,25 @@ spares the user a question that the contents leave open.
 import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
-from itertools import combinations, pairwise, permutations, product
+from itertools import combinations, filterfalse, islice, pairwise, permutations, product
 
-from clew.formats.amounts import is_duration, is_money, is_number, quoted, scan
+from clew.formats.amounts import are_plain, is_duration, is_money, is_number, quoted, scan
 from clew.formats.questions import Answer, Question
 from clew.formats.tables import Table, has_failed, loosely, plain_name
 from clew.formats.text import some
 
 NUMBER_NAMES = ("id", "number", "no", "nr", "num", "#", "index", "nummer", "numero", "code", "ref", "reference")
 # Whole numbers under these headers name something.
-_SERIALS = "invoice row line route zone year month week account konto zip phone"
+_SERIALS = "invoice order po row line route zone year month week account konto zip phone"
 _NAMES = (
-    "name nom nombre nome naam customer client cliente kunde klant klient supplier vendor lieferant payee fournisseur "
-    "owner manager rep department dept team category region city country street road terms "
-    "note notes notiz memo comment comments remark remarks bemerkung description details text email"
+    "name nom nombre nome naam customer client cliente kunde klant klient клиент контрагент supplier vendor payee "
+    "lieferant fournisseur company societe firma owner responsable verantwortlich manager rep department dept team "
+    "category region city country street road line terms "
+    "note notes notas notiz memo comment comments remark remarks bemerkung description details text email"
 )
 NAME_NAMES = tuple(_NAMES.split())
-_CLASS_NAMES = ("type", "typ", "tipo", "art", "kind", "status", "statut", "direction", "unit")
+_CURRENCY_NAMES = ("currency", "ccy", "wahrung", "devise", "moneda", "moeda", "valuta", "waluta")
+_CLASS_NAMES = ("type", "typ", "tipo", "art", "kind", "status", "statut", "direction", "unit", "priority")
 YES = frozenset(("yes", "y", "true", "1", "x", "✓", "✔", "ja", "oui", "si", "sí", "sì", "sim", "tak", "да", "wahr"))
 NO = frozenset(("no", "n", "false", "0", "", "-", "nein", "nee", "nej", "non", "não", "nie", "нет", "falsch"))
 _SIGNS = frozenset(("0", "1", "-1", "+1", "+", "-"))
@@ -40,9 +42,8 @@ def numeric_columns(table: Table, *, durations: bool = False) -> list[int]:
     def vote(cell: str) -> bool:
         return is_number(cell) or has_failed(cell) or (durations and is_duration(cell))
 
-    def is_numeric(cells: list[str]) -> bool:
-        filled = [cell for cell in cells if cell.strip("-–— ")]
-        sample = filled[:: 1 + len(filled) // _SAMPLE_ROWS]
+    def is_numeric(cells: Sequence[str]) -> bool:
+        sample = list(islice((cell for cell in cells if cell.strip("-–— ")), _SAMPLE_ROWS))
         return bool(sample) and 2 * sum(map(vote, sample)) >= len(sample)
 
     return [column for column in range(table.width) if column not in table.settled and is_numeric(table.cells(column))]
@@ -57,16 +58,18 @@ def figures(table: Table, columns: Iterable[int], names: Sequence[str]) -> list[
             table.refuse_failed_cells([column])
         if table.is_called(column, names) and not table.is_called(column, NUMBER_NAMES):
             return True
-        return not (is_constant(table, column) or _is_serial(table, column) or {*cells} - {""} <= _SIGNS)
+        return not (_is_serial(table, column) or is_constant(table, column) or {*cells} - {""} <= _SIGNS)
 
     return [column for column in columns if measures(column)]
 
 
 def is_constant(table: Table, column: int) -> bool:
     """Say whether a column has one value throughout. A total or a note has none, but lacks other cells too."""
+    if len(set(table.cells(column)) - {""}) > 1:
+        return False
     most = max(row.filled for row in table.rows[:_SAMPLE_ROWS])
     cells = [cell for row in table.rows if (cell := row.cell(column)) or row.filled >= max(2, most - 1)]
-    return len(cells) > 1 and len(set(cells)) == 1
+    return len(cells) > 1 and all(cells)
 
 
 def underived(table: Table, columns: Sequence[int], numeric: Sequence[int]) -> list[int]:
@@ -78,7 +81,7 @@ def underived(table: Table, columns: Sequence[int], numeric: Sequence[int]) -> l
     idle |= {one for one, other in permutations(columns, 2) if other not in idle and runs(values[one], values[other])}
     # A rate of tax or of exchange is no price: both the amounts that it relates may be meant.
     counts = [column for column in numeric if all(4 * (value or 0) % 1 == 0 for value in values[column])]
-    prices = [column for column in numeric if any(abs(value or 0) >= 2 for value in values[column])]
+    prices = [at for at in numeric if table.is_called(at, ("price",)) or any(abs(n or 0) >= 2 for n in values[at])]
     for total, count, price in product(columns, counts, prices):
         if len({total, count, price} - idle) == 3 and is_product(values[total], values[count], values[price]):
             idle |= {count, price}
@@ -88,6 +91,8 @@ def underived(table: Table, columns: Sequence[int], numeric: Sequence[int]) -> l
 def rough(table: Table, column: int) -> list[float | None]:
     """Read a column well enough to compare it with others. What is no number gives `None`."""
     cells = table.cells(column)
+    if are_plain(cells):
+        return list(map(float, cells))
     numbers = {cell: number for cell in set(cells) if (number := scan(cell))}
     side = int(any(number.point is None for number in numbers.values()))
     values = {cell: float(Decimal(number[side] or number[1 - side] or 0)) for cell, number in numbers.items()}
@@ -128,6 +133,17 @@ def codes(table: Table, used: Iterable[int], *, plain: bool = False) -> list[int
     """
     settled = {*used, *table.settled}
     return [column for column in range(table.width) if column not in settled and _is_code(table, column, plain)]
+
+
+def holds_currencies(table: Table, column: int) -> bool:
+    words = set(table.cells(column)) - {""}
+    are_codes = all(re.fullmatch("[A-Z]{3}", word) for word in words) and any(map(is_money, words))
+    return len(words) > 1 and (are_codes or all(map(is_money, words)) or table.is_called(column, _CURRENCY_NAMES))
+
+
+def is_brief(cells: Iterable[str]) -> bool:
+    """Tell codes, such as S, CR and 借方, from short names such as Bo."""
+    return all(len(cell) <= (3 if cell.isascii() else 2) and not (cell[1:] and cell.istitle()) for cell in cells)
 
 
 def classes(table: Table, column: int) -> list[str]:
@@ -178,16 +194,15 @@ def shape(cell: str) -> str:
 
 def _is_serial(table: Table, column: int) -> bool:
     """Say whether whole numbers count rows, or are invoice numbers, years or the like."""
-    cells = table.cells(column)
-    if not all(cell.isdecimal() or not is_number(cell) for cell in cells):
+    cells = list(filter(str.isdecimal, table.cells(column)))
+    if any(map(is_number, filterfalse(str.isdecimal, table.cells(column)))):
         return False
-    cells = [cell for cell in cells if cell.isdecimal()]
     is_named = table.is_called(column, (*NUMBER_NAMES, *_SERIALS.split()))
     if is_named or any(cell[0] == "0" and cell != "0" for cell in cells) or len(cells) < 2:
         return is_named or len(cells) > 1
     numbers = [int(cell[:30]) for cell in cells]
     low, high = min(numbers), max(numbers)
-    counts_rows = column == 0 and len(set(numbers)) == len(numbers) and high - low < 2 * len(numbers)
+    counts_rows = column == 0 and numbers == sorted(set(numbers)) and high - low < 2 * len(numbers)
     # Amounts vary in size, and are often round.
     is_alike = len(str(low)) == len(str(high)) > 6 or (low > 99 and high - low < low / (10 if low < 1000 else 4))
     return counts_rows or 1990 <= low <= high < 2040 or (is_alike and any(number % 5 for number in numbers))
@@ -197,24 +212,34 @@ def _is_code(table: Table, column: int, plain: bool) -> bool:
     cells = set(table.cells(column))
     if len(cells) > 30 or len(values := set(map(loosely, cells))) < 2:
         return False
-    words = [value for value in values if value]
-    if values <= YES | NO | _SIGNS or (len(words) > 1 and all(map(is_money, words))):
+    words = values - {""}
+    if values <= YES | NO | _SIGNS or holds_currencies(table, column):
         return True
     if any(is_date(word) or is_duration(word) or is_number(word) for word in words):
         return False
     is_named = table.is_called(column, ("id", *NAME_NAMES))
     if any(_CLASS_WORDS.fullmatch(plain_name(word)) for word in words):
         return len(values) < (3 if is_named else 9)
-    if is_named or plain:
+    if is_named or plain or len(values) > 8:
         return False
     if table.is_called(column, _CLASS_NAMES):
-        return len(values) < 9
+        return True
     if any(map(str.isdigit, "".join(words))):
         return False
-    is_brief = all(len(word) <= (3 if word.isascii() else 2) for word in words) and not any(
-        cell[1:].islower() and cell[0].isupper() for cell in cells
-    )
     if len(values) == len(table.rows):
-        return is_brief and len(values) == 2 and column > 0 and not table.is_called(column, NUMBER_NAMES)
-    # Names and notes are many, or of several words.
-    return (is_brief and len(values) < 5) or (len(values) == 2 and any(" " not in word for word in words))
+        return is_brief(cells) and len(values) < 4 and column > 0 and not table.is_called(column, NUMBER_NAMES)
+    # Names have capitals, and are mostly many or long. Notes leave blanks.
+    is_pair = len(values) == 2 and all(" " not in word and (word != word.upper() or len(word) < 4) for word in words)
+    are_no_names = "" not in cells and len(values) < 5 and all(any(map(str.islower, cell.split())) for cell in cells)
+    return is_brief(cells) or is_pair or are_no_names or _follows_ids(table.sample(), column)
+
+
+def _follows_ids(table: Table, column: int) -> bool:
+    """Say whether a column tells the rows apart as the letters of their ids do, like those of INV-1 and CN-2."""
+    for other in range(table.width):
+        letters = [match[0] for cell in table.cells(other) if (match := re.match(r"\D{1,5}(?=\d)", cell))]
+        if len(letters) == len(table.rows):
+            pairs = set(zip(letters, table.cells(column), strict=True))
+            if 1 < len(set(letters)) <= len(pairs) == len(set(table.cells(column))):
+                return True
+    return False

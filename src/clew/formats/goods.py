@@ -59,6 +59,8 @@ def read_goods(
         may = "may say which items must be taken, or which can be"
         raise ask_about_code(items, column, may, require_where="{} must be taken".format)
     names = id_column(items, [*columns, *counted])
+    if names is not None:
+        _account_for_links(items, names, {*columns, *numeric, *settled, *table.settled})
     roles = zip(("values", "weights", "quantities"), [*columns, *counted], strict=False)
     table.tell(
         f"{len(items.rows):,} items, " + ", ".join(f"{role} from column {table.heading(at)}" for role, at in roles)
@@ -113,6 +115,7 @@ def _likeliest(table: Table, own: list[int], opposite: list[int], numeric: list[
 def _account_for_figures(items: Table, used: Sequence[int], numeric: Sequence[int], is_chosen: bool) -> None:
     """Ask about further numbers: they may be quantities or, if the user chose no column, what was meant."""
     spare = figures(items, (column for column in numeric if column not in used), _QUANTITY_NAMES)
+    spare += [column for column in numeric if column not in (*used, *spare) and _is_a_number_of(items, column)]
     values = {column: rough(items, column) for column in {*used, *numeric} if spare}
     for column in spare:
         own, others = values[column], [each for each in values if each != column]
@@ -129,6 +132,13 @@ def _account_for_figures(items: Table, used: Sequence[int], numeric: Sequence[in
             raise _question(items, column, used, are_whole, is_chosen)
 
 
+def _is_a_number_of(items: Table, column: int) -> bool:
+    """Say whether a column called "number" counts pieces: its numbers are small, and do not run down the rows."""
+    cells = [cell.zfill(2) for cell in items.cells(column)]
+    is_small = all(len(cell) == 2 for cell in cells)
+    return is_small and cells != sorted(set(cells)) and items.is_called(column, ("number", "no", "num"))
+
+
 def _question(items: Table, column: int, used: Sequence[int], are_whole: bool, is_chosen: bool) -> Question:
     choice, value, weight = (items.choice(each) for each in (column, *used))
     answers = [Answer("up to so many of each item may be taken", quantity_column=choice)] * are_whole
@@ -138,6 +148,16 @@ def _question(items: Table, column: int, used: Sequence[int], are_whole: bool, i
     besides = "besides the values in {} and the weights in {}".format(*map(items.heading, used))
     doubt = f"{items.name}: {besides}, column {items.heading(column)} holds numbers, such as {example(items, column)}"
     return Question(doubt, *answers, Answer("they make no difference", ignore=[str(choice)]))
+
+
+def _account_for_links(items: Table, names: int, used: set[int]) -> None:
+    """Ask about a column that names other items, as one of prerequisites does."""
+    ids = items.cells(names)
+    known = set(ids) - {""}
+    for column in sorted(set(range(items.width)) - used):
+        if any(cell in known and cell != own for cell, own in zip(items.cells(column), ids, strict=True)):
+            doubt = f"{items.name}: column {items.heading(column)} names other items, but each is taken on its own"
+            raise Question(doubt, Answer("it makes no difference", ignore=[str(items.choice(column))]))
 
 
 def _unit_in(title: str) -> str:

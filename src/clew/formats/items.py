@@ -21,7 +21,6 @@ ID_NAMES = (
     NUMBER_NAMES,
     ("description", "memo", "payee", "details"),
 )
-_SAMPLE_ROWS = 500
 _YEAR = re.compile(r"199\d|20[0-3]\d")
 
 
@@ -44,7 +43,7 @@ def with_header(table: Table, names: Sequence[str], *choices: Choice | None) -> 
     missing -= {plain_name(table.title(column)) for column in range(table.width)}
     if not missing and any(table.is_called(column, known) for column in range(table.width)):
         return table
-    below = Table(table.name, table.rows[:_SAMPLE_ROWS]).with_header(0)
+    below = Table(table.name, table.sample().rows).with_header(0)
     headings = [plain_name(below.title(column)) for column in range(below.width)]
     heads_numbers = (headings[column] in known for column in numeric_columns(below))
     return table.with_header(0) if missing.intersection(headings) or any(heads_numbers) else table
@@ -75,7 +74,7 @@ def id_column(table: Table, taken: Sequence[int]) -> int | None:
     """Prefer a column that is named like an id, and among equals the one that tells most rows apart."""
     if table.layout.id_column is not None:
         return table.column(table.layout.id_column)
-    sample = replace(table, rows=table.rows[:_SAMPLE_ROWS])
+    sample = table.sample()
     free = [column for column in range(table.width) if column not in taken]
     undated = [
         column
@@ -122,6 +121,8 @@ def _ask_about_header(rows: Rows) -> None:
 
 
 def _read_filled(table: Table, column: int) -> Column:
+    if all(cell.strip(NOTHING) for cell in table.cells(column)):
+        return table.numbers(column)
     filled = [row for row in table.rows if row.cell(column).strip(NOTHING)]
     figures = table.numbers(column, filled)
     by_line = dict(zip((row.line for row in filled), figures.amounts, strict=True))

@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
-from clew.formats.amounts import Amount, Column, Scale, chosen_mark, is_money, is_number, quoted, read_column
+from clew.formats.amounts import Amount, Column, Scale, chosen_mark, is_number, quoted, read_column
 from clew.formats.cells import SPACES
 from clew.formats.columns import (
     ask_about_code,
@@ -15,6 +15,8 @@ from clew.formats.columns import (
     classes,
     codes,
     figures,
+    holds_currencies,
+    is_brief,
     is_constant,
     numeric_columns,
     rough,
@@ -134,12 +136,12 @@ def _amount_column(table: Table, taken: set[int]) -> int:
     # A column that is called "Amount" and holds mistakes must be refused, not passed over for another.
     spoilt = {each for each in range(table.width) if table.title(each).casefold() == "amount"}
     spoilt -= {*numeric, *taken, *table.settled}
-    found = sorted({*underived(table, figures(table, numeric, MONEY_NAMES), numeric), *spoilt}) or numeric
+    measured = figures(table, numeric, MONEY_NAMES)
+    found = sorted({*underived(table, measured, numeric), *spoilt}) or numeric
     if not found and table.width > 1:
         raise InputError(f"{table.name}: no column holds numbers; is the separator right?")
-    if found[1:] and (named := [column for column in found if table.is_called(column, AMOUNT_NAMES)]):
-        rivals = [each for each in found if not is_constant(table, each) and not _is_a_count(table, each, named[0])]
-        found = sorted({*named, *rivals})
+    if len({*numeric, *found}) > 1:
+        found = _with_rivals(table, found, [column for column in numeric if column not in measured])
     pair = next((pair for pair in combinations(found, 2) if _take_turns(table, *pair)), ())
     differences = (
         Answer("the first less the second", column=table.choice(plus), minus_column=table.choice(minus))
@@ -154,27 +156,53 @@ def _take_turns(table: Table, one: int, other: int) -> bool:
     return both < min(2, len(table.rows) - 1)
 
 
-def _is_a_count(table: Table, column: int, amounts: int) -> bool:
-    """Say whether a column is days or pieces: whole numbers that are so called, or are small beside money."""
-    cells = {cell for cell in table.cells(column) if is_number(cell)}
-    if not all(re.fullmatch(r"-?\d+", cell) for cell in cells):
-        return False
-    is_small = max(map(len, cells), default=0) < 3 and any((value or 0) % 1 for value in rough(table, amounts))
-    return table.is_called(column, _COUNT_NAMES) or (is_small and not table.is_called(column, MONEY_NAMES))
+def _with_rivals(table: Table, found: list[int], serial: list[int]) -> list[int]:
+    """Beside the likeliest column, keep those that may be money too: all but constants, counts and references.
+
+    Columns that seemed to be `serial` numbers get a second look.
+    """
+    named = [column for column in found if table.is_called(column, AMOUNT_NAMES)]
+    first = (named or [column for column in found if _has_cents(table, column)] or found)[0]
+    amounts, has_cents = rough(table, first), _has_cents(table, first)
+
+    def is_rival(column: int) -> bool:
+        own, cells = rough(table, column), table.cells(column)
+        if is_constant(table, column) and (named or column not in found):
+            return False
+        # What is still open of an invoice is often all of it.
+        if own != amounts and any(a == b and abs(a or 0) > 99 for a, b in zip(own, amounts, strict=True)):
+            return True
+        if column not in found or not all(re.fullmatch(r"-?\d+", cell) for cell in filter(is_number, cells)):
+            return column in found
+        if named and table.is_called(column, _COUNT_NAMES):
+            return False
+        # Beside amounts with cents, whole numbers are money only if they are round. Small ones may multiply a price.
+        is_small = all(len(cell) < 3 for cell in cells)
+        is_round = not any((value or 0) % 5 for value in own)
+        return not has_cents or is_round or table.is_called(column, MONEY_NAMES) or (is_small and not named)
+
+    return sorted({first, *named, *filter(is_rival, {*found, *serial} - {first})})
+
+
+def _has_cents(table: Table, column: int) -> bool:
+    cells = list(filter(is_number, table.sample().cells(column)))
+    return 4 * sum(re.search(r"[.,]\d\d?(?![\d.,])", cell) is not None for cell in cells) > len(cells)
 
 
 def _account_for_codes(items: Table, used: set[int], amounts: Sequence[Amount]) -> None:
     """Ask about a column that may give currencies or signs, or say which rows are still open."""
-    is_signed = min(amounts) < 0
-    for column in codes(items, used, plain=is_signed):
-        values = classes(items, column)
-        if all(map(is_money, filter(None, values))):
+    for column in codes(items, used):
+        if holds_currencies(items, column):
             raise ask_about_code(items, column, "amounts in different currencies cannot be added")
-        # A column that only says again which amounts are negative adds nothing.
-        signs = {(cell, amount < 0) for cell, amount in zip(items.cells(column), amounts, strict=True)}
-        if not is_signed or len(signs) > len(values):
-            may = "may give the amounts their signs, or say which count"
-            raise ask_about_code(items, column, may, minus_where="{} are negative".format)
+        if min(amounts) < 0:
+            # Beside signed amounts, a kind of payment adds nothing, nor does a column that repeats the signs.
+            values = classes(items, column)
+            signs = {(cell, amount < 0) for cell, amount in zip(items.cells(column), amounts, strict=True)}
+            is_switch = (len(values) == 2 and is_brief(values)) or column in codes(items, used, plain=True)
+            if not is_switch or len(signs) == len(values):
+                continue
+        may = "may give the amounts their signs, or say which count"
+        raise ask_about_code(items, column, may, minus_where="{} are negative".format)
 
 
 def _negative(amount: Amount) -> Amount:

@@ -1,5 +1,6 @@
 """Tables with a road in each row: its ends, its cost, and which ways it leads."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from operator import eq
@@ -7,6 +8,7 @@ from operator import eq
 from clew.errors import InputError, warn
 from clew.formats.amounts import Amount, is_number, quoted, written
 from clew.formats.columns import (
+    NAME_NAMES,
     NO,
     NUMBER_NAMES,
     YES,
@@ -14,7 +16,6 @@ from clew.formats.columns import (
     choose,
     codes,
     figures,
-    is_date,
     numeric_columns,
     rough,
 )
@@ -33,6 +34,8 @@ COST_NAMES = (
 _NO_COST_NAMES = ("max", "limit", "speed", "lanes", "capacity", "line")
 _ONE_WAY_NAMES, _TWO_WAY_NAMES = ("oneway", "one way", "directed"), ("twoway", "two way", "bidirectional")
 
+_MEASURE = re.compile(r"(?:\d[\d.,]* ?[^\W\d]{1,8}\.? ?)+\d*")
+
 # Whether an edge leads forward, and whether it leads back.
 Ways = tuple[bool, bool]
 
@@ -47,7 +50,7 @@ class Costs:
         one_way_where: The rows that lead only from the first end to the second.
     """
 
-    weight: Choice | None = "weight"
+    weight: Choice | None = ""
     reverse_weight: Choice | None = None
     one_way_where: Conditions = ()
 
@@ -125,7 +128,9 @@ def _cost_columns(table: Table, costs: Costs, used: set[int]) -> tuple[int | Non
     used, numeric = used if back is None else {*used, back}, [column for column in numeric if column != back]
     if costs.weight is None and back is None:
         return None, None
-    if costs.weight is None or costs.weight == "weight":
+    # As with a networkx graph, "weight" is asked for whether or not there is such a thing.
+    has_weight = "weight" in (table.title(column).casefold() for column in range(table.width))
+    if not costs.weight or (costs.weight == "weight" and not has_weight):
         column = _likely_cost(table, numeric, used)
     elif (column := table.column(costs.weight)) in used:
         raise InputError(f"{table.name}: the weight {costs.weight!r} names a column that does not hold costs")
@@ -142,17 +147,13 @@ def _cost_columns(table: Table, costs: Costs, used: set[int]) -> tuple[int | Non
 def _likely_cost(table: Table, numeric: list[int], used: set[int]) -> int | None:
     """Return the one column that may hold costs, or ask. One that cannot be read, as `1h30`, is still the costs."""
     spare = [column for column in range(table.width) if column not in used and column not in table.settled]
-    for column in spare:
-        first = table.rows[0].cell(column)
-        is_unread = table.is_called(column, COST_NAMES) or (
-            first[:1].isdigit() and " " not in first[4:] and not is_date(first)
-        )
-        if not numeric and (is_unread or (not table.header and any(map(is_number, table.cells(column))))):
+    for column in spare if not numeric else ():
+        cells = [cell for cell in table.sample().cells(column) if cell]
+        is_unread = cells and all(map(_MEASURE.fullmatch, cells)) and not table.is_called(column, NAME_NAMES)
+        if is_unread or table.is_called(column, COST_NAMES) or (not table.header and any(map(is_number, cells))):
             return column
     found = figures(table, numeric, ("weight", *COST_NAMES)) if table.header and numeric[1:] else []
     found = found or [column for column in numeric if not table.is_called(column, (*NUMBER_NAMES, "year"))]
-    # This is the header that the keyword names by default.
-    found = [column for column in found if table.title(column) == "weight"] or found
     is_doubtful = all(table.is_called(column, _NO_COST_NAMES) for column in found)
     stops = [Answer("count stops", "--fewest-stops", weight=None)] * is_doubtful
     return choose(table, found, "weight", "the costs", *stops) if found else None
@@ -160,10 +161,12 @@ def _likely_cost(table: Table, numeric: list[int], used: set[int]) -> int | None
 
 def _may_lead_back(table: Table, column: int, other: int) -> bool:
     """Say whether a second column is like the costs, but for roads that it closes, or mostly repeats them."""
-    there, back = rough(table, column), rough(table, other)
+    there, back = (rough(table.sample(), each) for each in (column, other))
     words, others = (set(plain_name(table.title(each)).split()) for each in (column, other))
     return (
-        -1 in back or bool(words and words < others) or len(there) > sum(map(eq, there, back)) >= max(2, len(there) / 2)
+        not {"-1", "-1.0"}.isdisjoint(table.cells(other))
+        or bool(words and words < others)
+        or len(there) > sum(map(eq, there, back)) >= max(2, len(there) / 2)
     )
 
 

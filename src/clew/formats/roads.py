@@ -47,7 +47,7 @@ def _costs_among(keywords: dict[str, Any]) -> Costs:
 def _parse(file: Table | Text, costs: Costs, typed: bool) -> Graph:
     if isinstance(file, Text):
         if _DIMACS_SIGN.search(file.text, 0, 100_000) or file.name.lower().endswith(".gr"):
-            if costs.weight not in (None, "weight") or file.layout.choices():
+            if costs.weight not in (None, "", "weight") or file.layout.choices():
                 raise InputError(f"{file.name}: a column was named, but this is a DIMACS file and no table")
             return _from_dimacs(file, costs.weight is not None)
         if file.text.strip() and (format := recognise(file)) not in (None, "graph6"):

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from operator import add
+from typing import cast
 
 from clew.errors import warn
 from clew.formats.amounts import is_duration, is_number, quoted
@@ -23,6 +25,8 @@ _TOTAL_ALONE = re.compile(rf"(?:{_TOTAL})(?: (?:due|amount|general|outstanding|t
 _TOTAL_AMONG_WORDS = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
 _SAMPLE_ROWS = 500
 
+Figures = tuple[float, ...]
+
 
 class Rows:
     """Sorts the rows of a table. A row's *labels* are its cells outside the `columns` of figures.
@@ -35,15 +39,16 @@ class Rows:
     def __init__(self, table: Table, columns: Sequence[int], blank_is_zero: bool) -> None:
         self.table, self.columns, self.blank_is_zero = table, columns, blank_is_zero
         values = zip(*(rough(table, column) for column in columns), strict=True)
+        is_text = table.separator is not None
         self.figured = [
-            (row, tuple(value or 0.0 for value in own))
+            (row, cast(Figures, own) if None not in own else tuple(value or 0.0 for value in own))
             for row, own in zip(table.rows, values, strict=True)
-            if (None not in own and not any(type(row.cells[each]) is Merged for each in columns)) or self._will_do(row)
+            if (is_text and None not in own) or self._has_figures(row)
         ]
         self.lines = {row.line for row, _ in self.figured}
 
-    def _will_do(self, row: Row) -> bool:
-        """Say whether a row that is not all numbers has all that an item needs."""
+    def _has_figures(self, row: Row) -> bool:
+        """Say whether a row has all that an item needs."""
         cells = [row.cell(column) for column in self.columns]
         cells = [cell for cell in cells if cell.strip(NOTHING)] if self.blank_is_zero else cells
         return bool(cells) and all(
@@ -78,6 +83,10 @@ class Rows:
     def totals(self) -> dict[int, bool]:
         """Return the lines that sum up others, each with whether that is certain. "Total" may be a supplier."""
         found = {row.line: True for row in self.table.rows if row.line not in self.lines and self._says_total(row)}
+        labels = {
+            cell for at in range(self.table.width) if at not in self.columns for cell in set(self.table.cells(at))
+        }
+        named = set(filter(_TOTAL_AMONG_WORDS.search, labels))
         overall = section = zeros = (0.0,) * len(self.columns)
         items = above = 0
         bare: list[int] = []
@@ -85,10 +94,10 @@ class Rows:
             summed = items if _agree(own, overall) else above if _agree(own, section) else 0
             is_last = row is self.figured[-1][0]
             verdict = None
-            if (summed or is_last or _TOTAL_AMONG_WORDS.search("\n".join(row.cells))) and not self._is_kept(row):
+            if (summed or is_last or not named.isdisjoint(row.cells)) and not self._is_kept(row):
                 verdict = self._is_total(row, summed, is_last, abs(own[0]) >= abs(section[0]) / 2 and items > 1)
             if verdict is None:
-                overall, section = (tuple(map(float.__add__, sums, own)) for sums in (overall, section))
+                overall, section = tuple(map(add, overall, own)), tuple(map(add, section, own))
                 items, above = items + 1, above + 1
             else:
                 found[row.line], section, above = verdict, zeros, 0
@@ -114,7 +123,8 @@ class Rows:
         if (summed and is_named) or (summed > 1 and self._lacks_a_label(row)):
             return True
         if summed:
-            by_chance = summed * len(self.columns) < 3 or not (is_last or labels)
+            evidence = summed * len(self.columns) + (is_last and any(len(label) > 3 for label in labels))
+            by_chance = summed < 2 or evidence < 3 or not (is_last or labels)
             return None if by_chance and not self.is_odd(row) else False
         is_bare = is_last and not labels and bool(self._usual_shapes)
         return False if is_large and (is_bare or (is_named and _TOTAL_AMONG_WORDS.search(labels[0]))) else None
@@ -149,5 +159,5 @@ class Rows:
             warn(f"{wanted.where(*notes)}: left out, having no number in column {headings}")
 
 
-def _agree(one: tuple[float, ...], other: tuple[float, ...]) -> bool:
+def _agree(one: Figures, other: Figures) -> bool:
     return abs(one[0] - other[0]) <= 1e-11 * abs(one[0]) and any(one) and (len(one) == 1 or _agree(one[1:], other[1:]))

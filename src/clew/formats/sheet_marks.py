@@ -9,8 +9,9 @@ from typing import Any
 
 # A format that pads a whole number, such as 000000 or "INV-"0000.
 _ID_FORMAT = re.compile(r'((?:"[^"]*"|\\.|[-A-Z ])*)(0(?:(?:\\?[- ])?0)+)')
-# To ask openpyxl takes ten times as long as to read the values, so a workbook with none of this is spared it.
-_WORTH_ASKING = re.compile(rb"""hidden=["'][1t]|\bt=["']e["']|[<:]f[ />]|formatCode="[^".#]*00[^".#]*\"""")
+# Openpyxl takes ten times as long as reading the values does, so it is asked only where it may have something to tell.
+_MAY_BE_MARKED = re.compile(rb"""row [^>]*hidden=["'][1t]| t=["']e["']|formatCode="[^".#]*00[^".#]*\"""")
+_MAY_BE_UNSAVED = re.compile(rb"(?:</f>|<f(?: [^>]*)?/>)(?!<v>[^<])|:f[ />]")
 _OFFICE, _TABLE = (f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "table"))
 
 
@@ -29,39 +30,53 @@ class Marks:
     merged: list[tuple[tuple[int, int], tuple[int, int]]] = field(default_factory=list)
 
 
-def read_marks(data: bytes, sheet: str) -> Marks:
+def read_marks(data: bytes, sheet: str, end: tuple[int, int]) -> Marks:
+    """Read the marks of a sheet, whose last row and column with a value are `end`."""
     if not data.startswith(b"PK"):
         return _of_xls(data, sheet)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "content.xml" in archive.namelist():
             return _of_ods(archive.read("content.xml"), sheet)
-        parts = [each for each in archive.namelist() if re.search(r"(worksheets/[^/]*|styles)\.xml$", each)]
-        if not any(_WORTH_ASKING.search(archive.read(part)) for part in parts):
-            return Marks()
+        parts = (each for each in archive.namelist() if re.search(r"(worksheets/[^/]*|styles)\.xml$", each))
+        markup = b"".join(map(archive.read, parts))
         # A program that cannot calculate saves 0 for each formula, and asks the spreadsheet to. Openpyxl takes that
         # request for the default, so it cannot tell.
-        is_stale = re.search(rb"""fullCalcOnLoad=["'][1t]""", archive.read("xl/workbook.xml")) is not None
-    with warnings.catch_warnings(action="ignore"):  # These are about styles and extensions.
-        return _of_xlsx(data, sheet, is_stale)
-
-
-def _of_xlsx(data: bytes, sheet: str, is_stale: bool) -> Marks:
+        is_stale = bool(re.search(rb"""fullCalcOnLoad=["'][1t]""", archive.read("xl/workbook.xml")))
+    doubts_formulas = bool(_MAY_BE_UNSAVED.search(markup) or (is_stale and b"</f><v>0" in markup))
+    if not doubts_formulas and not _MAY_BE_MARKED.search(markup):
+        return Marks()
     from openpyxl import load_workbook
 
-    page = load_workbook(io.BytesIO(data), data_only=True)[sheet]
-    marks = Marks({line for line, row in page.row_dimensions.items() if row.hidden})
-    source = load_workbook(io.BytesIO(data), read_only=True)[sheet]
-    source.reset_dimensions()
-    formulas = {}
-    for written in (cell for cells in source.iter_rows() for cell in cells if cell.value is not None):
-        cell, place = page.cell(written.row, written.column), (written.row, written.column - 1)
-        if shown := str(cell.value) if cell.data_type == "e" else _padded(cell.value, cell.number_format):
-            marks.cells[place] = shown
-        if written.data_type == "f" and cell.data_type in ("n", "d"):
-            formulas[place] = cell.value, Unsaved(getattr(written.value, "text", written.value))
-    is_stale = is_stale and not any(value for value, _ in formulas.values())
-    marks.cells.update({place: text for place, (value, text) in formulas.items() if value is None or is_stale})
+    with warnings.catch_warnings(action="ignore"):  # These are about styles and extensions.
+        page = load_workbook(io.BytesIO(data), data_only=True)[sheet]
+        marks = _of_xlsx(page, end)
+        if doubts_formulas:
+            marks.cells |= _unsaved(page, load_workbook(io.BytesIO(data), read_only=True)[sheet], is_stale)
     return marks
+
+
+def _of_xlsx(page: Any, end: tuple[int, int]) -> Marks:
+    marks = Marks({line for line, row in page.row_dimensions.items() if row.hidden})
+    for cells in page.iter_rows(max_row=end[0] + 1, max_col=end[1] + 1):
+        for cell in cells:
+            if cell.data_type == "e":
+                marks.cells[cell.row, cell.column - 1] = cell.value
+            elif cell.data_type == "n" and cell.has_style and (shown := _padded(cell.value, cell.number_format)):
+                marks.cells[cell.row, cell.column - 1] = shown
+    return marks
+
+
+def _unsaved(values: Any, formulas: Any, is_stale: bool) -> dict[tuple[int, int], str]:
+    """Compare the two views that openpyxl has of a sheet."""
+    formulas.reset_dimensions()
+    written = (cell for cells in formulas.iter_rows() for cell in cells if cell.data_type == "f")
+    pairs = [(cell, saved) for cell in written if (saved := values.cell(cell.row, cell.column)).data_type in ("n", "d")]
+    is_stale = is_stale and not any(saved.value for _, saved in pairs)
+    return {
+        (cell.row, cell.column - 1): Unsaved(getattr(cell.value, "text", cell.value))
+        for cell, saved in pairs
+        if saved.value is None or is_stale
+    }
 
 
 def _of_xls(data: bytes, sheet: str) -> Marks:

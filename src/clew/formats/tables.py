@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from operator import attrgetter
 
 from clew.errors import InputError
 from clew.formats.amounts import Column, is_number, quoted, read_column
@@ -25,6 +26,7 @@ __all__ = ["Layout", "Row", "Table", "Text", "has_failed", "load", "loosely", "p
 
 # The header is sought among this many rows.
 HEADER_REACH = 40
+SAMPLE_ROWS = 2000
 
 # Such as #N/A, #DIV/0! and #NAME?, in any language.
 _ERROR = re.compile(r"#(?:[Nn]/[A-Za-z]|NV|[^\W\d][\w/]*[!?]|[¡¿].*|#+)|Err:\d{3}")
@@ -55,7 +57,9 @@ class Table:
 
     @cached_property
     def width(self) -> int:
-        return max(max((len(row.cells) for row in self.rows), default=0), len(self.header.cells) if self.header else 0)
+        return max(
+            max(map(len, map(attrgetter("cells"), self.rows)), default=0), len(self.header.cells) if self.header else 0
+        )
 
     def where(self, *rows: Row) -> str:
         """Name the file and some of its rows, to begin a message."""
@@ -175,8 +179,18 @@ class Table:
         heading = f" {plain_name(self.title(column))} "
         return any(f" {name} " in heading for name in names)
 
-    def cells(self, column: int) -> list[str]:
-        return [cells[column] if column < len(cells) else "" for _, cells in self.rows]
+    def cells(self, column: int) -> Sequence[str]:
+        if column not in self._columns:
+            self._columns[column] = tuple([cells[column] if column < len(cells) else "" for _, cells in self.rows])
+        return self._columns[column]
+
+    @cached_property
+    def _columns(self) -> dict[int, Sequence[str]]:
+        return {}
+
+    def sample(self) -> "Table":
+        """Return the first rows, which are enough to tell what kind of thing a column holds."""
+        return replace(self, rows=self.rows[:SAMPLE_ROWS]) if len(self.rows) > SAMPLE_ROWS else self
 
     def numbers(self, column: int, rows: Sequence[Row] | None = None) -> Column:
         """Read a column exactly, in all rows or in `rows`."""
@@ -191,7 +205,8 @@ class Table:
     def refuse_failed_cells(self, columns: Iterable[int]) -> None:
         """Refuse an error in one of `columns`, or a formula that has no value."""
         for column in columns:
-            if failed := set(filter(has_failed, set(self.cells(column)))):
+            may_fail = re.search("[#=]|Err:", "".join(self.cells(column)))
+            if may_fail and (failed := set(filter(has_failed, self.cells(column)))):
                 rows = [row for row in self.rows if row.cell(column) in failed]
                 cell, place = rows[0].cell(column), f"{self.where(*rows)}, column {self.heading(column)}"
                 unsaved = f"the formula {quoted(cell)} has no saved value: open it in a spreadsheet and save it"
@@ -262,7 +277,9 @@ def plain_name(heading: str) -> str:
     """
     words = re.sub(r"(?<=.)[(\[][^()\[\]]*[)\]]|(?<=[a-z])(?=[A-Z])", " ", heading)
     letters = (each for each in unicodedata.normalize("NFKD", words.casefold()) if not unicodedata.combining(each))
-    return " ".join(re.findall(r"[^\W_]+|#", "".join(letters)))
+    # German joins its words, and the last says what the whole is.
+    words = re.sub(r"(?<=\w{4})(?=(?:nummer|betrag|text|kosten|gewicht)\b)", " ", "".join(letters))
+    return " ".join(re.findall(r"[^\W_]+|#", words))
 
 
 def loosely(name: str) -> str:

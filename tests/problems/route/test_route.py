@@ -243,6 +243,13 @@ def test_choosing_columns(tmp_path):
         ("von,nach,km,Einbahn\nc,a,1,ja\na,c,5,nein\n", "'Einbahn'", {"one_way_where": ["Einbahn=ja"]}, 5),
         ("from,to,km,closed\na,c,1,1\na,c,5,0\n", "'closed'", {"where": ["closed=0"]}, 5),
         ("from,to,km,sens\nc,a,1,→\na,b,2,↔\nc,b,3,↔\n", "'sens'", {"one_way_where": ["sens=→"]}, 5),
+        ("from,to,km,weight\na,c,4,40\n", "'km' or 'weight'", {"weight": "weight"}, 40),
+        (
+            "a,b,km,sens\nc,a,1,un sens\na,b,2,les deux\nc,b,3,les deux\n",
+            "sens",
+            {"one_way_where": ["sens=un sens"]},
+            5,
+        ),
         ("from,to,min\na,c,9\nc,a,5\n", "another cost each way", {"directed": True}, 9),
         ("from,to,km\na,b,2\nb,a,2\nb,c,3\nc,b,3\nc,a,1\n", "line 6", {"directed": True}, 5),
         ("from,to,km\na,Mill,2\nmill,c,3\n", "may be one name", {"ignore_case": True}, 5),

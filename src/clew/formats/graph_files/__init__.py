@@ -8,6 +8,7 @@ from typing import Any
 from clew.errors import InputError
 from clew.formats.graph import Graph
 from clew.formats.graph_files import dimacs, graph6, lists, markup, tabular, tsplib
+from clew.formats.questions import tell
 from clew.formats.tables import Layout, Table, Text, load
 from clew.formats.text import Source, name_of, read_bytes
 
@@ -107,5 +108,6 @@ def _parse(file: Table | Text, format: str | None, typed: bool) -> Iterator[Grap
         raise InputError(f"{file.name}: columns were named, but this is {format} and no table")
     else:
         graphs = graph6.read(file.text, file.name) if format == "graph6" else [_READERS[format](file)]
+        tell(f"{file.name} ({file.encoding}): read as {format}")
     for graph in graphs:
         yield replace(graph, directed=False) if file.layout.directed is False and graph.directed else graph

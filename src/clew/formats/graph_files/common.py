@@ -41,7 +41,7 @@ def ask_if_cut_short(file: Text, sign: str) -> None:
 
 def as_labels(names: Iterable[str]) -> tuple[Hashable, ...]:
     """Return distinct names as labels: integers if all are written plainly as such, and otherwise text."""
-    texts = [str(name) for name in names]
+    texts = list(map(str, names))
     return tuple(map(int, texts)) if all(map(_PLAIN_NUMBER.fullmatch, texts)) else tuple(texts)
 
 

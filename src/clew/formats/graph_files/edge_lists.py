@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from clew.errors import InputError, warn
 from clew.formats.amounts import is_number
-from clew.formats.columns import NUMBER_NAMES, ask_about_code, codes, figures, numeric_columns, rough, shape
+from clew.formats.columns import NUMBER_NAMES, ask_about_code, codes, figures, numeric_columns, shape
 from clew.formats.graph import Graph
 from clew.formats.graph_files.common import named_graph, vertex_count
 from clew.formats.layout import Choice
@@ -17,8 +17,9 @@ from clew.formats.tables import HEADER_REACH, Row, Table, plain_name
 _END_WORDS = (
     *(("from", "to"), ("source", "target"), ("source", "destination"), ("origin", "destination"), ("src", "dst")),
     *(("src", "dest"), ("start", "end"), ("tail", "head"), ("u", "v"), ("von", "nach"), ("vertex", "neighbor")),
-    *(("vertex", "neighbour"), ("node", "neighbor"), ("node", "neighbour")),
+    *(("vertex", "neighbour"), ("node", "neighbor"), ("node", "neighbour"), ("start", "ziel"), ("origen", "destino")),
 )
+_ZERO = re.compile("0+([.,]0*)?")
 _NUMBERED = re.compile(r"(\D{3,}?) ?(1|(?<= )a)|(v)(1)")
 
 
@@ -54,9 +55,8 @@ def read(table: Table) -> Graph:
     table, numbers = _without_sizes(table)
     table = (headed(table) if numbers is None else table).narrowed()
     ends = ends_of(table)
-    rows = [[str(number)] for number in numbers or ()]
-    for row in table.rows:
-        names = [row.cell(column) for column in ends]
+    rows: list[Sequence[str]] = [[str(number)] for number in numbers or ()]
+    for row, names in zip(table.rows, zip(*map(table.cells, ends), strict=True), strict=True):
         if not names[0] or (not names[1] and row.filled > 1):
             raise InputError(f"{table.where(row)}: an end of the edge is missing")
         rows.append(names if names[1] else names[:1])
@@ -65,14 +65,12 @@ def read(table: Table) -> Graph:
     if rows[1:] and not any(names[1:] for names in rows) and numbers is None and table.layout.separator is None:
         doubt = f"{table.name}: no row has two cells, so there are no edges, unless they have an unusual separator"
         raise Question(doubt, Answer("each row is a vertex", separator="none"))
-    edges = replace(table, rows=[row for row in table.rows if row.filled > 1])
+    edges = table if all(table.cells(ends[1])) else replace(table, rows=[row for row in table.rows if row.filled > 1])
     for column in codes(edges, ends):
         raise ask_about_code(edges, column, "may say which rows are edges, or which way they lead")
     spare = set(numeric_columns(edges)) - set(ends)
     for column in figures(edges, spare, ()):
-        if zero := next(
-            (cell for cell, n in zip(edges.cells(column), rough(edges, column), strict=True) if n == 0), ""
-        ):
+        if zero := next(filter(_ZERO.fullmatch, dict.fromkeys(edges.cells(column))), ""):
             raise Question(
                 f"{table.name}: a 0 in column {table.heading(column)} may say that a row is no edge",
                 Answer("it does", where=[f"{table.choice(column)}!={zero}"]),
@@ -122,7 +120,11 @@ def headed(table: Table, *choices: Choice | None) -> Table:
         named = table.headed(choices, by_numbers=False)
         if named.header or _heads_numbers(named := table.headed()):
             return named
-        if _may_be_header(first, below):
+        names = [cell for row in below[:200] for cell in row.cells[:2]]
+        if _is_wordy(first) and names[2:] and all(shape(name) != "a" or len(name.encode()) < 2 for name in names):
+            return table.with_header(top)
+        # Words that occur nowhere else, above names that recur.
+        if _is_wordy(first) and len(set(names)) < len(names) and _stands_apart(first.cells[:2], below):
             doubt = f"{table.where(first)}: this may be the header, or an edge"
             raise Question(doubt, Answer("the header", header=True), Answer("an edge", header=False))
     titles = [
@@ -156,12 +158,8 @@ def _stands_apart(names: Sequence[str], rows: Sequence[Row]) -> bool:
     return not any(name in row.cells for row in rows for name in names)
 
 
-def _may_be_header(first: Row, below: Sequence[Row]) -> bool:
-    """Say whether a row is words that occur nowhere else, above names that recur or are of another kind."""
-    is_wordy = all((len(cell) > 2 or not cell.isascii()) and shape(cell) == "a" for cell in first.cells)
-    names = [cell for row in below[:200] for cell in row.cells[:2]]
-    is_unlike = len(set(names)) < len(names) or any(shape(name) != "a" or len(name) < 2 for name in names)
-    return is_wordy and is_unlike and _stands_apart(first.cells[:2], below)
+def _is_wordy(row: Row) -> bool:
+    return all((len(cell) > 2 or not cell.isascii()) and shape(cell) == "a" for cell in row.cells)
 
 
 def _heads_numbers(table: Table) -> bool:

@@ -6,6 +6,7 @@ and only a line for each student that lists their exams.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
@@ -43,7 +44,7 @@ def read(table: Table) -> Timetable:
     headings = table.header.cells if table.header else ()
     identity = [student] if layout.columns else _whole_name(headings, student)
     table.refuse_failed_cells([*identity, *columns])
-    names = [" ".join(filter(None, map(row.cell, identity))) for row in table.rows]
+    names = [" ".join(parts).strip() for parts in zip(*map(table.cells, identity), strict=True)]
     is_ticked = bool(headings) and _are_ticks(table, columns)
     if is_ticked:
         lists = [[headings[column] for column in columns if mark(row.cell(column))] for row in table.rows]
@@ -99,11 +100,11 @@ def _headed(table: Table) -> Table:
 def _exams(table: Table, columns: list[int], names: list[str]) -> Iterator[list[str]]:
     """Yield the exams of each row. A cell is a list if its header is a plural, or its parts occur in other cells."""
     cells = {cell for column in columns for cell in table.cells(column)}
-    parts = [part for cell in cells for part in _LIST_MARK.split(cell) if part]
+    parts = Counter(part for cell in cells for part in _LIST_MARK.split(cell) if part)
     is_plural = any(table.is_called(column, [f"{word}s" for word in _EXAMS]) for column in columns)
     # Where each exam has a row, a comma may be part of its name, as in "History, Modern".
     has_a_row_each = len(set(names)) == len(names)
-    recur = len(set(parts)) < len(parts) if has_a_row_each else any(parts.count(cell) > 1 for cell in cells)
+    recur = len(parts) < parts.total() if has_a_row_each else any(parts[cell] > 1 for cell in cells)
     are_lists = is_plural or recur or (has_a_row_each and len(columns) == 1)
     width = len(table.header.cells) if table.header else table.width
     # A list in the last column may have been cut at its commas.
@@ -144,7 +145,7 @@ def _account_for_others(
             )
 
 
-def _describes(cells: list[str], keys: list[str]) -> bool:
+def _describes(cells: Sequence[str], keys: Sequence[str]) -> bool:
     """Say whether a column follows from another, as a title does from a code, in enough rows to rule out chance."""
     kinds = len(set(keys))
     return len(set(zip(keys, cells, strict=True))) == kinds < len(keys) - (len(keys) > 4)
@@ -193,7 +194,7 @@ def _columns(table: Table) -> tuple[int, list[int]]:
 
 
 def _are_ticks(table: Table, columns: list[int]) -> bool:
-    cells = {row.cell(column) for row in table.rows for column in columns}
+    cells = (cell for column in columns for cell in set(table.cells(column)))
     # Any other number may be the code of an exam, as 18.01 is.
     return len(columns) > 1 and all(
         mark(cell) is not None and (not is_number(cell) or re.fullmatch("[01]([.,]0*)?", cell)) for cell in cells

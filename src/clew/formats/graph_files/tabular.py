@@ -102,6 +102,9 @@ def _recognise(table: Table) -> str:
     could_be_edges = all(
         len(row.cells) < 3 or (len(row.cells) == 3 and is_number(row.cells[2])) for row in body.rows[1:]
     )
+    # A header has as many cells as the rows below it.
+    first, *rest = body.rows
+    could_be_edges &= len(first.cells) < 3 or is_number(first.cells[2]) or any(len(row.cells) > 2 for row in rest)
     if matrices.resembles(table):
         return "matrix"
     has_loop = any(row.cell(0) == row.cell(1) for row in body.rows)

@@ -48,7 +48,7 @@ def command(
         raise InputError("say where the route ends, with --to")
     graph = read_roads(
         file,
-        weight=None if fewest_stops or options.goal is LAYERS else weight or "weight",
+        weight=None if fewest_stops or options.goal is LAYERS else weight or "",
         directed=directed,
         names=names,
         reverse_weight=reverse_weight,
