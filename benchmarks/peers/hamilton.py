@@ -5,9 +5,9 @@ import warnings
 import clew
 from clew.problems.hamilton.solver import subtours
 from clew.problems.hamilton.solver.circuit import as_circuit
-from clew.problems.hamilton.solver.effort import Effort
 from clew.run.runner import Run
 from clew.search.goals import FIRST, Found
+from clew.search.portfolio import Meter
 from clew.search.protocol import StepSearch
 from clew.search.request import Request
 
@@ -29,7 +29,7 @@ def cadical(graph, seconds):
     """Cycle covers refined by cut clauses and joined by 2-opt. It is one of Clew's three methods, run alone."""
 
     def steps(control):
-        if edges := (yield from subtours.find_cycle(as_circuit(graph, True, 0), control, Effort())):
+        if edges := (yield from subtours.find_cycle(as_circuit(graph, True, 0), Meter(control))):
             control.tally.found = Found(edges)
 
     with warnings.catch_warnings(action="ignore", category=clew.ClewWarning):

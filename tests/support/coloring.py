@@ -8,9 +8,9 @@ from math import perm
 
 import networkx as nx
 
-from clew.problems.coloring.solver.work import Meter
 from clew.run.runner import Run
 from clew.search.goals import FIRST
+from clew.search.portfolio import Meter
 from clew.search.protocol import StepSearch
 from clew.search.request import Request
 

@@ -7,9 +7,9 @@ import networkx as nx
 
 from clew.problems.hamilton.solver import finding
 from clew.problems.hamilton.solver.circuit import as_circuit
-from clew.problems.hamilton.solver.effort import Effort
 from clew.run.runner import Run
 from clew.search.goals import GOALS
+from clew.search.portfolio import Meter
 from clew.search.protocol import StepSearch
 from clew.search.request import Request
 
@@ -50,7 +50,7 @@ def by_method(name, problem, seed=0):
     circuit, verdicts = circuit_of(problem), []
 
     def steps(control):
-        verdicts.append((yield from METHODS[name](circuit, control, Effort())))
+        verdicts.append((yield from METHODS[name](circuit, Meter(control))))
 
     run(StepSearch(steps), "first", seed=seed)
     if not verdicts[0]:

@@ -8,6 +8,7 @@ from array import array
 from collections.abc import Callable, Generator
 from typing import Any, NamedTuple
 
+from clew.kernels.heap import rise, sink
 from clew.kernels.tiers import Floats, Integers, unsigned
 from clew.result import Status
 from clew.search.protocol import Control, Stop
@@ -88,21 +89,16 @@ def open_node(frontier: Frontier, node: int, parent: int, length: float, key: fl
     """Note a better way to a node. An entry that it has in the heap already stays there, stale."""
     cursor, index = frontier.cursor, unsigned(node)
     frontier.marks[index], frontier.lengths[index], frontier.parents[index] = cursor[MARK], length, parent
-    _rise(frontier.keys, frontier.nodes, cursor[SIZE], key, node)
+    hole = rise(frontier, cursor[SIZE], key, _key_at, _move)
+    frontier.keys[hole], frontier.nodes[hole] = key, node
     cursor[SIZE] += 1
 
 
 def close_least(frontier: Frontier) -> int:
     """Take the first entry from the heap, and return its node or `STALE`."""
-    cursor, keys, nodes = frontier.cursor, frontier.keys, frontier.nodes
-    node, last, gap, below = nodes[0], cursor[SIZE] - 1, 0, 1
-    # The gap sinks all the way, which takes no branch that is hard to predict. The last entry seldom rises far from it.
-    while below < last:
-        below += keys[unsigned(below + 1)] < keys[unsigned(below)]
-        keys[unsigned(gap)], nodes[unsigned(gap)] = keys[unsigned(below)], nodes[unsigned(below)]
-        gap, below = below, 2 * below + 1
-    _rise(keys, nodes, gap, keys[last], nodes[last])
-    cursor[SIZE] = last
+    cursor, node = frontier.cursor, frontier.nodes[0]
+    last = cursor[SIZE] = cursor[SIZE] - 1
+    _move(frontier, last, rise(frontier, sink(frontier, last, _key_at, _move), frontier.keys[last], _key_at, _move))
     if frontier.marks[node] != cursor[MARK]:
         return STALE
     frontier.marks[node] += 1
@@ -110,9 +106,10 @@ def close_least(frontier: Frontier) -> int:
     return node
 
 
-def _rise(keys: Floats, nodes: Integers, gap: int, key: float, node: int) -> None:
-    while gap > 0 and keys[(gap - 1) >> 1] >= key:
-        above = (gap - 1) >> 1
-        keys[gap], nodes[gap] = keys[above], nodes[above]
-        gap = above
-    keys[gap], nodes[gap] = key, node
+def _key_at(frontier: Frontier, index: int) -> float:
+    return frontier.keys[unsigned(index)]
+
+
+def _move(frontier: Frontier, source: int, target: int) -> None:
+    old, new = unsigned(source), unsigned(target)
+    frontier.keys[new], frontier.nodes[new] = frontier.keys[old], frontier.nodes[old]

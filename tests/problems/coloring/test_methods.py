@@ -1,4 +1,4 @@
-"""In a race only the winner is heard, so here each method answers alone."""
+"""In a portfolio only the winner is heard, so here each method answers alone."""
 
 from functools import partial
 

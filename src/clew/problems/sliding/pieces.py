@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from clew.formats.boards import EMPTY, WALL, Board, board_text
+from clew.kernels.bitsets import members
 from clew.problems.preparation import prepare
-from clew.problems.sliding.places import HEADINGS, NOWHERE, Kind, Places, cells_of, places_of
+from clew.problems.sliding.places import HEADINGS, NOWHERE, Kind, Places, places_of
 from clew.search.builtin import Builtin, is_unchanged
 from clew.search.goals import GRAPH_GOALS
 
@@ -144,12 +145,12 @@ class Pieces(Builtin[Position, tuple[int, int]]):
             yield self._drawn((place, name) for name, place in at.items())
 
     def _goal_cells(self) -> set[tuple[int, int]]:
-        return {divmod(cell, self._places.width) for cell in cells_of(self._goal_mask)}
+        return {divmod(cell, self._places.width) for cell in members(self._goal_mask)}
 
     def _drawn(self, pieces: Iterable[tuple[int, str]]) -> Board:
         rows = [[cell if cell == WALL else EMPTY for cell in row] for row in self._board]
         for place, name in pieces:
-            for cell in cells_of(self._covers[place]):
+            for cell in members(self._covers[place]):
                 rows[cell // len(rows[0])][cell % len(rows[0])] = name
         return tuple(map(tuple, rows))
 

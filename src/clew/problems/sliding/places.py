@@ -6,11 +6,13 @@ A *place* is a kind at a corner, and places are numbered from 0, kind by kind.
 """
 
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from clew.errors import InputError
 from clew.formats.boards import EMPTY, Board
-from clew.problems.masks import members
+from clew.kernels.bitsets import members
+from clew.problems.traversal import breadth_first, depths_from
 
 HEADINGS = "UDLR"
 NOWHERE = -1
@@ -53,37 +55,23 @@ class Places:
         names = [self.kinds[index].name for index in self.kind_of]
         number = {spot: place for place, spot in enumerate(zip(names, self.covers, strict=True))}
         images = [
-            [number.get((name, sum(1 << flip[cell] for cell in cells_of(cover))), NOWHERE) for name, cover in number]
+            [number.get((name, sum(1 << flip[cell] for cell in members(cover))), NOWHERE) for name, cover in number]
             for flip in (sideways, upside_down)
         ]
         return [image for image in images if NOWHERE not in image and image != sorted(image)]
 
-    @cached_property
-    def short_ways(self) -> list[dict[int, list[tuple[str, int]]]]:
-        """For each place, the ways of one or two steps to others: their headings, and the cells that they cross."""
-        ways: list[dict[int, list[tuple[str, int]]]] = [{} for _ in self.covers]
-        for start, ends in enumerate(ways):
-            for first, middle in self._onward(start):
-                ends[middle] = [(first, 0)]
-                for second, end in self._onward(middle):
-                    ends.setdefault(end, []).append((first + second, self.covers[middle]))
-        return ways
-
     def way(self, start: int, end: int, taken: int) -> str:
         """Return the headings of a shortest way from `start` to `end` that avoids the cells `taken`."""
-        for headings, crossed in self.short_ways[start].get(end, ()):
-            if not crossed & taken:
-                return headings
-        ways, queue = {start: ""}, [start]
-        for place in queue:
-            for heading, near in self._onward(place):
-                if near not in ways and not self.covers[near] & taken:
-                    ways[near] = ways[place] + heading
-                    queue.append(near)
-        return ways[end]
 
-    def _onward(self, place: int) -> list[tuple[str, int]]:
-        return [(heading, near) for heading, near in zip(HEADINGS, self.steps[place], strict=True) if near != NOWHERE]
+        def onward(place: int) -> list[int]:
+            return [near for near in self.steps[place] if near != NOWHERE and not self.covers[near] & taken]
+
+        ways = {start: ""}
+        for place, parent, _ in islice(breadth_first(start, onward), 1, None):
+            ways[place] = ways[parent] + HEADINGS[self.steps[parent].index(place)]
+            if place == end:
+                break
+        return ways[end]
 
     def _corners(self, kind: Kind) -> list[int]:
         rows, cols = extent(kind.shape, self.width)
@@ -102,14 +90,9 @@ class Places:
 places_of = lru_cache(maxsize=64)(Places)
 
 
-# A mask has a bit for each cell, in reading order.
-cells_of = members
-
-
-@lru_cache(maxsize=1024)
 def extent(shape: int, width: int) -> tuple[int, int]:
     """Return how many rows and columns a shape spans."""
-    return (shape.bit_length() - 1) // width + 1, max(cell % width for cell in cells_of(shape)) + 1
+    return (shape.bit_length() - 1) // width + 1, max(cell % width for cell in members(shape)) + 1
 
 
 def masks_of(board: Board) -> dict[str, int]:
@@ -124,16 +107,15 @@ def masks_of(board: Board) -> dict[str, int]:
     return masks
 
 
-@lru_cache(maxsize=4096)
 def outline(name: str, mask: int, width: int, role: str) -> tuple[int, int]:
     """Return the shape and the corner of a piece, or refuse a piece that is in two parts."""
-    cells = list(cells_of(mask))
-    apart, joined = set(cells[1:]), cells[:1]
-    for cell in joined:
-        col = cell % width
-        touching = apart & {cell - width, cell + width, cell - (col > 0), cell + (col + 1 < width)}
-        apart -= touching
-        joined += touching
+    cells = list(members(mask))
+
+    def touching(cell: int) -> list[int]:
+        around = cell - width, cell + width, cell - (cell % width > 0), cell + (cell % width + 1 < width)
+        return [near for near in around if near >= 0 and mask >> near & 1]
+
+    apart = set(cells).difference(depths_from(cells[0], touching))
     if apart:
         first, second = where(cells[0], width), where(min(apart), width)
         raise InputError(f"piece {name} of the {role} is in two parts: one at {first}, and one at {second}")

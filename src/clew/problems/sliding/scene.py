@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from clew.problems.sliding.places import cells_of
+from clew.kernels.bitsets import members
 from clew.view.scene import Scene, text
 
 
@@ -15,7 +15,7 @@ class SlidingBlocksScene(Scene):
         kinds = {kind for (kind, _), place in problem._places.number.items() if place in problem._targets}
         heroes = {place for (kind, _), place in problem._places.number.items() if kind in kinds}
         pieces = [
-            {"name": text(name), "cells": [*cells_of(problem._covers[place])], "hero": place in heroes}
+            {"name": text(name), "cells": [*members(problem._covers[place])], "hero": place in heroes}
             for place, name in problem._names.items()
         ]
         return {
@@ -23,13 +23,13 @@ class SlidingBlocksScene(Scene):
             "style": self.style,
             "rows": problem._places.height,
             "cols": problem._places.width,
-            "walls": [*cells_of(problem._places.walls)],
-            "goal": [[*cells_of(problem._covers[place])] for place in problem._targets],
+            "walls": [*members(problem._places.walls)],
+            "goal": [[*members(problem._covers[place])] for place in problem._targets],
             "pieces": pieces,
         }
 
     def mark(self, state: Any, move: Any, depth: int) -> Any:
-        return [next(cells_of(self.problem._covers[place])) for place in move] if depth else None
+        return [next(members(self.problem._covers[place])) for place in move] if depth else None
 
     def solved(self, solution: Any) -> list[Any]:
         problem, marks = self.problem, []

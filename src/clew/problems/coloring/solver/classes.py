@@ -6,17 +6,18 @@ graph. A dense graph has few of those, and they can all be listed.
 
 from collections.abc import Iterator
 
+from clew.kernels.bitsets import members
 from clew.problems.coloring.solver.cores import Piece, bit_rows
 from clew.problems.coloring.solver.portfolio import Answer, Question, load
-from clew.problems.coloring.solver.work import Job, Meter
-from clew.problems.masks import members
+from clew.search.portfolio import Meter
+from clew.search.protocol import Working
 
 MOST_VERTICES, MOST_SETS = 1000, 100_000
 # A graph whose classes are larger than this on average has far more than `MOST_SETS` to choose from.
 LARGEST_MEAN_CLASS = 12
 
 
-def decide(question: Question, meter: Meter) -> Job[Answer | None]:
+def decide(question: Question, meter: Meter) -> Working[Answer | None]:
     piece, k = question.piece, question.k
     if piece.size > min(MOST_VERTICES, LARGEST_MEAN_CLASS * k):
         return None

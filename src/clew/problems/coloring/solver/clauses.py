@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 
 from clew.problems.coloring.solver.portfolio import Answer, Question
-from clew.problems.coloring.solver.work import Job, Meter
+from clew.search.portfolio import Meter
+from clew.search.protocol import Working
 from clew.search.sat import BYTES_PER_CLAUSE, Sat
 
 # Ordering the colours pays where they are first used, so only this many vertices take part for each colour.
@@ -13,7 +14,7 @@ FIRST_SLICE = 100
 EFFORT_PER_CLAUSE = 600
 
 
-def decide(question: Question, meter: Meter) -> Job[Answer]:
+def decide(question: Question, meter: Meter) -> Working[Answer]:
     """The variable `vertex * k + color + 1` says that a vertex may have a colour."""
     piece, k = question.piece, question.k
     meter.require(BYTES_PER_CLAUSE * piece.edges * k)

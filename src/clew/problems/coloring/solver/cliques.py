@@ -7,13 +7,14 @@ from bisect import bisect_left
 
 from clew.problems.coloring.solver.bounds import Bounds
 from clew.problems.coloring.solver.cores import Cores, bit_rows
-from clew.problems.coloring.solver.work import Job, Meter
+from clew.search.portfolio import Meter
+from clew.search.protocol import Working
 
 # Beyond this, one matrix of bits would be mostly empty words.
 MOST_BITS = 4096
 
 
-def seek_cliques(cores: Cores, bounds: Bounds, meter: Meter) -> Job[None]:
+def seek_cliques(cores: Cores, bounds: Bounds, meter: Meter) -> Working[None]:
     """Find every clique that raises the lower bound, by branch and bound among each vertex's earlier neighbours."""
     rows, size = cores.rows, cores.size(bounds.lower)
     masks = yield from bit_rows(rows, size if size <= MOST_BITS else 0, meter)
@@ -34,7 +35,9 @@ def seek_cliques(cores: Cores, bounds: Bounds, meter: Meter) -> Job[None]:
         yield from _grow(local, (1 << len(earlier)) - 1, last, list(earlier), bounds, meter)
 
 
-def _grow(masks: list[int], candidates: int, last: int, names: list[int], bounds: Bounds, meter: Meter) -> Job[None]:
+def _grow(
+    masks: list[int], candidates: int, last: int, names: list[int], bounds: Bounds, meter: Meter
+) -> Working[None]:
     """Search the cliques of `last` and some `candidates`. `names` says which vertex each bit stands for."""
     clique = [last]
     stack = [(candidates, _worth_trying(masks, candidates, bounds.lower - 1))]

@@ -10,7 +10,9 @@ from functools import cached_property
 from itertools import accumulate, chain
 from typing import Any
 
-from clew.problems.coloring.solver.work import Job, Meter
+from clew.problems.traversal import breadth_first
+from clew.search.portfolio import Meter
+from clew.search.protocol import Working
 
 # For each vertex, its neighbours, ascending.
 Rows = Sequence[Sequence[int]]
@@ -54,7 +56,7 @@ class Cores:
         """Count the vertices of the k-core."""
         return bisect_left(self.peeled_at, True, key=lambda level: level < k)
 
-    def pieces(self, k: int, meter: Meter) -> Job[list[Piece]]:
+    def pieces(self, k: int, meter: Meter) -> Working[list[Piece]]:
         """Return the pieces of the k-core, smallest first."""
         size = self.size(k)
         if size not in self._pieces:
@@ -69,7 +71,7 @@ class Cores:
         return self._pieces[size]
 
 
-def peel(neighbours: Rows, meter: Meter) -> Job[Cores]:
+def peel(neighbours: Rows, meter: Meter) -> Working[Cores]:
     """Remove a vertex of least degree again and again. The last to go becomes vertex 0."""
     size = len(neighbours)
     degree = list(map(len, neighbours))
@@ -97,7 +99,7 @@ def peel(neighbours: Rows, meter: Meter) -> Job[Cores]:
     return Cores(order, (yield from renumbered(neighbours, order, meter)), list(accumulate(levels, max))[::-1])
 
 
-def renumbered(rows: Rows, vertices: Sequence[int], meter: Meter) -> Job[Rows]:
+def renumbered(rows: Rows, vertices: Sequence[int], meter: Meter) -> Working[Rows]:
     """Return the rows of `vertices`, each called by its place in that list. They must have no other neighbours."""
     place = dict(zip(vertices, range(len(vertices)), strict=True)).__getitem__
     fresh = []
@@ -108,20 +110,18 @@ def renumbered(rows: Rows, vertices: Sequence[int], meter: Meter) -> Job[Rows]:
     return fresh
 
 
-def components(rows: Rows, vertices: Sequence[int], meter: Meter) -> Job[list[Piece]]:
+def components(rows: Rows, vertices: Sequence[int], meter: Meter) -> Working[list[Piece]]:
     """Return the components that hold `vertices`, smallest first."""
     unseen, pieces = set(vertices), []
     for start in vertices:
         if start not in unseen:
             continue
-        unseen.remove(start)
-        members = [start]
-        for vertex in members:
+        members = []
+        for vertex, _, _ in breadth_first(start, rows.__getitem__):
+            unseen.remove(vertex)
+            members.append(vertex)
             if not unseen:
                 break
-            reached = unseen.intersection(rows[vertex])
-            unseen -= reached
-            members += reached
             if meter.spend(300 + 20 * len(rows[vertex])):
                 yield ()
         members.sort()
@@ -130,7 +130,7 @@ def components(rows: Rows, vertices: Sequence[int], meter: Meter) -> Job[list[Pi
     return sorted(pieces, key=lambda piece: piece.size)
 
 
-def bit_rows(rows: Rows, size: int, meter: Meter) -> Job[list[int]]:
+def bit_rows(rows: Rows, size: int, meter: Meter) -> Working[list[int]]:
     """Return the rows of the first `size` vertices among themselves, each as the bits of an integer."""
     bits, masks = [1 << vertex for vertex in range(size)].__getitem__, []
     for row in rows[:size]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from clew.problems.coloring.solver.cores import Piece
 from clew.problems.coloring.solver.dsatur import EXHAUSTED, Backtracking
 from clew.problems.coloring.solver.product import Product
-from clew.problems.coloring.solver.work import TURN
+from clew.search.portfolio import TURN
 from clew.search.protocol import Budget, Incumbent, Outcome, TaskSearch
 from clew.search.tree.branch import SPLIT_LEVELS
 

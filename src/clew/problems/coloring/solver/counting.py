@@ -18,9 +18,9 @@ from clew.problems.coloring.solver.portfolio import load
 from clew.problems.coloring.solver.product import Product
 from clew.problems.coloring.solver.searches import start_narrowing
 from clew.problems.coloring.solver.simplicial import strip
-from clew.problems.coloring.solver.work import MILLISECOND, Job, Meter, Race
 from clew.run.scheduler import Scheduler
-from clew.search.protocol import Control, Snapshot, Steps
+from clew.search.portfolio import MILLISECOND, Meter, Portfolio
+from clew.search.protocol import Control, Snapshot, Steps, Working
 
 MANY_STATES = 100_000
 HOPELESS_NODES, PROBES = 1e13, 200
@@ -44,21 +44,21 @@ class _Count:
         self.sweep: Sweep | None = None
 
     def steps(self) -> Steps:
-        control, race = self.control, Race(self.meter)
+        control, portfolio = self.control, Portfolio(self.meter)
         saved = control.saved.state if control.saved else {}
         # The other methods may prove at once that there is nothing to count.
         self.is_colorable = saved.get("is_colorable", False)
         if not self.is_colorable:
-            race.enter("deciding", self._decide())
-        race.enter("counting", self._count_pieces(saved), delay=20 * MILLISECOND)
-        if (count := (yield from race.winner())) is not None:
+            portfolio.add("deciding", self._decide())
+        portfolio.add("counting", self._count_pieces(saved), delay=20 * MILLISECOND)
+        if (count := (yield from portfolio.first_result())) is not None:
             control.tally.count = count
             return
         if "tasks" not in saved:
             control.saved = None
         hard = [self.pieces[index] for index in self.hard]
         tasks = load("count_tasks").CountTasks(hard, self.k, self.product, control.tally.count)
-        with closing(cast(Job[None], Scheduler(tasks, control).steps())) as steps:
+        with closing(cast(Working[None], Scheduler(tasks, control).steps())) as steps:
             yield from self._adding_own_state(steps)
 
     def _adding_own_state(self, steps: Steps) -> Steps:
@@ -81,7 +81,7 @@ class _Count:
             "sweep": self.sweep and self.sweep.state(),
         }
 
-    def _decide(self) -> Job[int | None]:
+    def _decide(self) -> Working[int | None]:
         """Return 0 if there is no colouring."""
         narrowing = yield from start_narrowing(self.problem, self.meter)
         yield from narrowing.run()
@@ -92,7 +92,7 @@ class _Count:
         self._at_least(1 if self.product.unique else perm(self.k, narrowing.bounds.upper))
         return None
 
-    def _count_pieces(self, saved: dict[str, Any]) -> Job[int | None]:
+    def _count_pieces(self, saved: dict[str, Any]) -> Working[int | None]:
         """Return the count, unless hard pieces are left."""
         rows, degrees = yield from strip(self.problem.graph.neighbours, self.meter)
         self.pieces = yield from components(rows, [vertex for vertex, row in enumerate(rows) if row], self.meter)
@@ -105,16 +105,16 @@ class _Count:
         if "tasks" not in saved:
             self.control.snapshot = lambda: Snapshot(self._state())
         while self.done < len(self.pieces) and self.product.values[-1]:
-            race, piece = Race(self.meter), self.pieces[self.done]
-            race.enter("sweep", self._sweep(piece))
-            race.enter("backtracking", self._backtrack(piece), share=0.5, delay=HEAD_START)
-            product = yield from race.winner()
+            portfolio, piece = Portfolio(self.meter), self.pieces[self.done]
+            portfolio.add("sweep", self._sweep(piece))
+            portfolio.add("backtracking", self._backtrack(piece), share=0.5, delay=HEAD_START)
+            product = yield from portfolio.first_result()
             hard = self.hard if product else [*self.hard, self.done]
             # One assignment, so that Ctrl-C cannot leave a checkpoint with the piece both counted and still to do.
             self.product, self.hard, self.done, self.sweep = product or self.product, hard, self.done + 1, None
         return None if self.hard and self.product.values[-1] else self.product.total()
 
-    def _sweep(self, piece: Piece) -> Job[Product | bool]:
+    def _sweep(self, piece: Piece) -> Working[Product | bool]:
         """Return the product with this piece, or False to leave it to backtracking."""
         palettes = [k for k, value in zip(self.product.palettes, self.product.values, strict=True) if value]
         sweep = self.sweep = self.sweep or Sweep((yield from narrow_order(piece.rows, self.meter)))
@@ -127,7 +127,7 @@ class _Count:
                 is_only_hope = True
         return self.product.times(dict(zip(palettes, sweep.counts, strict=True)).__getitem__)
 
-    def _backtrack(self, piece: Piece) -> Job[Product]:
+    def _backtrack(self, piece: Piece) -> Working[Product]:
         dsatur, k = load("dsatur"), min(self.k, piece.size)
         self.meter.require(dsatur.bytes_needed(piece, k))
         search = dsatur.Backtracking(piece, k, [piece.busiest], [0], 0)
@@ -141,7 +141,7 @@ class _Count:
                 self._at_least(product.times(lambda k: k == self.product.palettes[-1]).total())
             yield ()
 
-    def _guess_nodes(self, piece: Piece) -> Job[float]:
+    def _guess_nodes(self, piece: Piece) -> Working[float]:
         random, guesses = Random(0), []
         for _ in range(PROBES):
             search = load("dsatur").Backtracking(piece, min(self.k, piece.size), [piece.busiest], [0], 0)

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from clew.kernels.kernel import helper, kernel
-from clew.problems.coloring.solver.work import TURN, Job, Meter
+from clew.search.portfolio import TURN, Meter
+from clew.search.protocol import Working
 
 UNIT = 1 << 24
 PAUSED, COVERED, EXHAUSTED = range(3)
@@ -43,7 +44,7 @@ class Covering(NamedTuple):
     direction: Any
 
 
-def find_cover(sets: Sequence[Sequence[int]], size: int, k: int, meter: Meter) -> Job[list[int] | None]:
+def find_cover(sets: Sequence[Sequence[int]], size: int, k: int, meter: Meter) -> Working[list[int] | None]:
     """Return the indexes of k sets at most that hold all `size` vertices, or `None` if there are none."""
     starts = np.array([0, *accumulate(map(len, sets))], np.uint32)
     members = np.fromiter(chain.from_iterable(sets), np.uint32, int(starts[-1]))

@@ -12,7 +12,8 @@ import numpy as np
 from clew.kernels.kernel import inline, kernel
 from clew.problems.coloring.solver.cores import Piece
 from clew.problems.coloring.solver.portfolio import Answer, Question
-from clew.problems.coloring.solver.work import TURN, Job, Meter
+from clew.search.portfolio import TURN, Meter
+from clew.search.protocol import Working
 
 PAUSED, COLORED, EXHAUSTED = range(3)
 
@@ -91,7 +92,7 @@ def bytes_needed(piece: Piece, k: int) -> int:
     return piece.size * (4 * k + 32) + 8 * piece.edges
 
 
-def decide(question: Question, meter: Meter) -> Job[Answer]:
+def decide(question: Question, meter: Meter) -> Working[Answer]:
     piece, k, clique, _ = question
     meter.require(bytes_needed(piece, k))
     search = Backtracking(piece, k, clique, range(len(clique)), len(clique) - 1)

@@ -11,7 +11,8 @@ from heapq import heappop, heappush
 from operator import and_
 
 from clew.problems.coloring.solver.cores import Rows, renumbered
-from clew.problems.coloring.solver.work import Job, Meter
+from clew.search.portfolio import Meter
+from clew.search.protocol import Working
 
 ORDERS_TRIED = 6
 BYTES_PER_STATE = 400
@@ -39,7 +40,7 @@ class Sweep:
     def state(self) -> tuple[object, ...]:
         return list(self.order), list(self.counts), self.colored, list(self.ways.items())
 
-    def run(self, rows: Rows, palettes: Sequence[int], meter: Meter) -> Job[None]:
+    def run(self, rows: Rows, palettes: Sequence[int], meter: Meter) -> Working[None]:
         rows = yield from renumbered(rows, self.order, meter)
         for k in palettes[len(self.counts) :]:
             for vertex in range(self.colored, len(rows)):
@@ -47,7 +48,7 @@ class Sweep:
                 self.ways, self.colored = (yield from self._next_layer(later, k, meter)), vertex + 1
             self.counts, self.ways, self.colored = [*self.counts, sum(self.ways.values())], {(): 1}, 0
 
-    def _next_layer(self, later: int, k: int, meter: Meter) -> Job[dict[State, int]]:
+    def _next_layer(self, later: int, k: int, meter: Meter) -> Working[dict[State, int]]:
         following: dict[State, int] = {}
         for state, ways in self.ways.items():
             for child, choices in _children(state, later, k):
@@ -76,7 +77,7 @@ def _is_alive(state: list[int], k: int) -> bool:
     return len(state) < k or not reduce(and_, state)
 
 
-def narrow_order(rows: Rows, meter: Meter) -> Job[Sequence[int]]:
+def narrow_order(rows: Rows, meter: Meter) -> Working[Sequence[int]]:
     """Order a connected graph so that few coloured vertices have uncoloured neighbours at any time."""
     best: Sequence[int] = range(len(rows))
     least = yield from _cost(rows, best, meter)
@@ -90,7 +91,7 @@ def narrow_order(rows: Rows, meter: Meter) -> Job[Sequence[int]]:
     return best
 
 
-def _spreading(rows: Rows, start: int, meter: Meter) -> Job[list[int]]:
+def _spreading(rows: Rows, start: int, meter: Meter) -> Working[list[int]]:
     """Take next the vertex at the border that adds the fewest others to it; of those, the one reached first."""
     untouched = list(map(len, rows))
     reached: dict[int, int] = {}
@@ -112,7 +113,7 @@ def _spreading(rows: Rows, start: int, meter: Meter) -> Job[list[int]]:
     return list(taken)
 
 
-def _cost(rows: Rows, order: Sequence[int], meter: Meter) -> Job[float]:
+def _cost(rows: Rows, order: Sequence[int], meter: Meter) -> Working[float]:
     """Guess the states of a sweep from the coloured vertices that still matter at each point."""
     place = dict(zip(order, range(len(order)), strict=True))
     leaving, width, reach, cost = [0] * len(order), 0, 0, 0.0

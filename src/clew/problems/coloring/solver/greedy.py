@@ -5,12 +5,14 @@ from heapq import heapify, heappop, heappush
 from itertools import count, filterfalse
 
 from clew.problems.coloring.solver.cores import Rows
-from clew.problems.coloring.solver.work import Job, Meter
+from clew.problems.traversal import breadth_first
+from clew.search.portfolio import Meter
+from clew.search.protocol import Working
 
 CLIQUE_STARTS = 8
 
 
-def first_fit(rows: Rows, colors: list[int], meter: Meter) -> Job[list[int]]:
+def first_fit(rows: Rows, colors: list[int], meter: Meter) -> Working[list[int]]:
     """Extend the colours of the first vertices: each other, in turn, takes the least colour that is free."""
     color_of = colors.__getitem__
     for vertex in range(len(colors), len(rows)):
@@ -21,7 +23,7 @@ def first_fit(rows: Rows, colors: list[int], meter: Meter) -> Job[list[int]]:
     return colors
 
 
-def by_saturation(rows: Rows, meter: Meter) -> Job[list[int]]:
+def by_saturation(rows: Rows, meter: Meter) -> Working[list[int]]:
     """Brélaz's DSATUR: colour next the vertex that sees the most colours. It is exact on bipartite graphs."""
     size = len(rows)
     colors = [-1] * size
@@ -44,7 +46,7 @@ def by_saturation(rows: Rows, meter: Meter) -> Job[list[int]]:
     return colors
 
 
-def greedy_clique(rows: Rows, enough: int, meter: Meter) -> Job[list[int]]:
+def greedy_clique(rows: Rows, enough: int, meter: Meter) -> Working[list[int]]:
     """Grow a clique from each of a few vertices, always by the lowest vertex that fits. Stop at `enough`."""
     best: list[int] = []
     for start in range(min(CLIQUE_STARTS, len(rows))):
@@ -60,19 +62,15 @@ def greedy_clique(rows: Rows, enough: int, meter: Meter) -> Job[list[int]]:
     return best
 
 
-def odd_cycle(rows: Rows, meter: Meter) -> Job[list[int]]:
+def odd_cycle(rows: Rows, meter: Meter) -> Working[list[int]]:
     """Return a cycle of odd length, or `[]`. Breadth first, it shows as an edge within one layer."""
     depth, parent = [-1] * len(rows), [-1] * len(rows)
     for start in range(len(rows)):
-        queue = [start] if depth[start] < 0 else []
-        depth[start] = max(0, depth[start])
-        for vertex in queue:
+        for vertex, above, level in breadth_first(start, rows.__getitem__) if depth[start] < 0 else ():
+            depth[vertex], parent[vertex] = level, above
             for other in rows[vertex]:
-                if depth[other] < 0:
-                    depth[other], parent[other] = depth[vertex] + 1, vertex
-                    queue.append(other)
-                elif depth[other] == depth[vertex]:
-                    left, right = [vertex], [other]
+                if depth[other] == level:
+                    left, right = [other], [vertex]
                     while left[-1] != right[-1]:
                         left.append(parent[left[-1]])
                         right.append(parent[right[-1]])

@@ -7,11 +7,12 @@ in any colouring, each vertex of the hub's colour could take its shadow's instea
 A set of vertices is the bits of an integer.
 """
 
+from clew.kernels.bitsets import members
 from clew.problems.coloring.solver.bounds import Bounds
 from clew.problems.coloring.solver.cliques import MOST_BITS
 from clew.problems.coloring.solver.cores import Cores, bit_rows
-from clew.problems.coloring.solver.work import Job, Meter
-from clew.problems.masks import members
+from clew.search.portfolio import Meter
+from clew.search.protocol import Working
 
 # The neighbours of each vertex, by the edges that the argument has used so far.
 Subgraph = dict[int, int]
@@ -19,7 +20,7 @@ Subgraph = dict[int, int]
 STARTS, HUBS_TRIED, SUBGRAPHS_PER_START = 100, 8, 60
 
 
-def seek_mycielskians(cores: Cores, bounds: Bounds, meter: Meter) -> Job[None]:
+def seek_mycielskians(cores: Cores, bounds: Bounds, meter: Meter) -> Working[None]:
     """Start from greedy cliques, and add hubs, depth first, for as long as there are any."""
     size = cores.size(bounds.lower)
     if size > MOST_BITS:
@@ -49,7 +50,7 @@ class _Host:
     def by_degree(self, vertices: int) -> list[int]:
         return sorted(members(vertices), key=self.degree, reverse=True)
 
-    def clique_at(self, vertex: int) -> Job[int]:
+    def clique_at(self, vertex: int) -> Working[int]:
         clique, candidates = 1 << vertex, self.masks[vertex]
         while candidates:
             if self.meter.spend(250 * candidates.bit_count()):
@@ -59,7 +60,7 @@ class _Host:
             candidates &= self.masks[vertex]
         return clique
 
-    def extensions(self, subgraph: Subgraph) -> Job[list[Subgraph]]:
+    def extensions(self, subgraph: Subgraph) -> Working[list[Subgraph]]:
         masks, shadows, hubs = self.masks, {}, (1 << len(self.masks)) - 1
         for vertex, neighbours in subgraph.items():
             common, reach = -1, 0

@@ -10,7 +10,8 @@ from clew.problems.coloring.solver.cores import Cores
 from clew.problems.coloring.solver.greedy import by_saturation, first_fit, greedy_clique, odd_cycle
 from clew.problems.coloring.solver.mycielski import seek_mycielskians
 from clew.problems.coloring.solver.portfolio import color_with
-from clew.problems.coloring.solver.work import MILLISECOND, Job, Meter, Race
+from clew.search.portfolio import MILLISECOND, Meter, Portfolio
+from clew.search.protocol import Working
 
 LONGEST_CYCLE_SHOWN = 25
 # The search for a clique is cheap, often ends the matter, and makes every exact method faster. So it starts first.
@@ -61,7 +62,7 @@ class Narrowing:
         self.bounds.note_clique([place for place, vertex in enumerate(original) if vertex in chosen])
         self.bounds.note_lower(lower, argument)
 
-    def run(self) -> Job[None]:
+    def run(self) -> Working[None]:
         """Work until it is settled. Each better bound is followed by a yield, or by the end."""
         rows, bounds, meter = self.cores.rows, self.bounds, self.meter
         bounds.note_colors((yield from first_fit(rows, [], meter)))
@@ -70,7 +71,7 @@ class Narrowing:
             self._note_cycle(cycle)
         if not self.is_settled:
             yield ()
-            yield from self._race()
+            yield from self._run_portfolio()
 
     def _note_cycle(self, cycle: list[int]) -> None:
         if len(cycle) == 3:
@@ -79,20 +80,20 @@ class Narrowing:
         shown = ", ".join(names) + ", ..." * (len(cycle) > len(names))
         self.bounds.note_lower(3, f"an odd cycle of {len(cycle):,} vertices ({shown}) needs 3 colours")
 
-    def _race(self) -> Job[None]:
+    def _run_portfolio(self) -> Working[None]:
         cores, bounds, meter = self.cores, self.bounds, self.meter
-        race, delay = Race(meter), HEAD_START_PER_EDGE * len(self.graph.edges)
-        race.enter("saturation", by_saturation(cores.rows, meter), share=2)
-        race.enter("cliques", seek_cliques(cores, bounds, meter), share=1)
-        race.enter("mycielskians", seek_mycielskians(cores, bounds, meter), share=0.1, delay=delay)
+        portfolio, delay = Portfolio(meter), HEAD_START_PER_EDGE * len(self.graph.edges)
+        portfolio.add("saturation", by_saturation(cores.rows, meter), share=2)
+        portfolio.add("cliques", seek_cliques(cores, bounds, meter), share=1)
+        portfolio.add("mycielskians", seek_mycielskians(cores, bounds, meter), share=0.1, delay=delay)
         asked: dict[int, float] = {}
         while not self.is_settled:
             if (questions := self._questions()) != asked:
-                self._ask(race, questions, max(0, delay - meter.effort))
+                self._ask(portfolio, questions, max(0, delay - meter.effort))
                 asked = questions
-            self._learn(*race.turn())
-            if "cliques" in race.entrants and meter.effort > 10 * delay + 50 * MILLISECOND:
-                race.entrants["cliques"].share = 0.05
+            self._learn(*portfolio.turn())
+            if "cliques" in portfolio.solvers and meter.effort > 10 * delay + 50 * MILLISECOND:
+                portfolio.solvers["cliques"].share = 0.05
             yield ()
 
     def _questions(self) -> dict[int, float]:
@@ -105,13 +106,13 @@ class Narrowing:
             return {self.goal: 1}
         return {self.bounds.lower: 0.3, self.bounds.upper - 1: 1}
 
-    def _ask(self, race: Race, questions: dict[int, float], delay: int) -> None:
-        for name in [name for name in race.entrants if isinstance(name, int) and name not in questions]:
-            del race.entrants[name]
+    def _ask(self, portfolio: Portfolio, questions: dict[int, float], delay: int) -> None:
+        for name in [name for name in portfolio.solvers if isinstance(name, int) and name not in questions]:
+            del portfolio.solvers[name]
         for k, share in questions.items():
-            if k not in race.entrants:
-                race.enter(k, color_with(k, self.cores, self.bounds, self.meter), delay=delay)
-            race.entrants[k].share = share
+            if k not in portfolio.solvers:
+                portfolio.add(k, color_with(k, self.cores, self.bounds, self.meter), delay=delay)
+            portfolio.solvers[k].share = share
 
     def _learn(self, name: Hashable, result: Any) -> None:
         if result is False and isinstance(name, int):

@@ -10,7 +10,8 @@ from clew.kernels.patience import patiently
 from clew.problems.coloring.solver.bounds import Bounds
 from clew.problems.coloring.solver.cores import Cores, Piece
 from clew.problems.coloring.solver.greedy import first_fit, greedy_clique
-from clew.problems.coloring.solver.work import MILLISECOND, Job, Meter, Race
+from clew.search.portfolio import MILLISECOND, Meter, Portfolio
+from clew.search.protocol import Working
 
 # A colouring, or False if there is none. A method that gives up returns None.
 Answer = list[int] | Literal[False]
@@ -31,7 +32,7 @@ class Question(NamedTuple):
     hint: Sequence[int]
 
 
-def color_with(k: int, cores: Cores, bounds: Bounds, meter: Meter) -> Job[Answer]:
+def color_with(k: int, cores: Cores, bounds: Bounds, meter: Meter) -> Working[Answer]:
     """Colour each piece of the k-core, and then the rest."""
     colors = [0] * cores.size(k)
     for piece in (yield from cores.pieces(k, meter)):
@@ -39,7 +40,7 @@ def color_with(k: int, cores: Cores, bounds: Bounds, meter: Meter) -> Job[Answer
         answer: Answer = [bounds.colors[vertex] for vertex in piece.vertices]
         if answer and max(answer) >= k:
             clique = yield from _clique_in(piece, bounds, meter)
-            answer = len(clique) <= k and (yield from _race(Question(piece, k, clique, answer), meter))
+            answer = len(clique) <= k and (yield from _run_portfolio(Question(piece, k, clique, answer), meter))
         if answer is False:
             return False
         for vertex, color in zip(piece.vertices, answer, strict=True):
@@ -49,7 +50,7 @@ def color_with(k: int, cores: Cores, bounds: Bounds, meter: Meter) -> Job[Answer
     return (yield from first_fit(cores.rows, colors, meter))
 
 
-def _clique_in(piece: Piece, bounds: Bounds, meter: Meter) -> Job[list[int]]:
+def _clique_in(piece: Piece, bounds: Bounds, meter: Meter) -> Working[list[int]]:
     known = set(bounds.clique)
     inside = [place for place, vertex in enumerate(piece.vertices) if vertex in known]
     return (
@@ -59,21 +60,21 @@ def _clique_in(piece: Piece, bounds: Bounds, meter: Meter) -> Job[list[int]]:
     )
 
 
-def _race(question: Question, meter: Meter) -> Job[Answer]:
-    race, clauses = Race(meter), question.piece.edges * question.k
+def _run_portfolio(question: Question, meter: Meter) -> Working[Answer]:
+    portfolio, clauses = Portfolio(meter), question.piece.edges * question.k
     delay = WHILE if clauses <= FEW_CLAUSES else 0
     exact = 0.1 if question.k - len(question.clique) > WIDE_GAP else 1
-    race.enter("conflicts", _method("tabu", "fewer_conflicts", question, meter), 1, delay)
-    race.enter("gaps", _method("tabu", "fewer_gaps", question, meter), 1, delay)
-    race.enter("backtracking", _method("dsatur", "decide", question, meter), exact / 2, delay)
-    race.enter("covering", _method("classes", "decide", question, meter), 1, delay)
+    portfolio.add("conflicts", _method("tabu", "fewer_conflicts", question, meter), 1, delay)
+    portfolio.add("gaps", _method("tabu", "fewer_gaps", question, meter), 1, delay)
+    portfolio.add("backtracking", _method("dsatur", "decide", question, meter), exact / 2, delay)
+    portfolio.add("covering", _method("classes", "decide", question, meter), 1, delay)
     if clauses <= MOST_CLAUSES:
-        race.enter("clauses", _method("clauses", "decide", question, meter), exact)
-    answer: Answer = yield from race.winner()
+        portfolio.add("clauses", _method("clauses", "decide", question, meter), exact)
+    answer: Answer = yield from portfolio.first_result()
     return answer
 
 
-def _method(module: str, function: str, question: Question, meter: Meter) -> Job[Answer | None]:
+def _method(module: str, function: str, question: Question, meter: Meter) -> Working[Answer | None]:
     """Import a method only when its first turn comes."""
     answer: Answer | None = yield from getattr(load(module), function)(question, meter)
     return answer

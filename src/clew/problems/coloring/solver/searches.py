@@ -9,10 +9,10 @@ from clew.problems.coloring.solver.bounds import in_order_of_use
 from clew.problems.coloring.solver.cores import Piece, peel
 from clew.problems.coloring.solver.narrowing import Narrowing
 from clew.problems.coloring.solver.portfolio import load
-from clew.problems.coloring.solver.work import Job, Meter
 from clew.problems.coloring.verify import verify
 from clew.search.goals import Found
-from clew.search.protocol import Control, Snapshot, Steps
+from clew.search.portfolio import Meter
+from clew.search.protocol import Control, Snapshot, Steps, Working
 
 MOST_COLORS_LISTED = 1_000_000
 
@@ -68,12 +68,12 @@ def all_colorings(problem: Coloring, control: Control) -> Steps:
             yield ()
 
 
-def start_narrowing(problem: Coloring, meter: Meter) -> Job[Narrowing]:
+def start_narrowing(problem: Coloring, meter: Meter) -> Working[Narrowing]:
     cores = yield from peel(problem.graph.neighbours, meter)
     return Narrowing(problem.graph, cores, problem.colors, meter)
 
 
-def _decide(problem: Coloring, control: Control, meter: Meter) -> Job[list[int] | None]:
+def _decide(problem: Coloring, control: Control, meter: Meter) -> Working[list[int] | None]:
     narrowing = yield from start_narrowing(problem, meter)
     yield from narrowing.run()
     if narrowing.is_colored:

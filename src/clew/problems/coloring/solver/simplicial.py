@@ -4,10 +4,11 @@ from collections import Counter, deque
 from collections.abc import Sequence
 
 from clew.problems.coloring.solver.cores import Rows
-from clew.problems.coloring.solver.work import Job, Meter
+from clew.search.portfolio import Meter
+from clew.search.protocol import Working
 
 
-def strip(rows: Rows, meter: Meter) -> Job[tuple[Rows, Counter[int]]]:
+def strip(rows: Rows, meter: Meter) -> Working[tuple[Rows, Counter[int]]]:
     """Remove vertices whose d neighbours are a clique: each has k - d colours, however the rest is coloured.
 
     Return the rows, now empty for those vertices, and how many went with each d. Trees and cliques vanish.
@@ -41,7 +42,7 @@ def strip(rows: Rows, meter: Meter) -> Job[tuple[Rows, Counter[int]]]:
     ], degrees
 
 
-def _is_clique(vertices: set[int], sets: Sequence[set[int]], meter: Meter) -> Job[bool]:
+def _is_clique(vertices: set[int], sets: Sequence[set[int]], meter: Meter) -> Working[bool]:
     for vertex in vertices:
         if len(sets[vertex] & vertices) < len(vertices) - 1:
             return False

@@ -12,7 +12,8 @@ import numpy as np
 
 from clew.kernels.kernel import helper, inline, kernel
 from clew.problems.coloring.solver.portfolio import Question
-from clew.problems.coloring.solver.work import TURN, Job, Meter
+from clew.search.portfolio import TURN, Meter
+from clew.search.protocol import Working
 
 NONE = -1
 # Places in `Walk.counters`. FAULTS are conflicts or gaps, and RECORD is the fewest there have been.
@@ -43,15 +44,15 @@ class Walk(NamedTuple):
     counters: Any
 
 
-def fewer_conflicts(question: Question, meter: Meter) -> Job[list[int]]:
+def fewer_conflicts(question: Question, meter: Meter) -> Working[list[int]]:
     return _search(question, False, meter)
 
 
-def fewer_gaps(question: Question, meter: Meter) -> Job[list[int]]:
+def fewer_gaps(question: Question, meter: Meter) -> Working[list[int]]:
     return _search(question, True, meter)
 
 
-def _search(question: Question, partial: bool, meter: Meter) -> Job[list[int]]:
+def _search(question: Question, partial: bool, meter: Meter) -> Working[list[int]]:
     size, k = question.piece.size, question.k
     meter.require(12 * size * k)
     largest = {color: name for name, (color, _) in enumerate(Counter(question.hint).most_common(k))}

@@ -11,6 +11,10 @@ from functools import cached_property
 
 from clew.formats.graph import Edge, Graph
 from clew.problems.hamilton.solver.obstacles import sides_of
+from clew.search.protocol import Working
+
+# A method ends with the edges of a cycle, with no edges if there is no cycle, or with `None` if it gives up.
+Method = Working[list[Edge] | None]
 
 
 @dataclass(frozen=True)

@@ -5,39 +5,26 @@ CaDiCaL on grids and their like, and the frontier on narrow graphs with a cycle 
 is counted, so the answer never depends on the machine.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+import math
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 
 from clew.formats.graph import Edge
 from clew.kernels.patience import patiently
-from clew.problems.hamilton.solver.circuit import Circuit
-from clew.problems.hamilton.solver.effort import Effort, Method
+from clew.problems.hamilton.solver.circuit import Circuit, Method
 from clew.problems.hamilton.solver.pieces import take_apart
 from clew.problems.hamilton.solver.planner import Planner
+from clew.search.portfolio import MILLISECOND, Meter, Portfolio
 from clew.search.protocol import Control, Working
 
 # CaDiCaL settles most graphs of this size in less time than Numba takes to load, so it goes first.
-MOST_EDGES_FOR_A_HEAD_START, HEAD_START = 3000, 100_000
-MOST_EDGES_FOR_CLAUSES = 500_000
-EFFORT_A_PLANNED_EDGE, PLANNING_SHARE = 1.5, 0.15
+MOST_EDGES_FOR_A_HEAD_START, HEAD_START = 3000, 100 * MILLISECOND
+MOST_EDGES_FOR_CLAUSES, CLAUSES_SHARE = 500_000, 0.2
+EFFORT_A_PLANNED_EDGE, PLANNING_SHARE = 1500, 0.15
 MOST_FRUITLESS_TRIES = 100
 # A sweep begins again with an order that is this many times lighter.
 MUCH_LIGHTER = 2.5
 MOST_VERTICES_A_BATCH = 20_000
-
-
-@dataclass
-class _Player:
-    """A method, which gets `share` units of work for each that the learner gets."""
-
-    start: Callable[[Effort], Method]
-    share: float
-    effort: Effort = field(default_factory=Effort)
-
-    def __post_init__(self) -> None:
-        self.steps = self.start(self.effort)
 
 
 def find_cycle(circuit: Circuit, control: Control) -> Working[list[Edge]]:
@@ -54,16 +41,21 @@ def find_cycle(circuit: Circuit, control: Control) -> Working[list[Edge]]:
 
 
 def _find_in_piece(circuit: Circuit, control: Control) -> Working[list[Edge]]:
-    covers = _Player(partial(_by_covers, circuit, control), 0.2)
+    meter = Meter(control)
+    covers, portfolio = _by_covers(circuit, meter), Portfolio(meter, least_turn=0)
+    verdict: list[Edge] | None = None
     if len(circuit.edges) <= MOST_EDGES_FOR_A_HEAD_START:
-        verdict = yield from _take_turns([covers], until=HEAD_START)
-        if verdict is not None:
-            return verdict
-    learner = _Player(partial(_by_learning, circuit, control), 1.0)
-    sweeper = _Player(partial(_by_sweeping, circuit, control), 1.0)
-    players = [learner, sweeper, covers] if len(circuit.edges) <= MOST_EDGES_FOR_CLAUSES else [learner, sweeper]
-    verdict = yield from _take_turns(players)
-    assert verdict is not None, "the learner never gives up"
+        alone = Portfolio(meter)
+        alone.add("covers", covers)
+        verdict = yield from alone.first_result(HEAD_START)
+    if verdict is None:
+        portfolio.add("learning", _by_learning(circuit, meter))
+        # A graph that clause learning finds easy is spared the compiling of more kernels.
+        portfolio.add("sweeping", _by_sweeping(circuit, meter), delay=HEAD_START)
+        if len(circuit.edges) <= MOST_EDGES_FOR_CLAUSES:
+            portfolio.add("covers", covers, CLAUSES_SHARE, delay=meter.effort / CLAUSES_SHARE)
+        verdict = yield from portfolio.first_result()
+    assert verdict is not None, "clause learning never gives up"
     return verdict
 
 
@@ -86,60 +78,38 @@ def all_cycles(circuit: Circuit, first: Sequence[Edge], control: Control) -> Ite
         skip = 0 if met else skip
 
 
-def _take_turns(players: list[_Player], until: float = float("inf")) -> Method:
-    while players:
-        player = min(players, key=lambda player: player.effort.spent / player.share)
-        if player.effort.spent >= until:
-            break
-        try:
-            next(player.steps)
-        except StopIteration as end:
-            verdict: list[Edge] | None = end.value
-            if verdict is not None:
-                return verdict
-            players.remove(player)
-        yield ()
-    return None
-
-
-def _by_covers(circuit: Circuit, control: Control, effort: Effort) -> Method:
+def _by_covers(circuit: Circuit, meter: Meter) -> Method:
     from clew.problems.hamilton.solver import subtours
 
-    return (yield from subtours.find_cycle(circuit, control, effort))
+    return (yield from subtours.find_cycle(circuit, meter))
 
 
-def _by_learning(circuit: Circuit, control: Control, effort: Effort) -> Method:
+def _by_learning(circuit: Circuit, meter: Meter) -> Method:
     patiently(lambda: import_module("clew.problems.hamilton.solver.learner"))
     from clew.problems.hamilton.solver import forcing, learner
 
     web = patiently(lambda: forcing.spin(circuit))
-    return [] if web is None else (yield from learner.find_cycle(circuit, web, control, effort))
+    return [] if web is None else (yield from learner.find_cycle(circuit, web, meter))
 
 
-def _by_sweeping(circuit: Circuit, control: Control, effort: Effort) -> Method:
+def _by_sweeping(circuit: Circuit, meter: Meter) -> Method:
     """Sweep in the best order so far, and meanwhile look for a better one."""
-    # A graph that the learner finds easy is spared the compiling of more kernels.
-    effort.spent += HEAD_START
-    yield ()
     from clew.problems.hamilton.solver import frontier
 
-    planner, sweeping, weight = patiently(lambda: Planner(circuit)), None, float("inf")
-    fruitless = 0
-    while fruitless < MOST_FRUITLESS_TRIES:
-        if not sweeping or EFFORT_A_PLANNED_EDGE * planner.work < PLANNING_SHARE * effort.spent:
+    planner, portfolio = patiently(lambda: Planner(circuit)), Portfolio(meter, least_turn=0)
+
+    def plan() -> Working[None]:
+        weight, fruitless = math.inf, 0
+        while fruitless < MOST_FRUITLESS_TRIES:
             before = planner.work
             yield from planner.attempt()
-            effort.spent += EFFORT_A_PLANNED_EDGE * (planner.work - before)
+            meter.spend(EFFORT_A_PLANNED_EDGE * (planner.work - before))
             if planner.weight * MUCH_LIGHTER < weight:
-                sweeping, weight = frontier.find_cycle(circuit, planner.order, control, effort), planner.weight
-            fruitless = 0 if sweeping else fruitless + 1
-        else:
-            try:
-                next(sweeping)
-            except StopIteration as end:
-                verdict: list[Edge] | None = end.value
-                if verdict is not None:
-                    return verdict
-                sweeping = None
-        yield ()
-    return None
+                weight, delay = planner.weight, max(0, HEAD_START - EFFORT_A_PLANNED_EDGE * before / PLANNING_SHARE)
+                portfolio.add("sweep", frontier.find_cycle(circuit, planner.order, meter), 1 - PLANNING_SHARE, delay)
+            fruitless = 0 if "sweep" in portfolio.solvers else fruitless + 1
+            yield ()
+
+    portfolio.add("planning", plan(), PLANNING_SHARE)
+    verdict: list[Edge] | None = yield from portfolio.first_result()
+    return verdict

@@ -1,7 +1,7 @@
 """Dynamic programming over the frontier of a sweep: fast wherever the graph is narrow, however many its cycles.
 
-A *layer* is the rows between two stages, as a list of arrays, its *shards*. Each stage expands the shards, deals the
-new rows by their hash, and merges each new shard. These calls share nothing, so they run on every core.
+A *layer* is the rows between two stages, as a list of arrays, its *shards*. Each stage expands the shards, scatters
+the new rows by their hash, and merges each new shard. These calls share nothing, so they run on every core.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,19 +12,20 @@ from typing import TypeVar
 import numpy as np
 
 from clew.formats.graph import Edge
-from clew.problems.hamilton.solver.circuit import Circuit
-from clew.problems.hamilton.solver.effort import Effort, Method
+from clew.kernels.hashtable import EMPTY
+from clew.problems.hamilton.solver.circuit import Circuit, Method
 from clew.problems.hamilton.solver.forcing import Array
-from clew.problems.hamilton.solver.states import LIMB_BITS, SLOT_BITS, SLOTS_A_WORD, STATE_WORDS, deal, expand, merge
+from clew.problems.hamilton.solver.states import LIMB_BITS, SLOT_BITS, SLOTS_A_WORD, STATE_WORDS, expand, merge, scatter
 from clew.problems.hamilton.solver.sweep import Stage, stages
 from clew.result import Status
+from clew.search.portfolio import Meter
 from clew.search.protocol import Control, Snapshot, Steps, Stop, Working
 
 T = TypeVar("T")
 R = TypeVar("R")
 Layer = list[Array]
 # Rows sorted by shard, and where each shard begins.
-Hand = tuple[Array, list[int]]
+Scattered = tuple[Array, list[int]]
 
 # A shard and its table stay in the processor's cache.
 WORDS_A_SHARD = 50_000
@@ -34,7 +35,7 @@ CALLS_A_STEP = 8
 MOST_TRACED_BYTES, BYTES_A_ROW_IN_PASSING = 600_000_000, 200
 # A trace is kept in 32 bits.
 MOST_TRACED_ROWS = 1 << 32 - 2 * SLOT_BITS
-EFFORT_A_STAGE, EFFORT_A_ROW = 60, 0.12
+EFFORT_A_STAGE, EFFORT_A_ROW = 60_000, 120
 
 
 def count_cycles(circuit: Circuit, order: Sequence[int], factor: int, control: Control) -> Steps:
@@ -58,15 +59,14 @@ def count_cycles(circuit: Circuit, order: Sequence[int], factor: int, control: C
     control.tally.count = factor * sum(limb << LIMB_BITS * place for place, limb in enumerate(limbs))
 
 
-def find_cycle(circuit: Circuit, order: Sequence[int], control: Control, effort: Effort) -> Method:
+def find_cycle(circuit: Circuit, order: Sequence[int], meter: Meter) -> Method:
     """Sweep with one trace for each state, then follow the traces back from the last."""
-    layer, history, held = _first_layer(), [], 0
+    layer, history, held, control = _first_layer(), [], 0, meter.control
     for stage in stages(circuit, order):
         size = sum(map(len, layer))
         if size >= MOST_TRACED_ROWS or held + BYTES_A_ROW_IN_PASSING * size > _room(control):
             return None
-        effort.spent += EFFORT_A_STAGE + EFFORT_A_ROW * size
-        control.tally.nodes += size
+        meter.spend(EFFORT_A_STAGE + EFFORT_A_ROW * size, size)
         layer = yield from _advance(layer, stage, control, counting=False)
         history.append((stage, np.concatenate([rows[:, STATE_WORDS].astype(np.uint32) for rows in layer])))
         held += history[-1][1].nbytes
@@ -103,9 +103,9 @@ def _advance(layer: Layer, stage: Stage, control: Control, *, counting: bool) ->
         return layer
     expanding = partial(_expand_piece, _encode(stage), _fan_out(stage), shards)
     held = sum(rows.nbytes for rows in layer)
-    hands = yield from _in_steps(expanding, pieces, control, held, lambda hand: hand[0])
-    held += sum(rows.nbytes for rows, _ in hands)
-    return (yield from _in_steps(partial(_merge_shard, hands, counting), range(shards), control, held, lambda x: x))
+    parts = yield from _in_steps(expanding, pieces, control, held, lambda part: part[0])
+    held += sum(rows.nbytes for rows, _ in parts)
+    return (yield from _in_steps(partial(_merge_shard, parts, counting), range(shards), control, held, lambda x: x))
 
 
 def _in_steps(
@@ -122,19 +122,23 @@ def _in_steps(
     return results
 
 
-def _expand_piece(stage: Array, fan_out: int, shards: int, piece: tuple[Array, int]) -> Hand:
+def _expand_piece(stage: Array, fan_out: int, shards: int, piece: tuple[Array, int]) -> Scattered:
     rows, first_row = piece
     children = np.empty((len(rows) * fan_out, rows.shape[1]), np.int64)
     children = children[: expand(rows, stage, first_row, children)]
-    dealt, bounds = np.empty_like(children), np.zeros(shards + 1, np.int64)
-    deal(children, bounds, dealt)
-    return dealt, bounds.tolist()
+    scattered, bounds = np.empty_like(children), np.empty(shards + 1, np.int64)
+    scatter(_words(children), rows.shape[1], shards.bit_length() - 1, _words(scattered), bounds)
+    return scattered, bounds.tolist()
 
 
-def _merge_shard(hands: list[Hand], counting: bool, shard: int) -> Array:
-    rows = np.concatenate([dealt[bounds[shard] : bounds[shard + 1]] for dealt, bounds in hands])
-    table = np.zeros(2 << len(rows).bit_length(), np.uint32)
-    return rows[: merge(rows, table, counting)].copy()
+def _merge_shard(parts: list[Scattered], counting: bool, shard: int) -> Array:
+    rows = np.concatenate([scattered[bounds[shard] : bounds[shard + 1]] for scattered, bounds in parts])
+    table = np.full(2 << len(rows).bit_length(), EMPTY, np.int32)
+    return rows[: merge(rows, _words(rows), table, counting)].copy()
+
+
+def _words(rows: Array) -> Array:
+    return rows.reshape(-1).view(np.uint64)
 
 
 def _with_room_to_count(layer: Layer, stage: Stage, control: Control) -> Working[Layer]:

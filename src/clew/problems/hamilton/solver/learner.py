@@ -7,9 +7,8 @@ import numpy as np
 
 from clew.kernels.kernel import helper, inline, kernel
 from clew.kernels.pointers import bare
-from clew.problems.hamilton.solver.circuit import Circuit
+from clew.problems.hamilton.solver.circuit import Circuit, Method
 from clew.problems.hamilton.solver.clauses import END, HELD, LITERALS, SEEN, Clauses, add, forget, no_clauses, settle
-from clew.problems.hamilton.solver.effort import Effort, Method
 from clew.problems.hamilton.solver.forcing import (
     ASSIGNED,
     CHOSEN,
@@ -31,31 +30,30 @@ from clew.problems.hamilton.solver.forcing import (
 from clew.problems.hamilton.solver.lessons import Lesson, blank_lesson, shorten, trace_back
 from clew.problems.hamilton.solver.ranking import Ranking, age, pop, ranked, restore
 from clew.problems.hamilton.solver.reasons import Scratch, explain, find_cut, scratch_for
-from clew.search.protocol import Control
+from clew.search.portfolio import Meter
 
 # How a call of the kernel ends.
 FOUND, REFUTED, RESTARTED, PAUSED = range(4)
 # The places in its `allowance`.
 NODES, CONFLICTS = range(2)
 
-WORK_A_STEP, EFFORT_A_WORK = 400_000, 0.022
+WORK_A_STEP, EFFORT_A_WORK = 400_000, 22
 CONFLICTS_A_RESTART = 100
 FIRST_CLAUSES, MORE_CLAUSES = 3000, 300
 
 
-def find_cycle(circuit: Circuit, web: Web, control: Control, effort: Effort) -> Method:
+def find_cycle(circuit: Circuit, web: Web, meter: Meter) -> Method:
     """Search from the state of `web`, which this changes."""
     edges = len(web.status)
-    ranking, phase = _first_ranking(web, control.request.seed), np.full(edges, TAKEN, np.uint8)
+    ranking, phase = _first_ranking(web, meter.seed), np.full(edges, TAKEN, np.uint8)
     clauses, scratch, lesson = no_clauses(edges), scratch_for(web), blank_lesson(edges)
     allowance, restarts, most_clauses = np.array([0, CONFLICTS_A_RESTART], np.int64), 1, FIRST_CLAUSES
     while True:
-        clauses = _with_room(clauses, edges, control)
-        nodes = allowance[NODES] = control.nodes_left
+        clauses = _with_room(clauses, edges, meter)
+        nodes = allowance[NODES] = meter.control.nodes_left
         web.counts[WORK] = 0
         verdict = _search(web, clauses, ranking, scratch, lesson, phase, allowance)
-        effort.spent += EFFORT_A_WORK * int(web.counts[WORK])
-        control.tally.nodes += nodes - int(allowance[NODES])
+        meter.spend(EFFORT_A_WORK * int(web.counts[WORK]), nodes - int(allowance[NODES]))
         if verdict in (FOUND, REFUTED):
             return [circuit.edges[edge] for edge in np.flatnonzero(web.status == TAKEN)] if verdict == FOUND else []
         if verdict == RESTARTED:
@@ -74,11 +72,11 @@ def _first_ranking(web: Web, seed: int) -> Ranking:
     return ranked((urgency + np.random.default_rng(seed).random(len(urgency)) / 1000) / 1000)
 
 
-def _with_room(clauses: Clauses, edges: int, control: Control) -> Clauses:
+def _with_room(clauses: Clauses, edges: int, meter: Meter) -> Clauses:
     needed = int(clauses.counts[END]) + LITERALS + edges
     if 2 * needed <= len(clauses.arena):
         return clauses
-    control.require(4 * needed * clauses.arena.itemsize)
+    meter.require(4 * needed * clauses.arena.itemsize)
     return clauses._replace(arena=np.resize(clauses.arena, 3 * needed))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from clew.formats.graph import Graph
+from clew.problems.traversal import depths_from
 
 
 def obstacle(graph: Graph, closed: bool, origin: int) -> str | None:
@@ -33,25 +34,10 @@ def obstacle_to_end(graph: Graph, origin: int, end: int) -> str | None:
 def sides_of(graph: Graph) -> list[bool] | None:
     """Return each vertex's side, if the graph is connected and bipartite. Directions do not matter."""
     rows = _both_ways(graph)
-    side, queue = {0: False}, [0]
-    for vertex in queue:
-        for other in rows[vertex]:
-            if other not in side:
-                side[other] = not side[vertex]
-                queue.append(other)
-            elif side[other] == side[vertex]:
-                return None
-    return [side[vertex] for vertex in range(graph.size)] if len(side) == graph.size else None
-
-
-def reached_from(rows: list[list[int]], origin: int) -> set[int]:
-    """Return the vertices that a path from `origin` can reach, and `origin` itself."""
-    reached, queue = {origin}, [origin]
-    for vertex in queue:
-        fresh = [other for other in rows[vertex] if other not in reached]
-        reached.update(fresh)
-        queue += fresh
-    return reached
+    depths = depths_from(0, rows.__getitem__)
+    if len(depths) < graph.size or any(depths[other] == depths[vertex] for vertex in depths for other in rows[vertex]):
+        return None
+    return [depths[vertex] % 2 == 1 for vertex in range(graph.size)]
 
 
 def _low_degrees(graph: Graph, closed: bool, start: int) -> Iterator[str]:
@@ -110,7 +96,7 @@ def _one_way_parts(graph: Graph, closed: bool, start: int) -> Iterator[str]:
 
 
 def _unreached(rows: list[list[int]], origin: int) -> int | None:
-    reached = reached_from(rows, origin)
+    reached = depths_from(origin, rows.__getitem__)
     return next((vertex for vertex in range(len(rows)) if vertex not in reached), None)
 
 

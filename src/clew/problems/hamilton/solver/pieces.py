@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from clew.formats.graph import Edge, Graph
 from clew.problems.hamilton.solver.circuit import Circuit
-from clew.problems.hamilton.solver.obstacles import reached_from
+from clew.problems.traversal import depths_from
 
 
 class Piece(NamedTuple):
@@ -92,7 +92,7 @@ def _components(rows: list[list[int]]) -> list[list[int]]:
     groups, seen = [], set[int]()
     for vertex, row in enumerate(rows):
         if row and vertex not in seen:
-            group = reached_from(rows, vertex)
-            seen |= group
+            group = depths_from(vertex, rows.__getitem__)
+            seen.update(group)
             groups.append(sorted(group))
     return groups

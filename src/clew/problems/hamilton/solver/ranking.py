@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clew.kernels.heap import rise, sink
 from clew.kernels.kernel import helper, inline
 from clew.problems.hamilton.solver.forcing import Array
 
 DECAY = 0.95
 TOO_LARGE = 1e100
+
+_rise, _sink = inline(rise), inline(sink)
 
 
 class Ranking(NamedTuple):
@@ -37,13 +40,13 @@ def ranked(activity: Array) -> Ranking:
 def bump(ranking: Ranking, edge: int) -> None:
     ranking.activity[edge] += ranking.reward[0]
     if ranking.position[edge] >= 0:
-        _rise(ranking, edge, ranking.position[edge])
+        _place(ranking, edge, ranking.position[edge])
 
 
 @inline
 def restore(ranking: Ranking, edge: int) -> None:
     if ranking.position[edge] < 0:
-        _rise(ranking, edge, ranking.size[0])
+        _place(ranking, edge, ranking.size[0])
         ranking.size[0] += 1
 
 
@@ -60,25 +63,26 @@ def age(ranking: Ranking, edges: int) -> None:
 @helper
 def pop(ranking: Ranking) -> int:
     """Remove the most active edge, and return it."""
-    activity, heap, position, size = ranking.activity, ranking.heap, ranking.position, ranking.size[0] - 1
-    top, last, hole = heap[0], heap[size], 0
-    while 2 * hole + 1 < size:
-        child = 2 * hole + 1
-        child += child + 1 < size and activity[heap[child + 1]] > activity[heap[child]]
-        if activity[heap[child]] <= activity[last]:
-            break
-        heap[hole], position[heap[child]] = heap[child], hole
-        hole = child
-    heap[hole], position[last] = last, hole
-    position[top], ranking.size[0] = -1, size
+    top = ranking.heap[0]
+    last = ranking.size[0] = ranking.size[0] - 1
+    _place(ranking, ranking.heap[last], _sink(ranking, last, _key_at, _move))
+    ranking.position[top] = -1
     return int(top)
 
 
 @inline
-def _rise(ranking: Ranking, edge: int, hole: int) -> None:
-    activity, heap, position = ranking.activity, ranking.heap, ranking.position
-    while hole > 0 and activity[heap[(hole - 1) >> 1]] < activity[edge]:
-        parent = (hole - 1) >> 1
-        heap[hole], position[heap[parent]] = heap[parent], hole
-        hole = parent
-    heap[hole], position[edge] = edge, hole
+def _place(ranking: Ranking, edge: int, hole: int) -> None:
+    hole = _rise(ranking, hole, -ranking.activity[edge], _key_at, _move)
+    ranking.heap[hole], ranking.position[edge] = edge, hole
+
+
+@inline
+def _key_at(ranking: Ranking, index: int) -> float:
+    key: float = -ranking.activity[ranking.heap[index]]
+    return key
+
+
+@inline
+def _move(ranking: Ranking, source: int, target: int) -> None:
+    edge = ranking.heap[source]
+    ranking.heap[target], ranking.position[edge] = edge, target

@@ -7,6 +7,7 @@ known of the ways to reach it: their number, in limbs of 62 bits, least first, o
 """
 
 from clew.kernels.bits import popcount, trailing_zeros
+from clew.kernels.hashtable import EMPTY, copy_key, find_slot, partition_rows
 from clew.kernels.kernel import inline, kernel
 from clew.problems.hamilton.solver.forcing import Array
 
@@ -56,38 +57,24 @@ def expand(rows: Array, stage: Array, first_row: int, out: Array) -> int:
 
 
 @kernel
-def deal(rows: Array, bounds: Array, out: Array) -> None:
-    """Sort rows by shard, so that equal states meet. Shard s is left in `out[bounds[s]:bounds[s + 1]]`."""
-    shards = len(bounds) - 1
-    for index in range(len(rows)):
-        bounds[_hash(rows, index) >> 40 & shards - 1] += 1
-    for shard in range(shards):
-        bounds[shard + 1] += bounds[shard]
-    for index in range(len(rows) - 1, -1, -1):
-        shard = _hash(rows, index) >> 40 & shards - 1
-        bounds[shard] -= 1
-        for word in range(rows.shape[1]):
-            out[bounds[shard], word] = rows[index, word]
+def scatter(words: Array, stride: int, bits: int, out: Array, offsets: Array) -> None:
+    """Sort rows by partition, so that equal states meet."""
+    partition_rows(words, stride, STATE_WORDS, bits, out, offsets)
 
 
 @kernel
-def merge(rows: Array, table: Array, counting: bool) -> int:
-    """Move one row of each state to the front, and count those. `table` is zeros, a power of two of them."""
-    kept, mask = 0, len(table) - 1
+def merge(rows: Array, words: Array, table: Array, counting: bool) -> int:
+    """Move one row of each state to the front, and count those. `words` is the rows, flat and unsigned."""
+    kept, stride = 0, rows.shape[1]
     for index in range(len(rows)):
-        cell = _hash(rows, index) & mask
-        while table[cell] and (
-            rows[table[cell] - 1, 0] != rows[index, 0] or rows[table[cell] - 1, 1] != rows[index, 1]
-        ):
-            cell = (cell + 1) & mask
-        if table[cell] == 0:
-            for word in range(rows.shape[1]):
-                rows[kept, word] = rows[index, word]
+        slot = find_slot(table, words, stride, STATE_WORDS, index)
+        if table[slot] == EMPTY:
+            copy_key(words, index * stride, words, kept * stride, stride)
+            table[slot] = kept
             kept += 1
-            table[cell] = kept
         elif counting:
-            twin, carry = table[cell] - 1, 0
-            for word in range(STATE_WORDS, rows.shape[1]):
+            twin, carry = table[slot], 0
+            for word in range(STATE_WORDS, stride):
                 total = rows[twin, word] + rows[index, word] + carry
                 rows[twin, word], carry = total & (1 << LIMB_BITS) - 1, total >> LIMB_BITS
     return kept
@@ -139,10 +126,3 @@ def _put(low: int, high: int, slot: int, code: int) -> tuple[int, int]:
     if slot < SLOTS_A_WORD:
         return low ^ change << SLOT_BITS * slot, high
     return low, high ^ change << SLOT_BITS * (slot - SLOTS_A_WORD)
-
-
-@inline
-def _hash(rows: Array, index: int) -> int:
-    mixed = int(rows[index, 0] + rows[index, 1] * 0x2545F4914F6CDD1D)
-    mixed = (mixed ^ mixed >> 31) * 0x5851F42D4C957F2D
-    return mixed ^ mixed >> 32

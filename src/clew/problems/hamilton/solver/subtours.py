@@ -8,22 +8,22 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
 
 from clew.formats.graph import Edge
-from clew.problems.hamilton.solver.circuit import Circuit
-from clew.problems.hamilton.solver.effort import Effort, Method
-from clew.search.protocol import Control, Working
-from clew.search.sat import Sat
+from clew.problems.hamilton.solver.circuit import Circuit, Method
+from clew.search.portfolio import Meter
+from clew.search.protocol import Working
+from clew.search.sat import CLAUSES_PER_STEP, Sat
 
 # For each vertex, the variable of the arc to each of its neighbours.
 Arcs = list[dict[int, int]]
 
 MOST_PAIRWISE = 6
-EFFORT_A_CLAUSE, EFFORT_A_CONFLICT, EFFORT_AN_EDGE = 1.5, 15, 2.0
+EFFORT_A_CLAUSE, EFFORT_A_CONFLICT, EFFORT_AN_EDGE = 1500, 15_000, 2000
 # A conflict takes longer the larger the graph.
-EDGES_A_UNIT = 100
+EFFORT_AN_EDGE_A_CONFLICT = 10
 ARCS_A_STEP = 50_000
 
 
-def find_cycle(circuit: Circuit, control: Control, effort: Effort) -> Method:
+def find_cycle(circuit: Circuit, meter: Meter) -> Method:
     """Edge e gives the variables 2e + 1 and 2e + 2, one for each way that it can be walked."""
     size, edges = circuit.size, circuit.edges
     arcs: Arcs = [{} for _ in range(size)]
@@ -33,16 +33,15 @@ def find_cycle(circuit: Circuit, control: Control, effort: Effort) -> Method:
             yield ()
     taken = [*circuit.required, *((u, v) for u, row in enumerate(arcs) if len(row) == 2 for v in row)]
     fixed = {*taken, *((v, u) for u, v in taken)}
-    sat = Sat(control.request.seed, elim=0)
+    sat = Sat(meter.seed, elim=0)
     for _ in sat.load(chain(_covers(arcs, taken, 2 * len(edges)), _directions(circuit, arcs, taken))):
-        effort.spent = EFFORT_A_CLAUSE * sat.clauses
-        control.require(sat.bytes_held)
+        meter.spend(EFFORT_A_CLAUSE * CLAUSES_PER_STEP)
+        meter.require(sat.bytes_held)
         yield ()
     while True:
         before, verdict = sat.conflicts, sat.advance()
-        control.tally.nodes += sat.conflicts - before
-        effort.spent += (EFFORT_A_CONFLICT + len(edges) / EDGES_A_UNIT) * (sat.conflicts - before)
-        effort.spent += EFFORT_AN_EDGE * len(edges)
+        conflicts, each = sat.conflicts - before, EFFORT_A_CONFLICT + EFFORT_AN_EDGE_A_CONFLICT * len(edges)
+        meter.spend(each * conflicts + EFFORT_AN_EDGE * len(edges), conflicts)
         if verdict is False:
             return []
         if verdict:
@@ -56,7 +55,7 @@ def find_cycle(circuit: Circuit, control: Control, effort: Effort) -> Method:
             if len(joined) == 1:
                 return list(enumerate(after))
             yield from sat.load(_borders(cycles if len(joined) == len(cycles) else cycles + joined, arcs))
-        control.require(sat.bytes_held)
+        meter.require(sat.bytes_held)
         yield ()
 
 

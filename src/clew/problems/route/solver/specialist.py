@@ -5,8 +5,8 @@ from array import array
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial, reduce
-from itertools import pairwise, starmap
-from operator import add
+from itertools import groupby, pairwise, starmap
+from operator import add, itemgetter
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -18,6 +18,7 @@ from clew.problems.route.model import Route
 from clew.problems.route.network import Network
 from clew.problems.route.solver import kernel
 from clew.problems.route.solver.kernel import HEIGHTS, NO_TARGET, Arcs
+from clew.problems.traversal import breadth_first
 from clew.result import Status
 from clew.search.builtin import stepwise
 from clew.search.goals import LAYERS, SHORTEST, Found
@@ -25,7 +26,7 @@ from clew.search.protocol import UNLIMITED, Control, Steps, Stop, Working
 
 # A float holds every whole number up to twice this.
 EXACT = 2**52
-ARCS_PER_STEP = 30_000
+STOPS_PER_STEP = 2000
 # On fewer stops, landmarks save less time than they take to consult.
 FEWEST_STOPS_FOR_LANDMARKS = 100
 NO_HEIGHTS = array("q")
@@ -80,25 +81,22 @@ def cheapest_route(route: Route, control: Control) -> Steps:
 
 def count_stops(route: Route, control: Control) -> Steps:
     """`layers`: how many stops lie one, two or more edges from the source."""
-    network, tally, work = route.graph, control.tally, 0
-    layer = [network.index[route.source]]
-    seen = set(layer)
-    while layer:
+    network, tally = route.graph, control.tally
+    for depth, met in groupby(breadth_first(network.index[route.source], network.arcs.__getitem__), itemgetter(2)):
+        layer = []
+        for stop, _, _ in met:
+            layer.append(stop)
+            if len(layer) % STOPS_PER_STEP == 0:
+                yield ()
         if len(layer) > control.nodes_left:
             raise Stop(Status.NODE_LIMIT)
-        tally.nodes = tally.promising = tally.count = len(seen)
+        tally.nodes = tally.promising = tally.count = tally.count + len(layer)
         tally.layers.append(len(layer))
         tally.last = [network.labels[stop] for stop in sorted(layer)]
-        if len(tally.layers) - 1 == control.request.max_depth:
+        if depth == control.request.max_depth:
             return
-        reached: set[int] = set()
-        for stop in layer:
-            reached.update(network.arcs[stop])
-            if (work := work + 1 + len(network.arcs[stop])) > ARCS_PER_STEP:
-                work = 0
-                yield ()
-        layer = list(reached - seen)
-        seen.update(layer)
+        if control.nodes_left:  # Right at the limit, the runner would stop a search that may need no further node.
+            yield ()
     tally.exhausted = True
 
 

@@ -11,8 +11,9 @@ written whether it is wanted or not, and the end of its queue moves on only if i
 from array import array
 from typing import NamedTuple
 
+from clew.kernels.bitsets import members
 from clew.kernels.tiers import Integers, trailing_zeros, unsigned
-from clew.problems.sliding.places import NOWHERE, Places, cells_of
+from clew.problems.sliding.places import NOWHERE, Places
 from clew.search.tiered import Tiered
 
 WORD_BITS = 63
@@ -85,13 +86,13 @@ def rules_of(places: Places, mirror: tuple[int, ...]) -> Rules:
     by_cell = [[0] * ROW for _ in range(chunks * CHUNK)]
     always = [0] * ROW
     for place, (cover, steps) in enumerate(zip(places.covers, places.steps, strict=True)):
-        for cell in cells_of(cover):
+        for cell in members(cover):
             by_cell[cell][OVERLAPPED] |= 1 << place
         for heading, near in enumerate(steps):
             if near == NOWHERE:
                 always[heading] |= 1 << place
             else:
-                for cell in cells_of(places.covers[near] & ~cover):
+                for cell in members(places.covers[near] & ~cover):
                     by_cell[cell][heading] |= 1 << place
     barred: list[int] = []
     for first in range(0, len(by_cell), CHUNK):

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import factorial, prod
 
+from clew.kernels.bitsets import members
 from clew.kernels.tiers import Integers
 from clew.problems.sliding.pieces import Pieces, Position
-from clew.problems.sliding.places import NOWHERE, cells_of
+from clew.problems.sliding.places import NOWHERE
 from clew.problems.sliding.solver import kernel
 from clew.problems.sliding.solver.kernel import BLOCK, COUNT, DEPTH, FOLLOWING, PREVIOUS, WORD_BITS, Quest, Queue, Store
 from clew.result import Status
@@ -147,7 +148,7 @@ class _Layer:
 
     def __iter__(self) -> Iterator[Position]:
         pairs = zip(self.positions, self.images, strict=True)
-        return iter(sorted(min(tuple(cells_of(position)), tuple(cells_of(image))) for position, image in pairs))
+        return iter(sorted(min(tuple(members(position)), tuple(members(image))) for position, image in pairs))
 
     def __len__(self) -> int:
         return len(self.positions)

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from numba import int64, uint64
 
+from clew.kernels import heap
+from clew.kernels.hashtable import EMPTY, copy_key, find_slot
 from clew.kernels.kernel import inline, kernel
 from clew.search.graph.packed.expansion import DONE, FULL, MISFIT, SOLVED, expand_batch
-from clew.search.graph.packed.words import copy_key, digest, pack, row_end
+from clew.search.graph.packed.words import pack, row_end
 
 EXHAUSTED, INEXACT, INVALID = 4, 5, 6
 EXACT_BELOW, INFINITY = 2.0**53, float("inf")
@@ -20,6 +22,8 @@ IS_SOLUTION, IS_REPLACED = 1, 2
 TOTAL, LEFT, VISIT = range(3)
 VISITS, QUEUED, STATES, NODES, DETAIL = range(5)
 
+_rise, _sink = inline(heap.rise), inline(heap.sink)
+
 
 class Agenda(NamedTuple):
     """The arrays of a search by cost.
@@ -27,7 +31,7 @@ class Agenda(NamedTuple):
     Attributes:
         keys, states: For each visit, packed. They are one array unless symmetric states count once.
         visits, spent: For each visit, its links and flags, and its cost so far.
-        table: By the digest of a key, its cheapest visit, or -1. It has twice as many slots as `visits` has lines.
+        table: By the digest of a key, its cheapest visit, or `EMPTY`. It has twice as many slots as `visits` has lines.
         queue: A binary heap of the visits that wait.
         counters: `DETAIL` is the visit that is a solution, or the start of the row that does not fit.
     """
@@ -83,7 +87,7 @@ def advance(link: Any, agenda: Agenda, reals: Any, float_cost: bool, float_heuri
 def enter(agenda: Agenda, width: int, start: int, stop: int) -> None:
     """Put these visits in the table. A later visit to a state is the cheaper, and takes the slot."""
     for visit in range(start, stop):
-        agenda.table[_slot_of(agenda, width, visit)] = visit
+        agenda.table[find_slot(agenda.table, agenda.keys, width, width, visit)] = visit
 
 
 @inline
@@ -107,9 +111,9 @@ def _stage(link: Any, agenda: Agenda, words: int) -> int:
 @inline
 def _offer(agenda: Agenda, width: int, staged: int, parent: int, tag: int, spent: float, left: float) -> None:
     """Make a visit of a staged child, unless its state has one as cheap."""
-    visits, counters, slot = agenda.visits, agenda.counters, _slot_of(agenda, width, staged)
+    visits, counters, slot = agenda.visits, agenda.counters, find_slot(agenda.table, agenda.keys, width, width, staged)
     rival, visit = agenda.table[slot], counters[VISITS]
-    if rival < 0:
+    if rival == EMPTY:
         counters[STATES] += 1
     elif spent < agenda.spent[rival]:
         visits[rival, FLAGS] |= IS_REPLACED
@@ -119,48 +123,25 @@ def _offer(agenda: Agenda, width: int, staged: int, parent: int, tag: int, spent
     copy_key(agenda.states, staged * width, agenda.states, visit * width, width)
     visits[visit, PARENT], visits[visit, PLACE], visits[visit, FLAGS] = parent, tag >> 1, tag & IS_SOLUTION
     agenda.table[slot], agenda.spent[visit], counters[VISITS] = visit, spent, visit + 1
+    item = spent + left, left, float(visit)
+    _put(agenda.queue, _rise(agenda.queue, counters[QUEUED], item, _item, _move), item)
     counters[QUEUED] += 1
-    _rise(agenda.queue, counters[QUEUED] - 1, (spent + left, left, float(visit)))
-
-
-@inline
-def _slot_of(agenda: Agenda, width: int, line: int) -> int:
-    keys, table = agenda.keys, agenda.table
-    slot = int64(digest(keys, line * width, width) >> uint64(24)) & (len(table) - 1)
-    while table[slot] >= 0:
-        difference = uint64(0)
-        for word in range(width):
-            difference |= keys[table[slot] * width + word] ^ keys[line * width + word]
-        if difference == 0:
-            break
-        slot = (slot + 1) & (len(table) - 1)
-    return int(slot)
 
 
 @inline
 def _pop(queue: Any, counters: Any) -> None:
-    """Sink the hole at the top to a leaf, and let the last item rise from there."""
-    counters[QUEUED] -= 1
-    size, hole = counters[QUEUED], 0
-    while 2 * hole + 1 < size:
-        left, right = 2 * hole + 1, 2 * hole + 2
-        child = right if right < size and _item(queue, right) < _item(queue, left) else left
-        _put(queue, hole, _item(queue, child))
-        hole = child
-    _rise(queue, hole, _item(queue, size))
-
-
-@inline
-def _rise(queue: Any, hole: int, item: tuple[float, float, float]) -> None:
-    while hole and item < _item(queue, (hole - 1) >> 1):
-        _put(queue, hole, _item(queue, (hole - 1) >> 1))
-        hole = (hole - 1) >> 1
-    _put(queue, hole, item)
+    last = counters[QUEUED] = counters[QUEUED] - 1
+    _move(queue, last, _rise(queue, _sink(queue, last, _item, _move), _item(queue, last), _item, _move))
 
 
 @inline
 def _item(queue: Any, index: int) -> tuple[float, float, float]:
     return queue[uint64(index), TOTAL], queue[uint64(index), LEFT], queue[uint64(index), VISIT]
+
+
+@inline
+def _move(queue: Any, source: int, target: int) -> None:
+    _put(queue, target, _item(queue, source))
 
 
 @inline

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from clew.kernels.hashtable import EMPTY
 from clew.kernels.patience import patiently
 from clew.search.graph.breadth import path_to
 from clew.search.graph.cheapest import estimate, replay
@@ -119,7 +120,7 @@ class _Search:
             self.agenda = self.agenda._replace(**dict.fromkeys(names, new.ravel()))
         del old
         self.packing, self.agenda = packing, self.agenda._replace(table=self.store.array(2 * capacity, np.int64))
-        self.agenda.table[:] = -1
+        self.agenda.table[:] = EMPTY
         for start, stop in stretches:
             kernels.enter(self.agenda, packing.width, start, stop)
             yield ()

@@ -11,8 +11,9 @@ from typing import Any
 
 from numba import int64, uint64
 
+from clew.kernels.hashtable import copy_key, digest, partition_rows
 from clew.kernels.kernel import inline, kernel
-from clew.search.graph.packed.words import copy_key, digest, words_at
+from clew.search.graph.packed.words import words_at
 
 # The columns of `sources`: where a run's keys and offsets lie, and the partitions that its offsets cover.
 KEYS, OFFSETS, FIRST, LAST = range(4)
@@ -23,25 +24,9 @@ def scatter(keys: Any, width: int, bits: int, out: Any, offsets: Any) -> None:
     """Copy `keys` to `out` in order of partition, and write where each partition starts, then where the last ends."""
     # Each call is compiled on its own, so the usual case has no loop over words.
     if width == 1:
-        _scatter(keys, 1, bits, out, offsets)
+        partition_rows(keys, 1, 1, bits, out, offsets)
     else:
-        _scatter(keys, width, bits, out, offsets)
-
-
-@inline
-def _scatter(keys: Any, width: int, bits: int, out: Any, offsets: Any) -> None:
-    count, drop = len(keys) // width, uint64(64 - bits)
-    for partition in range(len(offsets)):
-        offsets[partition] = 0
-    for index in range(count):
-        offsets[digest(keys, index * width, width) >> drop] += 1
-    for partition in range(1, len(offsets)):
-        offsets[partition] += offsets[partition - 1]
-    for index in range(count):
-        partition = digest(keys, index * width, width) >> drop
-        place = offsets[partition] - 1
-        offsets[partition] = place
-        copy_key(keys, index * width, out, place * width, width)
+        partition_rows(keys, width, width, bits, out, offsets)
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""What every kernel does with keys: pack, unpack, hash, and call the expander.
+"""What every kernel does with keys: pack, unpack, and call the expander.
 
 Arrays of keys are flat here. A key is the `width` words from some index on.
 """
@@ -66,29 +66,6 @@ def unpack(layout: Any, width: int, keys: Any, at: int, rows: Any, start: int) -
 def row_end(rows: Any, start: int) -> int:
     """Return the index after the row at `start`."""
     return start + 1 + int(int64(rows[uint64(start)]))
-
-
-@inline
-def copy_key(source: Any, start: int, target: Any, at: int, width: int) -> None:
-    """Copy one key."""
-    for word in range(width):
-        target[uint64(at + word)] = source[uint64(start + word)]
-
-
-@inline
-def scramble(word: Any) -> Any:
-    """Spread every bit over the high ones. No two words give the same."""
-    word = (word ^ (word >> uint64(32))) * uint64(0x9E3779B97F4A7C15)
-    return (word ^ (word >> uint64(29))) * uint64(0xD6E8FEB86659FD93)
-
-
-@inline
-def digest(keys: Any, at: int, width: int) -> Any:
-    """Hash a key. Among keys that agree after their first word, no two have the same digest."""
-    rest = uint64(0)
-    for word in range(1, width):
-        rest = scramble(rest + keys[uint64(at + word)])
-    return scramble(rest + keys[uint64(at)])
 
 
 @kernel
