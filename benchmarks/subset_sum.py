@@ -3,7 +3,6 @@
 `python -m benchmarks subset_sum [solving | reading]`
 """
 
-import importlib
 import multiprocessing
 import os
 import random
@@ -19,6 +18,7 @@ import clew
 from benchmarks.harness import in_fresh_process, table, timed
 from benchmarks.peers import subset_sum as peers
 from clew.problems import SubsetSum
+from clew.problems.subset_sum.solver.halves import SIFTING
 
 SECONDS = 10
 PEER_BYTES = 8_000_000_000
@@ -88,7 +88,8 @@ def measure(solver, amounts, target):
 
 def solving_rows():
     # Warm, as after any long search. Until Numba is loaded, short searches run in the interpreter.
-    importlib.import_module("clew.problems.subset_sum.solver.kernels")
+    clew.first(SubsetSum([3, 4, 5, 6], 13), engine="specialist")
+    SIFTING.wait()
     for name, amounts, target in instances():
         dpss = partial(peers.dpss, length=clew.best(SubsetSum(amounts, target)).value or len(amounts))
         runs = [measure(solver, amounts, target) for solver in (with_clew, peers.cp_sat, dpss, peers.flsss)]

@@ -1,4 +1,7 @@
-"""Sets of small numbers, kept as the bits of an integer."""
+"""Sets of small numbers, kept as the bits of an integer.
+
+In a kernel that also runs as plain Python, `popcount` and `trailing_zeros` become one instruction each.
+"""
 
 from collections.abc import Iterator
 
@@ -13,3 +16,12 @@ def members(mask: int) -> Iterator[int]:
         lowest = mask & -mask
         yield lowest.bit_length() - 1
         mask ^= lowest
+
+
+def popcount(mask: int) -> int:
+    return mask.bit_count()
+
+
+def trailing_zeros(mask: int) -> int:
+    """Return the least member."""
+    return (mask & -mask).bit_length() - 1

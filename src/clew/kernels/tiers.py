@@ -7,9 +7,9 @@ Integers: TypeAlias = "array[int]"
 Floats: TypeAlias = "array[float]"
 
 
-def trailing_zeros(word: int) -> int:
-    """Return the index of the lowest bit that is set. Compiled, this is one instruction."""
-    return (word & -word).bit_length() - 1
+def product_is_less(a: int, b: int, c: int, d: int) -> bool:
+    """Compare two products, which may outgrow a machine word."""
+    return a * b < c * d
 
 
 def unsigned(index: int) -> int:

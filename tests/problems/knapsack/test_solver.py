@@ -3,7 +3,7 @@ import subprocess
 import sys
 from decimal import Decimal
 from fractions import Fraction
-from itertools import product
+from itertools import count, product
 from random import Random
 
 import numpy as np
@@ -78,11 +78,12 @@ def subset_sum_of_long_numbers(bits):
     return Knapsack(weights, weights, sum(weights) // 2)
 
 
-def in_the_interpreter(arguments, monkeypatch, **keywords):
-    """Solve as a new process does, whose first pass has no kernel."""
+def changing_over_after(steps, arguments, monkeypatch):
+    """Solve as a new process does, which begins without the kernel."""
     with monkeypatch.context() as patch:
-        patch.setattr(optimum, "is_kernel_loaded", lambda: False)
-        return proved(*arguments, **keywords)
+        asked = count()
+        patch.setattr(optimum.TIER, "is_due", lambda: next(asked) >= steps)
+        return proved(*arguments)
 
 
 @pytest.fixture(params=["as shipped", "tightened at once", "coarse at once"])
@@ -152,7 +153,8 @@ def test_the_interpreter_and_the_kernel_agree_to_the_node(budget, monkeypatch):
     for seed in range(64 * SCALE):
         arguments = instance(seed, (0, 14), (3, 10**6, 2**50, 2**58, 2**64))
         for each in (arguments, instance(seed, (30, 120), (100, 1000))):
-            assert in_the_interpreter(each, monkeypatch) == proved(*each, engine="specialist"), seed
+            expected = proved(*each, engine="specialist")
+            assert all(changing_over_after(steps, each, monkeypatch) == expected for steps in (3, 10**9)), seed
 
 
 @pytest.mark.parametrize("large", [2**60, 2**61 - 2, 2**61, 2**63 - 1, 2**63, 2**64])
@@ -257,9 +259,9 @@ def test_counts_against_brute_force(bytes_per_sum, monkeypatch):
 def test_large_counts():
     assert clew.count(Knapsack([40, 30, 50, 10], [2, 5, 10, 5], 16)).count == 12
     # A packing fits just if the items that it leaves out do not.
-    for count, top in [(300, 100), (30, 10**15)]:
-        weights = Random(0).choices(range(2, top, 2), k=count - 1) + [1]
-        assert clew.count(Knapsack([1] * count, weights, sum(weights) // 2)).count == 2 ** (count - 1)
+    for size, top in [(300, 100), (30, 10**15)]:
+        weights = Random(0).choices(range(2, top, 2), k=size - 1) + [1]
+        assert clew.count(Knapsack([1] * size, weights, sum(weights) // 2)).count == 2 ** (size - 1)
 
 
 def test_a_count_that_suits_no_table_falls_to_the_tree():

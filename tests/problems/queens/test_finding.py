@@ -1,4 +1,4 @@
-from itertools import islice
+from itertools import count, islice
 from random import Random
 
 import pytest
@@ -69,11 +69,12 @@ def test_listing_goes_on_in_order_after_compiling():
     assert all(verify(Queens(12), board) for board in boards[::50])
 
 
-@pytest.mark.parametrize("work", [-1, 500, 10**9])
-def test_when_the_walk_is_compiled_changes_nothing(work, monkeypatch):
+@pytest.mark.parametrize("steps", [0, 2, 10**9])
+def test_when_the_walk_is_compiled_changes_nothing(steps, monkeypatch):
     problem = Queens(60, fixed=scattered(60, 38, 1))
     expected = clew.first(problem)
-    monkeypatch.setattr(finding, "WORK_BEFORE_COMPILING", work)
+    asked = count()
+    monkeypatch.setattr(finding.TIER, "is_due", lambda: next(asked) >= steps)
     assert clew.first(problem) == expected
 
 

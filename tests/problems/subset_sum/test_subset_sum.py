@@ -108,8 +108,9 @@ def random_case(seed, largest):
 def method(request, monkeypatch):
     """Force one method on tiny instances, after so little backtracking that the handover is tested too."""
     name = request.param
-    monkeypatch.setattr(backtrack, "kernels_are_loaded", lambda: name == "compiled")
-    monkeypatch.setattr(halves, "kernels_are_loaded", lambda: name == "sifted")
+    monkeypatch.setattr(backtrack.descend, "compiled", None)
+    monkeypatch.setattr(backtrack.descend.tier, "is_due", lambda: name == "compiled")
+    monkeypatch.setattr(halves.SIFTING, "is_due", lambda: name == "sifted")
     if name in ("halves", "sifted", "by size", "tables"):
         monkeypatch.setattr(costs, "LEAST_PATIENCE", 4)
         monkeypatch.setattr(hunt, "STEPS_PER_MATCH", 0)
@@ -151,8 +152,9 @@ def test_the_order_does_not_depend_on_whether_numba_is_loaded(monkeypatch):
     orders = []
     monkeypatch.setattr(hunt, "SORTED_MATCHES", (5, 5))
     for loaded in (False, True):
-        for module in (backtrack, halves):
-            monkeypatch.setattr(module, "kernels_are_loaded", lambda loaded=loaded: loaded)
+        monkeypatch.setattr(backtrack.descend, "compiled", None)
+        for tier in (backtrack.descend.tier, halves.SIFTING):
+            monkeypatch.setattr(tier, "is_due", lambda loaded=loaded: loaded)
         orders.append(list(clew.solutions(SubsetSum(amounts, sum(amounts) // 2))))
     assert orders[0] == orders[1] and len(orders[0]) > 20
 

@@ -18,6 +18,8 @@ The same code runs in the interpreter, on lists of integers of any length, and c
 
 from typing import Any, NamedTuple
 
+from clew.kernels.tiers import product_is_less
+
 # Why `expand` returns.
 PROVED, SPENT, NEEDS_ROOM, TRAILS_FULL = range(4)
 
@@ -44,10 +46,6 @@ class Core(NamedTuple):
     weight_sums: Any
     flipped: Any
     at: Any
-
-
-def product_is_less(a: int, b: int, c: int, d: int) -> bool:
-    return a * b < c * d
 
 
 def begin(core: Core, capacity: int, split: int, best: int, grain: int, states: Any) -> None:

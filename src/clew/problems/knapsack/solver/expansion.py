@@ -1,23 +1,25 @@
 """One run of the expanding core: its memory, and the items of its best packing."""
 
 import sys
+from functools import partial
 from typing import Any
 
+from clew.problems.knapsack.model import Knapsack
 from clew.problems.knapsack.solver import core
 from clew.problems.knapsack.solver.items import Items
 from clew.problems.knapsack.solver.trails import ERA_STAGES, Archive
 from clew.search.protocol import Control, Working
+from clew.search.tiering import Tier, rehearsal
 
 FIRST_ROOM = 3000
+
+TIER = Tier(
+    "knapsack core", rehearsal("best", Knapsack([4, 3, 2], [3, 3, 2], 4), engine="specialist"), compile_seconds=2
+)
 
 
 def fits_words(items: Items) -> bool:
     return max(items.profit_sums[-1], items.weight_sums[-1]) <= core.LARGEST_TOTAL
-
-
-def is_kernel_loaded() -> bool:
-    kernels = sys.modules.get("clew.problems.knapsack.solver.compiled_core")
-    return bool(kernels and getattr(getattr(kernels, "compiled_expand", None), "overloads", None))
 
 
 class Expansion:
@@ -35,15 +37,15 @@ class Expansion:
         self._flips: set[int] | None = set() if self.best > floor else None
         flipped = [0] * (ERA_STAGES if compiled else len(items) + 1)
         columns = [*items.profits, 0], [*items.weights, 1], items.profit_sums, items.weight_sums, flipped, at
-        self._expand: Any = core.expand
+        self._expand: Any = partial(TIER.interpret, core.expand) if fits_words(items) else core.expand
         self._core, self._archive = core.Core(*columns), Archive()
         if compiled:
             import numpy as np
 
-            from clew.problems.knapsack.solver.compiled_core import compiled_expand
+            from clew.kernels.twins import compiled_twin
 
             words = [np.fromiter(each, np.int64, len(each)) for each in columns]
-            self._expand, self._core = compiled_expand, core.Core(*words)
+            self._expand, self._core = compiled_twin(core.expand), core.Core(*words)
         self._lists = [self._new_list(FIRST_ROOM), self._new_list(FIRST_ROOM)]
         core.begin(self._core, items.capacity, split, self.best, grain, self._lists[0])
 

@@ -7,14 +7,14 @@ from typing import Any
 from clew.formats.amounts import Amount
 from clew.problems.knapsack.model import Knapsack
 from clew.problems.knapsack.solver.cardinality import cardinality_bound
-from clew.problems.knapsack.solver.expansion import Expansion, fits_words, is_kernel_loaded
+from clew.problems.knapsack.solver.expansion import TIER, Expansion, fits_words
 from clew.problems.knapsack.solver.items import Items, bundled, useful_items, without_dominated, without_settled
 from clew.problems.knapsack.stock import bundle
 from clew.problems.preparation import in_order, prepare
 from clew.search.goals import Found
 from clew.search.protocol import UNLIMITED, Control, Snapshot, Steps, T, Working
 
-# Most instances end within the first pass, which takes the interpreter less time than loading Numba.
+# Most instances end within the first pass, in less time than it takes to tighten them.
 FIRST_PASS_NODES = 150_000
 SECOND_PASS_NODES = 1_000_000
 SECOND_PASS_NODES_PER_ITEM = 1000
@@ -47,9 +47,7 @@ class _Optimiser:
         self._pieces = self._prepare(bundle, problem._whole_values, problem._whole_weights, problem._copies)
         items = self._prepare(useful_items, self._pieces.values, self._pieces.weights, problem._room)
         self._begin(items)
-        yield from self._pass(
-            items, FIRST_PASS_NODES, compiled=self._control.request.engine != "auto" or is_kernel_loaded()
-        )
+        yield from self._pass(items, FIRST_PASS_NODES)
         if self._best < self._bound:
             items = yield from self._tighten(items)
             yield from self._pass(items, SECOND_PASS_NODES + SECOND_PASS_NODES_PER_ITEM * len(items))
@@ -83,15 +81,23 @@ class _Optimiser:
         self._limit(items.worth((yield from cardinality_bound(items, items.profit_within(self._best)))))
         return self._prepare(bundled, items)
 
-    def _pass(self, items: Items, budget: int = UNLIMITED, grain: int = 0, compiled: bool = True) -> Steps:
+    def _pass(self, items: Items, budget: int = UNLIMITED, grain: int = 0) -> Steps:
         if self._best == self._bound:
             return
         control, floor, ceiling = self._control, items.profit_within(self._best), items.profit_within(self._bound)
-        compiled = compiled and fits_words(items)
+        may_compile = fits_words(items)
+        if grain and may_compile:  # Which packings a coarse pass offers depends on the length of its steps.
+            TIER.wait()
         # A coarse pass may overshoot the bound with a packing that is too heavy. It then stops, and proves nothing new.
-        expansion = self._prepare(Expansion, items, floor, ceiling, grain, compiled, control)
-        step = COMPILED_STEP_NODES if compiled else INTERPRETED_STEP_NODES
+        expansion, compiled = None, False
         while True:
+            is_due = may_compile and not compiled and TIER.is_due()
+            if expansion is None or is_due:
+                # The kernel goes through the same nodes again, in a hundredth of the time.
+                control.tally.nodes -= expansion.nodes if expansion else 0
+                compiled = is_due
+                expansion = self._prepare(Expansion, items, floor, ceiling, grain, compiled, control)
+            step = COMPILED_STEP_NODES if compiled else INTERPRETED_STEP_NODES
             yield from expansion.advance(min(step, budget - expansion.nodes, control.nodes_left))
             fits = self._offer(items, expansion)
             if expansion.finished:

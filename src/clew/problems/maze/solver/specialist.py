@@ -21,16 +21,16 @@ _prepared: WeakKeyDictionary[Grid, tuple[Terrain, list[Frontier]]] = WeakKeyDict
 
 
 def jump_to_goal(maze: Maze, control: Control) -> Steps:
-    grid, eager = maze.grid, control.request.engine == "specialist"
+    grid = maze.grid
     control.require(BYTES_PER_CELL * (grid.height + 2) * (grid.width + 2))
     if (prepared := _prepared.get(grid)) is None:
-        prepared = _prepared[grid] = (yield from _survey(grid, eager)), []
+        prepared = _prepared[grid] = (yield from _survey(grid)), []
     terrain, spare = prepared
     frontier, stride = borrow(spare, len(terrain.free), 8), terrain.stride
     (row, col), (goal_row, goal_col) = maze.root(), maze._end
     goal = (goal_row + 1) * stride + goal_col + 1
     begin(frontier, (row + 1) * stride + col + 1)
-    step = partial(kernel.search, eager, terrain, frontier, goal, maze.diagonal)
+    step = partial(kernel.search, terrain, frontier, goal, maze.diagonal)
     number = float if maze.diagonal else int
     if (yield from drive(frontier, control, step, number)):
         control.tally.found = Found(_path(way_back(frontier, goal), stride), number(frontier.lengths[goal]))
@@ -39,12 +39,12 @@ def jump_to_goal(maze: Maze, control: Control) -> Steps:
     spare.append(frontier)
 
 
-def _survey(grid: Grid, eager: bool) -> Working[Terrain]:
+def _survey(grid: Grid) -> Working[Terrain]:
     width = grid.width
     rows = (grid.free[first : first + width] for first in range(0, len(grid.free), width))
     free = array("b", bytes(width + 3) + b"\0\0".join(rows) + bytes(width + 3))
     terrain, done = Terrain(width + 2, free, array("i", [0]) * (4 * len(free))), 0
-    while (done := kernel.measure(eager, terrain, done)) < len(free):
+    while (done := kernel.measure(terrain, done)) < len(free):
         yield ()
     return terrain
 

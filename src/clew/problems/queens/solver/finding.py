@@ -1,13 +1,14 @@
 """Find one board, or go through them all."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 
 from clew.problems.preparation import prepare
 from clew.problems.queens.model import Placed, Queens, UniqueQueens
 from clew.problems.queens.solver.opening import Opening, clash
 from clew.problems.queens.solver.placing import Repair, construct
-from clew.problems.queens.solver.walk import WIDEST_COMPILED, Domains, Walk
+from clew.problems.queens.solver.walk import TIER, WIDEST_COMPILED, Domains, Walk
 from clew.search.goals import Found
 from clew.search.protocol import Control, Steps, Working
 
@@ -20,7 +21,6 @@ REPAIR_ROWS = 30
 # Work is nodes times open rows.
 INTERPRETED_STEP_WORK = 20_000
 COMPILED_STEP_WORK = 8_000_000
-WORK_BEFORE_COMPILING = 1_000_000
 BATCH_QUEENS = 32_768
 BYTES_PER_ROW = 48
 
@@ -57,7 +57,6 @@ class _Finder:
         self.opening, self._control, self._size = opening, control, len(opening.rows)
         self._random = Random(control.request.seed)
         self._domains: Domains = ()
-        self._work = 0
 
     def one(self) -> Working[Sequence[int] | None]:
         """Return the number of a column for each open row, or prove that there is none."""
@@ -120,12 +119,12 @@ class _Finder:
             yield ()
 
     def _advance(self, walk: Walk, budget: int | None, most: int) -> tuple[int, list[Placed]]:
-        if not walk.compiled and self._work > WORK_BEFORE_COMPILING and self._size <= WIDEST_COMPILED:
+        if not walk.compiled and self._size <= WIDEST_COMPILED and TIER.is_due():
             walk.compile()
         step = (COMPILED_STEP_WORK if walk.compiled else INTERPRETED_STEP_WORK) // self._size + 1
-        nodes, boards = walk.collect(min(budget or step, step, self._control.nodes_left), most)
+        collect = partial(walk.collect, min(budget or step, step, self._control.nodes_left), most)
+        nodes, boards = collect() if walk.compiled else TIER.interpret(collect)
         self._control.tally.nodes += nodes
-        self._work += nodes * self._size
         return nodes, boards
 
     def _find_domains(self) -> Working[bool]:

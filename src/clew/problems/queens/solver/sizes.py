@@ -4,9 +4,10 @@ from functools import reduce
 from operator import or_
 from random import Random
 
+from clew.kernels.bitsets import trailing_zeros
 from clew.problems.queens.solver.opening import Opening
 from clew.problems.queens.solver.sectors import Masks, Part, Sector, Shares, divide, share_at
-from clew.problems.queens.solver.walk import Domains, lowest_bit, narrow
+from clew.problems.queens.solver.walk import Domains, narrow
 
 PROBES = 8
 
@@ -67,4 +68,4 @@ def _guess_half(allowed: Masks, columns: int, random: Random) -> int:
 def _random_column(mask: int, random: Random) -> int:
     for _ in range(random.randrange(mask.bit_count())):
         mask &= mask - 1
-    return lowest_bit(mask)
+    return trailing_zeros(mask)

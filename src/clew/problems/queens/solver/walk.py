@@ -7,16 +7,17 @@ of any length, and compiled, on arrays of words. Both visit the same nodes, so a
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from clew.kernels.bitsets import popcount, trailing_zeros
+from clew.problems.queens.model import Queens
 from clew.problems.queens.solver.opening import Opening
+from clew.search.tiering import Tier, rehearsal
 
 # The rows that have no queen yet, each with its domain.
 Domains = tuple[tuple[int, int], ...]
 
 WIDEST_COMPILED = 62
 
-
-def lowest_bit(mask: int) -> int:
-    return (mask & -mask).bit_length() - 1
+TIER = Tier("queens walk", rehearsal("first", Queens(4), engine="specialist"), compile_seconds=1.5)
 
 
 class Stack(NamedTuple):
@@ -35,10 +36,6 @@ class Stack(NamedTuple):
     starts: Any
 
 
-def size_of(mask: int) -> int:
-    return mask.bit_count()
-
-
 def descend(stack: Stack, depth: int, spared: Any, width: int, in_order: bool, budget: int, boards: Any) -> Any:
     """Go on from `depth` until the nodes are spent or `boards` is full; if it is empty, only count.
 
@@ -54,7 +51,7 @@ def descend(stack: Stack, depth: int, spared: Any, width: int, in_order: bool, b
             continue
         if nodes == budget or 0 < len(boards) <= found * size:
             break
-        col = lowest_bit(free >> starts[row] << starts[row] or free)
+        col = trailing_zeros(free >> starts[row] << starts[row] or free)
         domains[pick], queens[row] = free ^ (1 << col), col
         nodes += 1
         if depth < size - 1:
@@ -80,15 +77,15 @@ def narrow(rows: Any, domains: Any, size: int, depth: int, pick: int, spared: An
         rows[at], domains[at] = row, domain
         twice |= once & domain
         once |= domain
-        if size_of(domain) < fewest:
-            best, fewest = at, size_of(domain)
-    if size_of(once) < left:
+        if popcount(domain) < fewest:
+            best, fewest = at, popcount(domain)
+    if popcount(once) < left:
         return -1
     if in_order:
         return level
-    if fewest > 1 and size_of(once) == left and once != twice:
+    if fewest > 1 and popcount(once) == left and once != twice:
         # Every column is needed, and this one is open to a single row.
-        best, column = level, 1 << lowest_bit(once ^ twice)
+        best, column = level, 1 << trailing_zeros(once ^ twice)
         while domains[best] & column == 0:
             best += 1
         domains[best] = column
@@ -134,12 +131,13 @@ class Walk:
 
     def compile(self) -> None:
         """Go on in compiled code. The opening has at most `WIDEST_COMPILED` columns."""
+        TIER.wait()
         import numpy as np
 
-        from clew.problems.queens.solver.compiled_walk import compiled_descend
+        from clew.kernels.twins import compiled_twin
 
         self._stack = Stack(*(np.array(each, np.int64) for each in self._stack))
-        self._descend, self._spared, self.compiled = compiled_descend, self._opening.table, True
+        self._descend, self._spared, self.compiled = compiled_twin(descend), self._opening.table, True
 
     def count(self, budget: int) -> tuple[int, int]:
         """Spend up to `budget` nodes. Return the nodes and the number of boards."""

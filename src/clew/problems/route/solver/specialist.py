@@ -61,7 +61,7 @@ def cheapest_route(route: Route, control: Control) -> Steps:
     if (prepared := _prepared.get(network)) is None:
         prepared = _prepared[network] = _prepare(network, control)
     frontier = borrow(prepared.spare, len(network.labels), len(prepared.arcs.heads))
-    search, heights = partial(kernel.search, control.request.engine == "specialist"), NO_HEIGHTS
+    search, heights = partial(kernel.search), NO_HEIGHTS
     if not prepared.fits:
         lists: dict[str, Any] = {"lengths": list(frontier.lengths), "keys": list(frontier.keys)}
         search, frontier = partial(kernel.search.interpret), frontier._replace(**lists)
@@ -140,7 +140,7 @@ def _packed(by_stop: tuple[dict[int, Any], ...], units: dict[Any, Any], fits: bo
 
 def _survey(network: Network, prepared: _Prepared, frontier: Frontier, control: Control) -> Working[Integers]:
     """Place each landmark at the stop farthest from those before it, and return the heights."""
-    size, eager = len(network.labels), control.request.engine == "specialist"
+    size = len(network.labels)
     control.require(8 * HEIGHTS * size)
     units, outward = prepared.units, prepared.arcs
     if not prepared.scale:  # Heights come from whole costs that are lower by more than rounding can ever take off.
@@ -151,7 +151,7 @@ def _survey(network: Network, prepared: _Prepared, frontier: Frontier, control: 
     def distances(arcs: Arcs, stop: int) -> Working[list[int]]:
         """The distance of each stop, and -1 for one out of reach."""
         begin(frontier, stop)
-        while kernel.search(eager, arcs, NO_HEIGHTS, frontier, NO_TARGET, UNLIMITED) == PAUSED:
+        while kernel.search(arcs, NO_HEIGHTS, frontier, NO_TARGET, UNLIMITED) == PAUSED:
             yield ()
         mark = frontier.cursor[MARK]
         return [int(length) if own > mark else -1 for own, length in zip(frontier.marks, frontier.lengths, strict=True)]

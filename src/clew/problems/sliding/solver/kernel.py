@@ -11,8 +11,8 @@ written whether it is wanted or not, and the end of its queue moves on only if i
 from array import array
 from typing import NamedTuple
 
-from clew.kernels.bitsets import members
-from clew.kernels.tiers import Integers, trailing_zeros, unsigned
+from clew.kernels.bitsets import members, trailing_zeros
+from clew.kernels.tiers import Integers, unsigned
 from clew.problems.sliding.places import NOWHERE, Places
 from clew.search.tiered import Tiered
 

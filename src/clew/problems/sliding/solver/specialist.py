@@ -59,7 +59,7 @@ def _steps(problem: Pieces, control: Control) -> Steps:
 class _Search:
     def __init__(self, problem: Pieces, control: Control) -> None:
         self.problem, self.control, request = problem, control, control.request
-        self.seeks, self.eager = request.goal is SHORTEST, request.engine == "specialist"
+        self.seeks = request.goal.seeks
         self.mirror = tuple(problem._mirror) if self.seeks or request.unique else ()
         self.rules = _rules_of(problem._places, self.mirror)
         attainable = self.seeks and NOWHERE not in problem._targets
@@ -97,13 +97,13 @@ class _Search:
         linked = self.cursor[PREVIOUS]
         if 4 * (count - linked) > len(self.store.heads) < len(self.store.links):
             self.store = self.store._replace(heads=array("i", [0]) * len(self.store.links))
-            while (linked := kernel.relink(self.eager, self.store, linked, count)) < count:
+            while (linked := kernel.relink(self.store, linked, count)) < count:
                 yield ()
 
     def advance(self) -> int:
         most_count = min(self.most_nodes, len(self.store.positions) - self.most_children)
         quest = Quest(self.goal, self.problem._turns, self.problem._runs, self.most_depth, most_count)
-        outcome = kernel.expand(self.eager, self.rules, self.store, self.queue, self.cursor, quest)
+        outcome = kernel.expand(self.rules, self.store, self.queue, self.cursor, quest)
         self._record()
         return outcome
 

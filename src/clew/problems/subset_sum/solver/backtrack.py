@@ -1,35 +1,25 @@
-"""Sorted backtracking for the matches of one size: the greatest amount first, and the last two by two pointers.
+"""Sorted backtracking for the matches of one size: the greatest amount first, and the last two by two pointers."""
 
-`descend` is written once. It runs in the interpreter while the search is short, or if the amounts overflow a machine
-word, and otherwise compiled.
-"""
-
-import sys
+from array import array
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from clew.problems.subset_sum.solver.instance import Instance, Match
 from clew.search.protocol import Control
-
-INTERPRETED_STEP, COMPILED_STEP = 10_000, 1_000_000
-# This much takes the interpreter about as long as loading Numba does.
-WORTH_COMPILING = 600_000
+from clew.search.tiered import Tiered
 
 
-def kernels_are_loaded() -> bool:
-    """Say whether compiled code costs no wait. It never changes an answer, or the order of answers."""
-    return "clew.problems.subset_sum.solver.kernels" in sys.modules
-
-
-def descend(
+def _descend(
     amounts: Sequence[int],
     sums: Sequence[int],
     trail: tuple[Any, Any, Any],
     goal: tuple[int, int, int],
     place: tuple[int, int],
-    budget: int,
     counting: bool,
+    most_work: int,
+    budget: int,
 ) -> tuple[int, int, int]:
     """Go on from `place` to the next match, or past them all if `counting`. Return the new place and the work done.
 
@@ -39,7 +29,7 @@ def descend(
     """
     (path, totals, matches_before), (size, low, high), (depth, matches) = trail, goal, place
     work = 0
-    while depth >= 0 and work < budget:
+    while depth >= 0 and work < min(most_work, budget):
         work += 1
         left, least, most = size - depth, low - totals[depth], high - totals[depth]
         item = path[depth] - 1
@@ -74,6 +64,9 @@ def descend(
     return depth, matches, work
 
 
+descend = Tiered(_descend, 1_000_000, compile_seconds=1)
+
+
 class Backtracker:
     """Drives `descend` over one size after another. Matches come in falling order of their positions."""
 
@@ -81,10 +74,11 @@ class Backtracker:
         self.instance, self.control = instance, control
         self.matches = 0
         self.size, self._depth = 0, -1
-        self._descend, self._step = descend, INTERPRETED_STEP
-        self._numbers: tuple[Any, ...] = (instance.amounts, instance.sums)
-        self._trail: Any = tuple([0] * (max(instance.sizes, default=0) + 1) for _ in range(3))
-        self._may_compile = instance.fits_words()
+        # Amounts that overflow a machine word stay in lists, and in the interpreter.
+        self._words: Any = partial(array, "q") if (fits := instance.fits_words()) else list
+        self._descend: Any = descend if fits else descend.interpret
+        self._numbers = self._words(instance.amounts), self._words(instance.sums)
+        self._trail = tuple(self._words([0] * (max(instance.sizes, default=0) + 1)) for _ in range(3))
 
     @property
     def finished(self) -> bool:
@@ -97,35 +91,18 @@ class Backtracker:
 
     def place(self) -> tuple[int, int, int, list[list[int]]]:
         """Return where the search stands, as plain data."""
-        return self.size, self._depth, self.matches, [[*map(int, each[: self.size + 1])] for each in self._trail]
+        return self.size, self._depth, self.matches, [list(each[: self.size + 1]) for each in self._trail]
 
     def resume(self, place: Any) -> None:
         self.size, self._depth, self.matches, trail = place
         for own, saved in zip(self._trail, trail, strict=True):
-            own[: len(saved)] = saved
+            own[: len(saved)] = self._words(saved)
 
     def advance(self, budget: int, *, counting: bool = False) -> tuple[Match | None, int]:
         """Work for a step at most. Return the next match if it was reached, and the work done."""
-        if self._may_compile and (self.control.tally.nodes >= WORTH_COMPILING or kernels_are_loaded()):
-            self._compile()
         goal, before = (self.size, self.instance.low, self.instance.high), self.matches
-        amounts, sums = self._numbers
-        budget = min(budget, self._step, self.control.nodes_left)
         self._depth, self.matches, work = self._descend(
-            amounts, sums, self._trail, goal, (self._depth, before), budget, counting
+            *self._numbers, self._trail, goal, (self._depth, before), counting, min(budget, self.control.nodes_left)
         )
         self.control.tally.nodes += work
-        if counting or self.matches == before:
-            return None, work
-        path = self._trail[0][: self.size]
-        return tuple(path if isinstance(path, list) else path.tolist()), work
-
-    def _compile(self) -> None:
-        import numpy as np
-
-        from clew.problems.subset_sum.solver import kernels
-
-        self._numbers, self._trail = (
-            tuple(np.array(each, np.int64) for each in lists) for lists in (self._numbers, self._trail)
-        )
-        self._descend, self._step, self._may_compile = kernels.descend, COMPILED_STEP, False
+        return None if counting or self.matches == before else tuple(self._trail[0][: self.size]), work

@@ -7,15 +7,15 @@ fit the cache. Each slice of the left half is joined with the slices of the righ
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice, product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from clew.problems.subset_sum.solver.backtrack import kernels_are_loaded
 from clew.problems.subset_sum.solver.instance import WORD_LIMIT, Matches
 from clew.search.protocol import Control
+from clew.search.tiering import Tier
 
 Array = np.ndarray[Any, Any]
 Pairs = tuple[Array, Array]
@@ -23,8 +23,8 @@ Pairs = tuple[Array, Array]
 Place = tuple[int, int, int]
 
 SLICE_PAIRS = 1 << 16
-# From this many amounts on, sifting repays the loading of Numba, and then the use of several cores.
-WORTH_SIFTING, WORTH_THREADS = 41, 50
+# From this many amounts on, several cores repay their use.
+WORTH_THREADS = 50
 SLICES_A_STEP = 8
 _MULTIPLIERS = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F)
 
@@ -132,7 +132,6 @@ class Halves:
         n, kind = len(amounts), np.int64 if sum(map(abs, amounts)) < WORD_LIMIT else object
         self.left, self.right = (Half(amounts, range(start, n, 2), kind) for start in (0, 1))
         self.low, self.high, self.control = low, high, control
-        self._sifts = high - low < WORD_LIMIT and (n >= WORTH_SIFTING or kernels_are_loaded())
         self._slices_a_step = SLICES_A_STEP if n >= WORTH_THREADS and kind is not object else 1
 
     def counts(self, start: Place | None = None) -> Iterator[tuple[int, Place | None]]:
@@ -187,14 +186,17 @@ class Halves:
             for other in right.slices(max(first, least), last)
         )
         while batch := list(islice(couples, self._slices_a_step)):
-            joins = control.each(lambda couple: self._join(*couple, stable), batch)
+            sifts = self.high - self.low < WORD_LIMIT and SIFTING.is_due()
+            join = partial(self._join, stable, sifts)
+            joins = control.each(join if sifts else partial(SIFTING.interpret, join), batch)
             control.tally.nodes += sum(piece.size + other.size for piece, other in batch)
             control.fraction = (int((batch[-1][0].stops - whole.starts).sum()) / whole.size).__float__
             yield from joins
         control.fraction = None
 
-    def _join(self, piece: Slice, other: Slice, stable: bool) -> Join:
-        left, right = self._sift(piece, other) if self._sifts else (piece.pairs(), other.pairs())
+    def _join(self, stable: bool, sifts: bool, couple: tuple[Slice, Slice]) -> Join:
+        piece, other = couple
+        left, right = self._sift(piece, other) if sifts else (piece.pairs(), other.pairs())
         (left, left_sums), (right, right_sums) = self.left.in_order(left, stable), self.right.in_order(right, stable)
         starts, stops = (np.searchsorted(right_sums, end - left_sums) for end in (self.low, self.high + 1))
         return Join(left, right, starts, stops, (piece.first, piece.last, other.last))
@@ -217,3 +219,11 @@ class Halves:
         sums = self.right.outer.words[right[0]] + self.right.inner.words[right[1]]
         as_one_row = (np.zeros(1, np.uint64), sums), (np.zeros(1, np.intp), np.array([len(sums)], np.intp))
         return keep(self.left, piece, *as_one_row, _MULTIPLIERS[1]), right
+
+
+def _compile_sifting() -> None:
+    halves = Halves([1, 2], 1, 1, cast(Control, None))
+    halves._sift(halves.left.between(0, 1), halves.right.between(0, 1))
+
+
+SIFTING = Tier("subset-sum sifting", _compile_sifting, compile_seconds=1.5)

@@ -1,31 +1,15 @@
 """The compiled loops of the subset-sum specialists. Importing this module imports Numba."""
 
-from types import FunctionType
 from typing import Any
 
 import numpy as np
 
 from clew.kernels.bits import trailing_zeros
 from clew.kernels.kernel import inline, kernel
-from clew.problems.subset_sum.solver import backtrack
 
 Array = np.ndarray[Any, Any]
 
 ONE, SIX, LAST_BIT = np.uint64(1), np.uint64(6), np.uint64(63)
-
-
-@inline
-def _bisect_right(values: Array, value: int, start: int, stop: int) -> int:
-    length = stop - start
-    while length > 1:
-        half = length >> 1
-        start += half if values[np.uint64(start + half - 1)] <= value else 0
-        length -= half
-    return start + (1 if length and values[start] <= value else 0)
-
-
-# The interpreter's own function, with a `bisect_right` that compiles.
-descend = kernel(FunctionType(backtrack.descend.__code__, {**vars(backtrack), "bisect_right": _bisect_right}))
 
 
 @kernel
