@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Unpack, cast
 from clew.errors import InputError, whole_number
 from clew.formats.amounts import Amount, Scale, exact, exact_all, written
 from clew.formats.dates import as_dates
-from clew.problems.masks import members
+from clew.kernels.bitsets import members
 from clew.problems.settled import Settled
 from clew.result import Result
 from clew.run.runner import Run

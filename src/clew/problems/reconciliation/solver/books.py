@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from itertools import groupby
 
-from clew.problems.masks import members
+from clew.kernels.bitsets import members
 
 Candidate = tuple[int, ...]
 

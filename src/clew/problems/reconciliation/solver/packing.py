@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator
 from heapq import heappop, heappush
 from typing import NamedTuple, TypeVar
 
-from clew.problems.masks import members
+from clew.kernels.bitsets import members
 from clew.problems.reconciliation.solver.books import Books, Candidate
 from clew.problems.reconciliation.solver.payments import MOST_LISTED, Domain, Payment
 

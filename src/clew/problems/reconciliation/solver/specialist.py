@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 
-from clew.problems.masks import members
+from clew.kernels.bitsets import members
 from clew.problems.reconciliation.model import MATCHES, Match, Reconciliation, Verdict
 from clew.problems.reconciliation.solver.books import Books
 from clew.problems.reconciliation.solver.payments import Payment

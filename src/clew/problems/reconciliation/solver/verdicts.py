@@ -6,7 +6,7 @@ An assignment is *optimal* if none matches more payments. Each question about th
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from clew.problems.masks import members
+from clew.kernels.bitsets import members
 from clew.problems.reconciliation.solver.books import Books, Candidate
 from clew.problems.reconciliation.solver.packing import Assignment, Packing, Work
 from clew.problems.reconciliation.solver.payments import Domain, Payment
