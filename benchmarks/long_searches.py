@@ -18,17 +18,26 @@ from clew.run.runner import Run
 from clew.search.goals import COUNT
 from clew.search.protocol import Outcome
 from clew.search.request import make_request
-from clew.search.tree.interpreted import TreeSearch
+from clew.search.tree.places import Places
+from clew.search.tree.replay import Replayer
+from clew.search.tree.search import TreeSearch
 
 N = 18
 ROUNDS = 7
 
 
+class HurriedReplayer(Replayer):
+    def run(self, task, budget, incumbent):
+        return Outcome(nodes=1, left=super().run(task, budget._replace(nodes=20), incumbent).left)
+
+
 class Hurried(TreeSearch):
     """Real tasks, cut off after a few nodes, so that handing them over is nearly all that costs."""
 
-    def run(self, task, budget, incumbent):
-        return Outcome(nodes=1, left=super().run(task, budget._replace(nodes=20), incumbent).left)
+    def share(self):
+        places = Places(self.problem)
+        self._hand_to(HurriedReplayer(places, self.goal), places)
+        return True
 
 
 def local_cluster():

@@ -1,3 +1,4 @@
+import math
 import os
 import signal
 from pathlib import Path
@@ -7,6 +8,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from clew.cli import app
+from clew.kernels.patience import waiter
+from clew.search.tiering import Tier
+from clew.search.tree.driver import Driver
+from clew.search.tree.live import LiveWalk
+from clew.search.tree.replay import Replayer
+from clew.search.tree.search import TreeSearch
 
 settings.register_profile(
     "quick", max_examples=60, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
@@ -15,6 +22,27 @@ settings.load_profile("quick")
 
 # A job in the background starts with Ctrl-C ignored, and so would every process that a test starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture
+def hasty(monkeypatch):
+    """Force a tree search to move: keep its tasks short, and compile after the first."""
+
+    def briefly(method, at, nodes):
+        def run(*arguments):
+            budget = arguments[at]
+            if budget.seconds < math.inf:
+                budget = budget._replace(nodes=min(budget.nodes, nodes))
+            return method(*arguments[:at], budget, *arguments[at + 1 :])
+
+        return run
+
+    monkeypatch.setattr(LiveWalk, "listing", briefly(LiveWalk.listing, 1, 100))
+    monkeypatch.setattr(Replayer, "run", briefly(Replayer.run, 2, 200))
+    monkeypatch.setattr(Driver, "go_on", briefly(Driver.go_on, 3, 500))
+    monkeypatch.setattr(Tier, "is_due", lambda tier: (run := waiter.get()).request.engine != "auto" or run.tally.nodes)
+    monkeypatch.setattr("clew.search.tree.compiled.NOTICEABLE_SECONDS", 0)
+    monkeypatch.setattr(TreeSearch, "_may_run_ahead", lambda search: True)
 
 
 class Ran(NamedTuple):

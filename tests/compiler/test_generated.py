@@ -1,17 +1,19 @@
 """Random programs must do in compiled code what they do in Python. CLEW_THOROUGH=1 runs thousands."""
 
 import os
+from dataclasses import replace
 from random import Random
 
 import pytest
 from support.programs import module_of, random_function, random_tree, verdicts
 
 from clew.compiler.refusal import Refusal
+from clew.compiler.walker import translate_walker
 from clew.search.goals import GOALS
-from clew.search.protocol import Budget, Incumbent
-from clew.search.tree.branch import Branch
+from clew.search.protocol import Budget, Incumbent, Outcome
+from clew.search.tree.branch import Branch, Descent
 from clew.search.tree.driver import Driver
-from clew.search.tree.interpreted import TreeSearch
+from clew.search.tree.walk import walk
 
 FUNCTIONS, TREES = (2400, 600) if os.environ.get("CLEW_THOROUGH") else (27, 6)
 MOST_NODES = 400
@@ -44,12 +46,13 @@ class Recorder:
 def test_a_random_tree_is_walked_as_the_interpreter_walks_it(seed):
     source, random = random_tree(seed), Random(seed)
     print(source)
-    problem, verb = module_of(source).Tree(), ("count", "solutions", "best")[seed % 3]
+    problem, goal = module_of(source).Tree(), GOALS[("count", "solutions", "best")[seed % 3]]
     problem.seen = recorder = Recorder()
     tasks, incumbent, steps = [Branch()], None, []
     while tasks and sum(outcome.nodes for *_, outcome in steps) < MOST_NODES:
         task, budget = tasks.pop(), Budget(60, random.choice([1, 2, 7, 60]), random.choice([1, 5]))
-        outcome = TreeSearch(problem, GOALS[verb]).run(task, budget, incumbent)
+        outcome, descent = Outcome(), Descent(problem, task.path)
+        outcome.solutions += walk(descent, task.floor, goal, budget, incumbent, outcome, lambda at: tuple(at.path))
         steps.append((task, budget, incumbent, outcome))
         if outcome.found:
             incumbent = Incumbent(outcome.found.value, loses_ties=random.random() < 0.3)
@@ -57,7 +60,10 @@ def test_a_random_tree_is_walked_as_the_interpreter_walks_it(seed):
             tasks += reversed(left.split() if random.random() < 0.3 else [left])
 
     problem.seen = frozenset(recorder.digests)
-    driver = Driver(problem, GOALS[verb], None)
+    driver = Driver(translate_walker(problem, goal), goal)
     problem.seen = Recorder()
     for *order, outcome in steps:
-        assert driver.run(problem, *order) == outcome
+        compiled = driver.run(*order)
+        assert [sighting.path for sighting in compiled.solutions] == outcome.solutions
+        assert (compiled.found and compiled.found.solution.path) == (outcome.found and outcome.found.solution)
+        assert replace(compiled, solutions=[], found=None) == replace(outcome, solutions=[], found=None)

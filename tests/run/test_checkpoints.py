@@ -87,9 +87,9 @@ def test_stopping_and_resuming_on_any_workers_changes_nothing(tmp_path_factory, 
     listed = []
     while True:
         request = make_request(
-            verb, {"workers": dice.randint(1, 4), "node_limit": dice.randint(10, 80), "checkpoint": path}
+            GOALS[verb], {"workers": dice.randint(1, 4), "node_limit": dice.randint(10, 80), "checkpoint": path}
         )
-        run = ResumableRun(Jittery(tree, GOALS[verb]), request, tree, path)
+        run = ResumableRun(Jittery(tree, request), request, tree, path)
         listed += Stream(run)
         if run.status == "complete":
             break
@@ -131,21 +131,6 @@ def test_a_problem_that_marks_its_own_fields_still_counts_right(path):
 
     assert clew.count(Shared(), checkpoint=path, engine="python", node_limit=500).status == "node_limit"
     assert clew.count(Shared(), checkpoint=path, engine="python").count == 52
-
-
-def test_a_problem_that_remembers_in_its_own_fields_is_warned(path):
-    class Remembering(Queens):
-        def __init__(self):
-            super().__init__(6)
-            self.seen = set()
-
-        def promising(self, placed):
-            new = frozenset(placed) not in self.seen
-            self.seen.add(frozenset(placed))
-            return new
-
-    with pytest.warns(clew.ClewWarning, match="changes its own fields"):
-        clew.count(Remembering(), checkpoint=path, engine="python", node_limit=50)
 
 
 def test_a_signal_in_the_last_step_is_not_swallowed(path):

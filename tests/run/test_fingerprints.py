@@ -1,22 +1,14 @@
 """What a checkpoint takes for an edit, and when a problem is safe to replay."""
 
-import copy
 import importlib
-import math
 import sys
 
 import numpy as np
 import pandas as pd
 import pytest
-from support.trees import Chain
 
 from clew.problems import Knapsack
 from clew.search import fingerprint
-from clew.search.goals import COUNT
-from clew.search.protocol import Budget
-from clew.search.tree.branch import Branch
-from clew.search.tree.interpreted import TreeSearch
-from clew.search.tree.replay import Watch, spare_copy
 
 FILES = {
     "puzzle.py": """
@@ -128,42 +120,6 @@ def towns(names):
 
 def test_objects_that_hold_sets_of_each_other():
     assert len({fingerprint.of_data(towns(names)) for names in ["abcdefgh"] * 5 + ["abcdefgx"]}) == 2
-
-
-class Choices(Chain):
-    def __init__(self, options):
-        super().__init__(3)
-        self.options = options
-
-
-def test_a_spare_copy_keeps_the_order_of_sets():
-    thinned = set(range(1000))
-    for number in thinned - {3, 17, 64, 129, 515}:
-        thinned.remove(number)
-    assert list(copy.deepcopy(thinned)) != list(thinned)
-    assert list(spare_copy(Choices(thinned)).options) == list(thinned)
-    assert spare_copy(problem := Choices({1, 2, 3})).options is not problem.options
-
-
-@pytest.mark.filterwarnings("ignore:.*changes its own fields")
-@pytest.mark.parametrize("saving", [False, True])
-@pytest.mark.parametrize(("marked_depths", "steady"), [((), True), ((0,), False), (range(99), False)])
-def test_only_a_problem_that_stays_the_same_moves_to_processes(monkeypatch, saving, marked_depths, steady):
-    class Marking(Choices):
-        def children(self, depth):
-            self.options += [depth] * (depth in marked_depths)
-            yield 1, depth + 1
-
-        def is_solution(self, depth):
-            return False
-
-    monkeypatch.setattr(Watch, "FIRST_LOOK_SECONDS", 0)
-    search, task = TreeSearch(Marking([]), COUNT), Branch()
-    if saving:
-        search.export(task)
-    for _ in range(Watch.LOOKS):
-        (task,) = search.run(task, Budget(math.inf, 5), None).left
-    assert search.wants_processes(task) is steady
 
 
 def test_a_subclass_of_a_built_in_is_known_by_its_arguments_and_its_own_fields():

@@ -75,6 +75,7 @@ def test_ctrl_c_carries_the_partial_result():
         def is_solution(self, placed):
             if next(visits) == 100_000:
                 press()
+            return False
 
     visits = itertools.count()
     with pytest.raises(KeyboardInterrupt) as caught, ctrl_c(after=0.1) as press:

@@ -13,6 +13,7 @@ import numpy as np
 
 import clew
 from clew.compiler.refusal import Refusal
+from clew.compiler.walker import translate_walker
 from clew.search.goals import COUNT
 from clew.search.protocol import Budget
 from clew.search.tree.branch import Branch
@@ -69,10 +70,10 @@ def verdicts(function, inputs):
     """For each input, say "same", "raises" or "bails". Fail if compiled code does anything else than Python."""
     results = [_attempt(function, arguments) for arguments in inputs]
     problem = Calls(function, inputs, [result if _is_plain(result) else None for result in results])
-    driver, found = Driver(problem, COUNT, None), []
+    driver, found = Driver(translate_walker(problem, COUNT), COUNT), []
     for index, (arguments, result) in enumerate(zip(inputs, results, strict=True)):
         try:
-            outcome = driver.run(problem, Branch((index,), 1), Budget(60), None)
+            outcome = driver.run(Branch((index,), 1), Budget(60), None)
         except Refusal as refusal:
             assert isinstance(result, Exception) or not refusal.python_raises, (arguments, result)
             found.append("raises" if isinstance(result, Exception) else "bails")

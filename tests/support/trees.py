@@ -8,7 +8,9 @@ import clew
 from clew.run.runner import Run
 from clew.search.goals import GOALS
 from clew.search.request import make_request
-from clew.search.tree.interpreted import TreeSearch
+from clew.search.tree.places import Places
+from clew.search.tree.replay import Replayer
+from clew.search.tree.search import TreeSearch
 
 
 @dataclass(frozen=True)
@@ -124,11 +126,20 @@ def recursively(problem):
 class Jittery(TreeSearch):
     """The interpreter on threads, a few nodes at a time, so that tasks split and finish in every order."""
 
-    threaded = True
+    def review(self):
+        if self.is_live and self.share():
+            run, self.worker.threaded = self.worker.run, True
+            self.worker.run = lambda task, budget, incumbent: run(task, _few_nodes(budget), incumbent)
 
-    def run(self, task, budget, incumbent):
-        return super().run(task, budget._replace(nodes=min(budget.nodes, random.randint(1, 12))), incumbent)
+
+def _few_nodes(budget):
+    return budget._replace(nodes=min(budget.nodes, random.randint(1, 12)))
 
 
 def jittery(problem, verb, **keywords):
-    return Run(Jittery(problem, GOALS[verb]), make_request(GOALS[verb], keywords))
+    request = make_request(GOALS[verb], keywords)
+    return Run(Jittery(problem, request), request)
+
+
+def replayer(problem, goal):
+    return Replayer(Places(problem), goal)

@@ -13,7 +13,8 @@ CONTEXT = {
     **dict.fromkeys(["top", "end", "guard", "pinned"], POINTER),
     # The walk, as `walker` explains it.
     **dict.fromkeys(["path", "route", "frame"], POINTER),
-    **dict.fromkeys(["depth", "deepest", "floor", "goal", "reached", "fuel", "promising", "count", "contest"], INTEGER),
+    **dict.fromkeys(["depth", "deepest", "floor", "goal", "reached", "fuel", "promising", "count"], INTEGER),
+    **dict.fromkeys(["incumbency", "digest"], INTEGER),
 }
 
 

@@ -26,8 +26,8 @@ def detours(suspensions: list[Suspension]) -> Detours:
     return {push: each.resumption for each in suspensions for push in each.pushes}
 
 
-def write_frames(flow: Flow, suspensions: list[Suspension], pop: Block, release: Callable[[], None]) -> int:
-    """Write the pushes, and make `pop` resume the latest frame. Return the words in the largest frame.
+def write_frames(flow: Flow, suspensions: list[Suspension], pop: Block, release: Callable[[], None]) -> list[list[str]]:
+    """Write the pushes, and make `pop` resume the latest frame. Return the words of each kind of frame.
 
     `release` gives back all that the generator has allocated. It is written wherever none of that is live.
     """
@@ -54,7 +54,7 @@ def write_frames(flow: Flow, suspensions: list[Suspension], pop: Block, release:
             flow.switch(flow.load(flow.offset(flow.get("frame"), -1), INTEGER), pops)
         elif pops:
             flow.jump(pops[0])
-    return max(map(len, kept), default=0) + 1
+    return [[flow.slots[homes.get(word, word)] for word in words] + [INTEGER] * is_numbered for words in kept]
 
 
 def _write_pop(flow: Flow, slots: list[Word], size: int, resumption: Block) -> Block:

@@ -29,13 +29,11 @@ class Program:
 
     Attributes:
         faults: The cause and the place for each status at which the program bails with advice.
-        is_portable: False if the image holds an order that another process may not share.
     """
 
     assembly: str
     image: Image
     faults: dict[int, tuple[str, str]]
-    is_portable: bool
 
     def refusal(self, status: int) -> Refusal:
         if status in self.faults:
@@ -127,5 +125,4 @@ def _assemble(unit: Unit) -> Program:
         raise unit.refusals[0]
     assembly = "\n".join([*filter(None, unit.declarations.values()), *map(str, unit.functions.values())])
     faults = {status: fault for fault, status in unit.faults.items()}
-    is_portable = not unit.inference.facts(iteration.SET_ORDER)
-    return Program(assembly, Encoder(unit.catalogue).image(unit.directory), faults, is_portable)
+    return Program(assembly, Encoder(unit.catalogue).image(unit.directory), faults)

@@ -8,7 +8,8 @@ context describes:
     floor         the search ends rather than go on among the siblings of an ancestor this near the root
     fuel          the nodes that may still be visited
     route, goal   while a task's path is being replayed: that path and its length, of which `reached` is matched
-    contest       for `best`, a `Contest`
+    incumbency    for `best`, an `Incumbency`
+    digest        after `Entry.DIGEST`: that of the present place
 """
 
 import operator
@@ -20,15 +21,17 @@ from typing import Any, Protocol
 
 from clew.compiler import laps, memory
 from clew.compiler.context import Status
+from clew.compiler.digest import has_scratch, mix_frames, mix_value
 from clew.compiler.flow import Unreachable, Value
 from clew.compiler.frames import Suspension, detours, write_frames
-from clew.compiler.ir import INTEGER, POINTER, Block, Word
+from clew.compiler.ir import DOUBLE, INTEGER, POINTER, Block, Word
+from clew.compiler.operations import lists
 from clew.compiler.operations.comparisons import compare, truth
-from clew.compiler.operations.values import cases, convert
+from clew.compiler.operations.values import cases, convert, from_image
 from clew.compiler.program import Pass, Program, translate
 from clew.compiler.refusal import Refusal, place_of
 from clew.compiler.screening import screen
-from clew.compiler.types import NEVER, Type
+from clew.compiler.types import NEVER, Record, Type
 from clew.problem import Problem, overrides
 
 _VALUE = "best value"
@@ -50,9 +53,11 @@ class Entry(IntEnum):
     REPLAY = 0  # At the root, with no fuel. It pauses at the first node of the task.
     VISIT = 1  # At a node that has not been counted.
     AFTER_SOLUTION = 2
+    NEXT = 3  # With no fuel: pass over all that lies below the node, and pause at the next, or at the `route`.
+    DIGEST = 4
 
 
-class Contest(IntEnum):
+class Incumbency(IntEnum):
     OPEN = 0  # There is no best value yet.
     STRICT = 1
     TIES_WIN = 2
@@ -60,11 +65,15 @@ class Contest(IntEnum):
 
 @dataclass(frozen=True)
 class Walker:
-    """The entry point takes the context, an `Entry`, and the address of the best value, which is of `value_type`."""
+    """The entry point takes the context, an `Entry`, and the address of the best value, which is of `value_type`.
+
+    Unless it `marks` data that a state holds, every replay is sure to come to the walk's place.
+    """
 
     program: Program
     frame_words: int
     value_type: Type
+    marks: bool
 
 
 def translate_walker(problem: Problem[Any, Any], goal: Goal) -> Walker:
@@ -75,7 +84,7 @@ def translate_walker(problem: Problem[Any, Any], goal: Goal) -> Walker:
         writers[0].write()
 
     program = translate(problem, [INTEGER, POINTER], write)
-    return Walker(program, writers[0].frame_words, writers[0].flow.inference.type_at(_VALUE))
+    return Walker(program, writers[0].frame_words, writers[0].flow.inference.type_at(_VALUE), writers[0].marks)
 
 
 class _Writer:
@@ -88,14 +97,22 @@ class _Writer:
         self.expand, self.pop, self.backtrack, self.arrive, self.solution = (flow.new_block() for _ in range(5))
         self.suspensions: list[Suspension] = []
         self.frame_words = 0
+        self.marks = has_scratch(self.type) and bool(flow.inference.facts(lists.CHANGES))
         self._base: Word | None = None
 
     def write(self) -> None:
-        flow, visit, after_solution = self.flow, self.flow.new_block(), self.flow.new_block()
+        flow = self.flow
+        visit, after_solution, digesting, frames, digested = (flow.new_block() for _ in range(5))
+        digest = flow.slot(INTEGER)
         with flow.inside(flow.entry):
             kept = flow.offset(flow.get("image"), flow.unit.offset_of(self.methods.root, self.type))
         flow.copy_words(kept, self.type.size, self.current)
-        flow.switch(self.entry, [self._expand_or_pause(), visit, after_solution])
+        flow.switch(self.entry, [self._expand_or_pause(), visit, after_solution, self.backtrack, digesting])
+        self._fill(digesting, lambda: self._write_digest(digest, frames))
+        with flow.inside(digested):
+            flow.set("digest", flow.load(digest))
+            flow.jump(flow.exit_with(Status.DONE))
+        self._fill(frames, lambda: flow.jump(digested))
         self._fill(self.expand, self._write_expansion)
         self._fill(visit, lambda: self._visit(self._state(), self.backtrack, flow.jump))
         self._fill(after_solution, lambda: self._after_solution(self._state(), self.backtrack, flow.jump))
@@ -108,7 +125,20 @@ class _Writer:
         self.methods.leave()
         if not flow.inference.has_grown:
             screen(flow, detours(self.suspensions))
-            self.frame_words = write_frames(flow, self.suspensions, self.pop, lambda: memory.release(flow, self._base))
+            layouts = write_frames(flow, self.suspensions, self.pop, lambda: memory.release(flow, self._base))
+            self.frame_words = max(map(len, layouts), default=0) + 1
+            if self.marks:
+                self._fill(frames, lambda: mix_frames(flow, layouts, digest, digested))
+
+    def _write_digest(self, digest: Word, then: Block) -> None:
+        flow = self.flow
+        flow.store(0, digest)
+        if self.marks:
+            with flow.at("digest"):
+                mix_value(flow, self._state(), digest)
+                root = from_image(flow, (self.methods.root,), Record((self.type,)))
+                mix_value(flow, Value(root.type, root.words), digest)
+        flow.jump(then)
 
     def _expand_or_pause(self) -> Block:
         flow, block = self.flow, self.flow.new_block()
@@ -200,10 +230,10 @@ class _Writer:
         flow = self.flow
         if self.goal.optimises and overrides(self.problem, "bound"):
             worthwhile = flow.new_block()
-            flow.go_on_if(flow.compare("ne", flow.get("contest"), Contest.OPEN), worthwhile, likely=True)
+            flow.go_on_if(flow.compare("ne", flow.get("incumbency"), Incumbency.OPEN), worthwhile, likely=True)
             with suppress(Unreachable):
                 flow.branch(
-                    self._briefly(lambda: self._beats(self.methods.ask("bound", state), "bound")), worthwhile, skip
+                    self._briefly(lambda: self._beats(self._comparable("bound", state), "bound")), worthwhile, skip
                 )
             flow.block = worthwhile
         go(self.expand)
@@ -216,21 +246,29 @@ class _Writer:
         memory.release(self.flow, mark)
         return verdict
 
+    def _comparable(self, method: str, state: Value) -> Value:
+        """Ask for a value or a bound, and leave it to the interpreter to refuse a NaN."""
+        value = self.methods.ask(method, state)
+        for word in value.words:
+            if word.type == DOUBLE:
+                self.flow.require(self.flow.compare("ord", word, word))
+        return value
+
     def _improves(self, state: Value) -> Word:
-        flow, value = self.flow, self.methods.ask("value", state)
+        flow, value = self.flow, self._comparable("value", state)
         type = flow.inference.widen(_VALUE, value.type)
         if POINTER in type.layout:
             raise Refusal(
                 f"a `value` that is {type} of any length does not compile; return a number",
                 place_of(self.problem, "value"),
             )
-        is_open = flow.compare("eq", flow.get("contest"), Contest.OPEN)
+        is_open = flow.compare("eq", flow.get("incumbency"), Incumbency.OPEN)
         improves = flow.slot(is_open.type, is_open)
         flow.when(flow.negate(is_open), lambda: flow.store(self._beats(value, "value"), improves))
 
         def keep() -> None:
             flow.store_words(convert(flow, value, type).words, self.best)
-            flow.set("contest", Contest.STRICT)
+            flow.set("incumbency", Incumbency.STRICT)
 
         flow.when(flow.load(improves), keep)
         return flow.load(improves)
@@ -242,7 +280,7 @@ class _Writer:
         strictly, or_equal = (operator.lt, operator.le) if self.problem.minimize else (operator.gt, operator.ge)
 
         def against(best: Value) -> Value:
-            ties_win = flow.compare("eq", flow.get("contest"), Contest.TIES_WIN)
+            ties_win = flow.compare("eq", flow.get("incumbency"), Incumbency.TIES_WIN)
             return flow.choose(
                 ties_win, lambda: compare(flow, or_equal, value, best), lambda: compare(flow, strictly, value, best)
             )
@@ -267,7 +305,8 @@ class _Writer:
         level = flow.get("reached")
         flow.go_on_if(flow.compare("slt", level, flow.get("goal")), paused)
         # If the route's child does not exist, the search has come back up, to whatever follows.
-        flow.go_on_if(flow.compare("eq", flow.get("depth"), flow.op("add", level, 1)), paused)
+        flow.go_on_if(flow.compare("sgt", flow.get("depth"), level), paused)
+        flow.go_on_if(flow.compare("eq", flow.get("depth"), flow.op("add", level, 1)), earlier)
         here, wanted = (flow.load(flow.offset(flow.get(name), level), INTEGER) for name in ("path", "route"))
         flow.go_on_if(flow.compare("eq", here, wanted), earlier)
         flow.increase("reached")

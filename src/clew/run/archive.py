@@ -7,10 +7,12 @@ or a full disk leaves the last good one.
 import contextlib
 import json
 import os
+import shutil
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import IO, Any
 
 from clew.errors import InputError
 from clew.version import __version__
@@ -45,6 +47,7 @@ class Archive(Mapping[str, Any]):
 
     def __init__(self, path: str) -> None:
         self._path = path
+        self._copy: IO[bytes] | None = None
         with self._refusing_damage():
             self._zip = zipfile.ZipFile(path)
             try:
@@ -84,8 +87,22 @@ class Archive(Mapping[str, Any]):
             if self._zip.testzip() is not None or sorted(self) != sorted(self.record["arrays"]):
                 raise zipfile.BadZipFile
 
+    def let_go(self) -> None:
+        """Close the file, since Windows replaces none that is open. The arrays are read from a copy with no name."""
+        self.close()
+        if len(self):
+            try:
+                self._copy = tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(self._path)))  # noqa: SIM115
+                with open(self._path, "rb") as file:
+                    shutil.copyfileobj(file, self._copy)
+                self._zip = zipfile.ZipFile(self._copy)
+            except OSError:  # The disk is full, so no save could replace the file either.
+                self._zip = zipfile.ZipFile(self._path)
+
     def close(self) -> None:
         self._zip.close()
+        if self._copy:
+            self._copy.close()
 
     @contextlib.contextmanager
     def _refusing_damage(self) -> Iterator[None]:

@@ -2,17 +2,16 @@
 
 import contextlib
 import os
-import sys
+from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
 from clew.errors import InputError, warn
 from clew.problem import Problem
 from clew.run import archive
-from clew.search import fingerprint
-from clew.search.builtin import Builtin, is_unchanged
+from clew.run.identity import Identity
 from clew.search.goals import SOLUTIONS
-from clew.search.protocol import Search, Snapshot, StepSearch
+from clew.search.protocol import Search, Snapshot, StepSearch, Unsavable
 from clew.search.request import Request
 
 SAVE_SECONDS = 30.0
@@ -38,8 +37,8 @@ class Checkpoint:
 
     def __init__(self, path: str, problem: Problem[Any, Any], request: Request, search: Search) -> None:
         self._name, self._path = path, os.path.realpath(path)
-        self._subject = {
-            **_identify(problem),
+        self._identity = Identity(problem, self._path)
+        self._subject: dict[str, Any] = {
             "verb": request.goal.name,
             "unique": request.unique,
             "kind": _kind(search),
@@ -56,12 +55,15 @@ class Checkpoint:
         """Take the lock, and return what was saved, if anything. Refuse a file that is not this search's."""
         self._lock()
         if not os.path.exists(self._path):
+            self._subject |= self._identity.describe()
             return (0, 0, 0), None
         saved = self._held.enter_context(contextlib.closing(archive.Archive(self._name)))
         record = saved.record
+        self._subject |= self._identity.describe(record)
         if cause := self._difference(record):
             raise InputError(f"{self._name} {cause}; it was left as it is, so name another file or delete it")
         saved.verify()
+        saved.let_go()
         state = record["state"]
         return (record["nodes"], record["promising"], record["count"]), None if state is None else Snapshot(
             state, saved
@@ -71,23 +73,31 @@ class Checkpoint:
     def due(self) -> bool:
         return perf_counter() >= self._next_save
 
-    def save(self, numbers: Numbers, snapshot: Snapshot) -> None:
-        """Write the file. If the disk refuses, warn once, keep the last good file, and let the search go on."""
-        if snapshot is self._written:
-            return
-        started, (state, arrays) = perf_counter(), snapshot
-        record = self._subject | dict(zip(("nodes", "promising", "count"), numbers, strict=True))
+    def save(self, numbers: Numbers, take_snapshot: Callable[[], Snapshot]) -> None:
+        """Write the file. If the search or the disk cannot, warn once, keep the last good file, and go on."""
+        started = perf_counter()
         try:
-            archive.write(self._path, record | {"state": state, "arrays": list(arrays)}, arrays)
-            self._written, self._failed = snapshot, False
+            if (snapshot := take_snapshot()) is not self._written:
+                record = self._subject | dict(zip(("nodes", "promising", "count"), numbers, strict=True))
+                record |= {"state": snapshot.state, "arrays": list(snapshot.arrays)}
+                archive.write(self._path, record, snapshot.arrays)
+                self._written, self._failed = snapshot, False
         except OSError as error:
-            if not self._failed:
-                warn(f"{self._name} could not be saved ({error.strerror}); the last good checkpoint is kept")
-            self._failed = True
+            self._warn(f"{self._name} could not be saved ({error.strerror}); the last good checkpoint is kept")
+        except Unsavable as cause:
+            start = "the last good checkpoint" if os.path.exists(self._path) else "the root"
+            if cause.args:
+                self._warn(f"{cause}; a resume will start from {start}")
         self._next_save = perf_counter() + max(self._interval, (perf_counter() - started) / SAVING_SHARE)
+
+    def _warn(self, message: str) -> None:
+        if not self._failed:
+            warn(message)
+        self._failed = True
 
     def close(self) -> None:
         self._held.close()
+        self._identity.close()
 
     def _lock(self) -> None:
         import filelock
@@ -116,9 +126,12 @@ class Checkpoint:
             "unique": f"was saved {'with' if record.get('unique') else 'without'} `unique`",
             "python": f"was saved under Python {record.get('python')}, and only that can tell if the code was edited",
             "code": f"was saved before an edit to the code of {name}, or to a helper or constant that it uses",
+            "root": f"was saved when {name}.root gave another state, as it does if a file that it reads has changed",
             "kind": "was saved by another engine, which engine auto would follow",
             "seed": f"was saved with seed {record.get('seed')}",
         }
+        if "root" not in record:  # The first release did not note it.
+            del causes["root"]
         return next((cause for key, cause in causes.items() if record.get(key) != self._subject.get(key)), None)
 
 
@@ -128,19 +141,6 @@ def _save_seconds() -> float:
         return float(text)
     except ValueError:
         raise InputError(f"CLEW_SAVE_SECONDS must be a number, not {text!r}") from None
-
-
-def _identify(problem: Problem[Any, Any]) -> dict[str, Any]:
-    name = type(problem).__name__
-    if isinstance(problem, Builtin) and is_unchanged(problem):
-        return {"problem": name, "data": fingerprint.of_data(problem._identity())}
-    python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    return {
-        "problem": name,
-        "data": fingerprint.of_data(problem),
-        "python": python,
-        "code": fingerprint.of_code(problem),
-    }
 
 
 def _kind(search: Search) -> str:

@@ -21,8 +21,8 @@ class ExecutorCrew(Crew):
 
     def __init__(self, search: TaskSearch[Any], request: Request, executor: Any) -> None:
         super().__init__(search, request)
-        self.executor, self.parcel = executor, Parcel(search)
-        self._engine = search.engine
+        self.executor, self.parcel = executor, Parcel(search.worker)
+        self._engine = search.worker.engine
         self._out: set[Any] = set()
 
     @property

@@ -28,11 +28,11 @@ class Ledger:
         # Outcomes of `solutions` that must wait for earlier tasks.
         self._held: dict[Key, tuple[Outcome[Any], list[tuple[Key, Any]]]] = {}
 
-    def begin(self, tasks: list[Any], before_found: int = 0) -> None:
-        """Enter the first tasks. If a solution is known already, `before_found` of them precede it."""
-        self._waiting = [((index, 0), task) for index, task in enumerate(tasks)]
-        self.open = dict(self._waiting)
-        self.found_at = (before_found,)
+    def begin(self, tasks: list[Any], before_found: int = 0, weight: int = 0) -> None:
+        """Start with these tasks. If a solution is known already, `before_found` of them precede it."""
+        self.open = {(index, 0): task for index, task in enumerate(tasks)}
+        self.found_at, self.weight = (before_found,), weight
+        self.forget_held()
 
     @property
     def waiting(self) -> int:

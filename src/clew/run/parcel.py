@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from clew.errors import InputError, gathered_warnings, warn
-from clew.search.protocol import Budget, Incumbent, Outcome, TaskSearch
+from clew.search.protocol import Budget, History, Incumbent, Outcome, Worker
 from clew.search.shipping import Classes, dumps, loads, pack, unpack
 from clew.version import __version__
 
@@ -18,17 +18,17 @@ from clew.version import __version__
 KEPT_SEARCHES = 4
 
 _sent: weakref.WeakValueDictionary[str, "Parcel"] = weakref.WeakValueDictionary()
-_received: OrderedDict[str, tuple[TaskSearch[Any], Classes]] = OrderedDict()
+_received: OrderedDict[str, tuple[Worker[Any], Classes]] = OrderedDict()
 _receiving = threading.Lock()
 
 
 class Parcel:
     """A search, packed once. The token tells a worker whether it has unpacked it already."""
 
-    def __init__(self, search: TaskSearch[Any]) -> None:
-        self.search, self.token = search, f"{__version__} {uuid.uuid4().hex}"
+    def __init__(self, worker: Worker[Any]) -> None:
+        self.worker, self.token = worker, f"{__version__} {uuid.uuid4().hex}"
         try:
-            content, self.classes = pack(search, getattr(search, "problem", None))
+            content, self.classes = pack(worker, getattr(worker, "problem", None))
         except Exception as error:
             raise InputError(f"the problem cannot be sent to another process: {error}") from None
         self.content = zlib.compress(content, 1)
@@ -37,7 +37,7 @@ class Parcel:
 
     def order(self, task: Any, budget: Budget, incumbent: Incumbent | None) -> tuple[Any, ...]:
         """Return the arguments of `work` for one task."""
-        return self.token, self.content, dumps((self.search.export(task), budget, incumbent), self.classes)
+        return self.token, self.content, dumps((self.worker.export(task), budget, incumbent), self.classes)
 
     def read(self, reply: bytes) -> tuple[Outcome[Any], str]:
         """Return the outcome and the engine in a worker's reply, or raise the error in it."""
@@ -48,7 +48,7 @@ class Parcel:
                 warn(message)
         if isinstance(outcome, BaseException):
             raise outcome
-        return replace(outcome, left=[self.search.adopt(task) for task in outcome.left]), engine
+        return replace(outcome, left=[self.worker.adopt(task) for task in outcome.left]), engine
 
 
 def work(token: str, content: bytes, order: bytes) -> bytes:
@@ -57,20 +57,20 @@ def work(token: str, content: bytes, order: bytes) -> bytes:
     warnings: list[str] = []
     gathering = gathered_warnings.set(warnings)
     try:
-        search, classes = _receive(token, content)
+        worker, classes = _receive(token, content)
         task, budget, incumbent = loads(order, classes)
-        outcome = search.run(search.adopt(task), budget, incumbent)
-        outcome = replace(outcome, left=[search.export(task) for task in outcome.left])
-        return dumps((outcome, search.engine, warnings), classes)
+        outcome = worker.run(worker.adopt(task), budget, incumbent)
+        outcome = replace(outcome, left=[worker.export(task) for task in outcome.left])
+        return dumps((outcome, worker.engine, warnings), classes)
     except Exception as error:
         return dumps((_portable(error, classes), "", warnings), classes)
     finally:
         gathered_warnings.reset(gathering)
 
 
-def _receive(token: str, content: bytes) -> tuple[TaskSearch[Any], Classes]:
+def _receive(token: str, content: bytes) -> tuple[Worker[Any], Classes]:
     if parcel := _sent.get(token):
-        return parcel.search, parcel.classes
+        return parcel.worker, parcel.classes
     if not token.startswith(f"{__version__} "):
         raise InputError(f"a worker has Clew {__version__}, but this search needs {token.split()[0]}")
     with _receiving:
@@ -91,7 +91,7 @@ def _portable(error: Exception, classes: Classes) -> Exception:
         error = loads(dumps(error, classes), classes)
     except Exception:  # Not every exception survives pickling.
         error = RuntimeError(f"{type(error).__name__}: {error}")
-    if not isinstance(error, InputError):
+    if not isinstance(error, InputError | History):
         error.add_note("In a worker:\n" + "".join(frames.format()).rstrip())
     vars(error)["frames_in_worker"] = [
         traceback.FrameSummary(frame.filename, frame.lineno, frame.name, line=frame.line) for frame in frames

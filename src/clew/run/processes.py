@@ -52,7 +52,7 @@ class Processes(ExecutorCrew):
             self.close()
             return None
 
-    def successor(self, tasks: list[Any]) -> Crew:
+    def successor(self, task: Any) -> Crew:
         return self._fallback or self
 
     def close(self) -> None:

@@ -1,6 +1,6 @@
 """A run with a checkpoint: it starts where the file says, and saves as it goes and however it is stopped."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
@@ -26,25 +26,26 @@ class ResumableRun(Run):
         self._to_skip = 0
         self._before_batch = 0, 0, 0
 
-    def _take_steps(self, steps: Steps) -> Generator[Sequence[Any], None, None]:
+    def _take_steps(self, steps: Steps) -> Generator[Iterable[Any], None, None]:
         with closing(self._checkpoint):
             self._restore()
             try:
                 batches = super()._take_steps(steps)
                 while batch := self._next_batch(batches):
-                    yield batch
+                    try:
+                        yield batch
+                    except (GeneratorExit, KeyboardInterrupt):
+                        self._save_as_before_batch()
+                        raise
             except Stop:
                 if not self._save() and self.saved is None and self.tally.nodes:
                     warn(f"this solver cannot save its place yet, so nothing was written to {self.request.checkpoint}")
                 self._heed_signals()
                 raise
-            except GeneratorExit:
-                self._save_as_before_batch()
-                raise
             self._save()
             self._heed_signals()
 
-    def _next_batch(self, batches: Steps) -> Sequence[Any] | None:
+    def _next_batch(self, batches: Steps) -> Iterable[Any] | None:
         with self._signals.deferred():
             return next(batches, None)
 
@@ -54,12 +55,13 @@ class ResumableRun(Run):
         self._nodes_at_start = self.tally.nodes
         self._to_skip = 0 if self.saved else self.tally.count
 
-    def _step(self, steps: Steps) -> Sequence[Any] | None:
+    def _step(self, steps: Steps) -> Iterable[Any] | None:
         if self._checkpoint.due:
             self._save()
         self._before_batch = self.tally.nodes, self.tally.promising, self.tally.count
         batch = super()._step(steps)
         if batch and self._to_skip:
+            batch = list(batch)
             skipped = min(self._to_skip, len(batch))
             self._to_skip -= skipped
             self._nodes_at_start = self.tally.nodes
@@ -80,9 +82,9 @@ class ResumableRun(Run):
         tally = self.tally
         with self._signals.deferred():
             if self.snapshot:
-                self._checkpoint.save((tally.nodes, tally.promising, tally.count), self.snapshot())
+                self._checkpoint.save((tally.nodes, tally.promising, tally.count), self.snapshot)
             elif self.request.goal is SOLUTIONS and self.saved is None:
-                self._checkpoint.save((0, 0, tally.count), Snapshot(None))
+                self._checkpoint.save((0, 0, tally.count), lambda: Snapshot(None))
             else:
                 return False
         return True

@@ -2,8 +2,9 @@
 
 import math
 import sys
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future
+from contextlib import closing, suppress
 from functools import cached_property
 from threading import get_ident
 from time import perf_counter
@@ -61,11 +62,23 @@ class Run:
 
     def complete(self) -> Result:
         """Run to the end or to a limit."""
-        for _ in self.batches():
+        for _ in self.answers():
             pass
         return self.result()
 
-    def batches(self) -> Generator[Sequence[Any], None, None]:
+    def answers(self) -> Generator[Any, None, None]:
+        """Run, and yield and count the solutions one by one."""
+        with closing(self.batches()) as batches:
+            for batch in batches:
+                try:
+                    for answer in batch:
+                        self.tally.count += 1
+                        yield answer
+                except (Exception, KeyboardInterrupt) as error:  # A batch may be searching as it is read.
+                    with suppress(StopIteration):
+                        batches.throw(error)
+
+    def batches(self) -> Generator[Iterable[Any], None, None]:
         """Run, and yield solutions as they come. Whoever takes them adds them to `tally.count`."""
         self._started = now = perf_counter()
         self._next_weighing = now + (0 if self.request.memory_limit else WEIGHING_SECONDS)
@@ -170,7 +183,7 @@ class Run:
         if self._ended:  # A worker that the search has left behind must not hold up the program's exit.
             raise Stop(self.status)
 
-    def _take_steps(self, steps: Steps) -> Generator[Sequence[Any], None, None]:
+    def _take_steps(self, steps: Steps) -> Generator[Iterable[Any], None, None]:
         self._check()
         while (batch := self._step(steps)) is not None:
             if batch:
@@ -183,7 +196,7 @@ class Run:
                 raise Stop(Status.NODE_LIMIT)
             self._check()
 
-    def _step(self, steps: Steps) -> Sequence[Any] | None:
+    def _step(self, steps: Steps) -> Iterable[Any] | None:
         self._thread, token = get_ident(), waiter.set(self)
         try:
             return next(steps, None)

@@ -1,18 +1,22 @@
 """A set of tasks as a series of steps: hand tasks to idle workers, and enter what comes back."""
 
 import math
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 from queue import Empty, SimpleQueue
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from clew.errors import warn
 from clew.result import Status
-from clew.run.crew import Crew, hire
+from clew.run.crew import Crew
 from clew.run.eta import Forecast
+from clew.run.hiring import hire, stays_here
 from clew.run.ledger import Key, Ledger
 from clew.run.threads import POLL_SECONDS
-from clew.search.protocol import Budget, Control, Snapshot, Steps, Stop, TaskSearch
+from clew.search.protocol import Budget, Control, History, Outcome, Snapshot, Steps, Stop, Tally, TaskSearch
 
 LARGEST_BATCH = 1024
 # With this many solutions waiting for an earlier task, only the earliest task runs.
@@ -34,6 +38,8 @@ class Scheduler:
     def __init__(self, search: TaskSearch[Any], control: Control) -> None:
         self.search, self.control = search, control
         self.ledger = Ledger(search, control.request.goal, control.tally)
+        self._crew = self._hired = Crew(search, control.request)
+        self._last_live: tuple[Tally, list[Any]] | None = None
         self._running: dict[Future[Any], _Assignment] = {}
         self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
         self._nodes_promised = 0
@@ -46,53 +52,103 @@ class Scheduler:
         self._open_before_batch: dict[Key, Any] = {}
 
     def steps(self) -> Steps:
-        control, ledger = self.control, self.ledger
-        self._begin()
-        crew = hired = hire(self.search, control.request)
+        control, ledger, search = self.control, self.ledger, self.search
         try:
+            self._begin()
+            self._crew = self._hired = hire(search, control.request)
             while ledger.open:
-                crew = crew.successor(list(islice(ledger.open.values(), 1)))
-                self._assign(crew)
-                self._collect_all()
-                control.engine = crew.engine
-                if control.request.checkpoint and ledger.goal.lists:
-                    self._open_before_batch = dict(ledger.open)
-                if solutions := ledger.release():
-                    self._released = control.tally.count + len(solutions)
-                    self._batch = min(2 * self._batch, LARGEST_BATCH)
-                if solutions or ledger.open:
-                    yield solutions
+                self._note_if_live()
+                search.review()
+                self._crew = self._crew.successor(next(iter(ledger.open.values())))
+                control.engine = self._crew.engine
+                # With a checkpoint, the search may be saved after any solution, so each is a step of its own.
+                is_in_step = search.is_live and ledger.goal.lists and not control.request.checkpoint
+                batch = self._step_with_reader() if is_in_step else self._step()
+                if batch or ledger.open:
+                    yield batch
         finally:
-            hired.close()
+            self._hired.close()
+            search.close()
+
+    def _step(self) -> Iterable[Any]:
+        control, ledger = self.control, self.ledger
+        try:
+            self._assign(self._crew)
+            self._collect_all()
+        except History as history:
+            self._retreat(history)
+        control.engine = self._crew.engine
+        if control.request.checkpoint and ledger.goal.lists:
+            self._open_before_batch = dict(ledger.open)
+        if not (solutions := ledger.release()):
+            return ()
+        self._released = control.tally.count + len(solutions)
+        self._batch = min(2 * self._batch, LARGEST_BATCH)
+        return self._deliver(solutions)
+
+    def _deliver(self, solutions: list[Any]) -> Iterator[Any]:
+        try:
+            yield from self.search.deliver(solutions)
+        except History as history:
+            self._retreat(history)
+
+    def _step_with_reader(self) -> Iterable[Any]:
+        if self.control.nodes_left <= 0:
+            raise Stop(Status.NODE_LIMIT)
+        answers = self._walk_for_reader(Budget(self._seconds(self._crew, False), self.control.nodes_left))
+        first = list(islice(answers, 1))
+        return first and chain(first, answers)
+
+    def _walk_for_reader(self, budget: Budget) -> Iterator[Any]:
+        tally, outcome = self.control.tally, Outcome[Any]()
+        (key, _), nodes, promising = self.ledger.take(), tally.nodes, tally.promising
+        for answer in self.search.listing(budget, outcome):
+            tally.nodes, tally.promising = nodes + outcome.nodes, promising + outcome.promising
+            yield answer
+        tally.nodes, tally.promising = nodes, promising
+        self.ledger.record(key, outcome)
+        self.ledger.release()
 
     def _begin(self) -> None:
         search, control, ledger = self.search, self.control, self.ledger
-        if control.saved is None:
-            ledger.begin(search.tasks())
-        else:
-            state = control.saved.state
-            ledger.begin([search.adopt(task) for task in state["tasks"]], state["before_found"])
-            ledger.weight = state["weight"]
-            if state["witness"] is not None:
-                control.tally.found = search.recall(state["witness"])
-        if control.request.checkpoint:
-            self._snapshot()  # The search copies what it needs for exporting before any task has run.
-        control.snapshot, control.fraction = self._snapshot, Forecast(ledger).fraction
         if control.request.goal.optimises:
             control.tally.bound = search.bound()
+        if control.saved and (resumed := search.resume(state := control.saved.state)):
+            ledger.begin(resumed[0], state["before_found"], state["weight"])
+            control.tally.found = resumed[1]
+        else:
+            if control.saved:
+                control.tally.nodes = control.tally.promising = control.tally.count = 0
+            ledger.begin(search.tasks())
+        self._note_if_live()
+        control.snapshot, control.fraction = self._snapshot, Forecast(ledger).fraction
+
+    def _note_if_live(self) -> None:
+        if self.search.is_live:
+            self._last_live = replace(self.control.tally), list(self.ledger.open.values())
+
+    def _retreat(self, history: History) -> None:
+        """Drop all that tasks have done since the search was last live, but for the solutions delivered."""
+        tally, search = self.control.tally, self.search
+        earlier, tasks = self._last_live or (Tally(), search.tasks())
+        self._hired.close()
+        search.retreat(history, tally.count - earlier.count if self.ledger.goal.lists else 0)
+        if self.control.request.executor is not None and type(self._crew) is not Crew:
+            warn(stays_here(history))
+        tally.nodes, tally.promising, tally.found = earlier.nodes, earlier.promising, earlier.found
+        tally.count = tally.count if self.ledger.goal.lists else earlier.count
+        self.ledger.begin(tasks, weight=earlier.count)
+        self._crew = self._hired = Crew(search, self.control.request)
+        self._running, self._finished = {}, SimpleQueue()
+        self._nodes_promised = self._released = 0
 
     def _snapshot(self) -> Snapshot:
-        ledger, found = self.ledger, self.control.tally.found
+        ledger = self.ledger
         tasks = self._open_before_batch if self.control.tally.count < self._released else ledger.open
         keys = sorted(tasks)
-        return Snapshot(
-            {
-                "tasks": [self.search.export(tasks[key]) for key in keys],
-                "weight": ledger.weight,
-                "witness": self.search.export_witness(found.witness) if found else None,
-                "before_found": sum(key < ledger.found_at for key in keys),
-            }
-        )
+        state = self.search.save([tasks[key] for key in keys], self.control.tally.found)
+        before_found = sum(key < ledger.found_at for key in keys)
+        return Snapshot({**state, "weight": ledger.weight, "before_found": before_found})
 
     def _assign(self, crew: Crew) -> None:
         ledger = self.ledger
@@ -136,11 +192,14 @@ class Scheduler:
         self._nodes_promised -= nodes
         ledger = self.ledger
         try:
-            outcome = crew.outcome(future)
+            if (outcome := crew.outcome(future)) is not None and ledger.is_needed(key):
+                self.search.receive(outcome)
+        except History:
+            raise
         except Exception:
-            if ledger.goal.counts or (ledger.is_needed(key) and ledger.is_earliest(key)):
+            if ledger.is_needed(key) and ledger.is_earliest(key):
                 raise
-            # One worker might never have come here. The error counts only if it recurs when the task's turn comes.
+            # One walk might never have come here. The error counts only if it recurs when the task's turn comes.
             outcome, self._in_order = None, True
         if outcome is not None:
             if outcome.nodes and crew.size > max(1, ledger.waiting):  # Keep some work ready for the next idle worker.

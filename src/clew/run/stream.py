@@ -1,7 +1,6 @@
 """The lazy iterator that `solutions` and `reachable` return."""
 
-from collections.abc import Generator, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from typing import Any
 
 from clew.result import Result
@@ -12,7 +11,7 @@ class Stream(Iterator[Any]):
     """Answers, found as they are asked for."""
 
     def __init__(self, run: Run) -> None:
-        self._run, self._answers = run, _answers(run)
+        self._run, self._answers = run, run.answers()
 
     def __next__(self) -> Any:
         return next(self._answers)
@@ -25,11 +24,3 @@ class Stream(Iterator[Any]):
     def result(self) -> Result:
         """How the search ended; `count` is the answers delivered. Before the end, the status is `interrupted`."""
         return self._run.result()
-
-
-def _answers(run: Run) -> Generator[Any, None, None]:
-    with closing(run.batches()) as batches:
-        for batch in batches:
-            for answer in batch:
-                run.tally.count += 1
-                yield answer

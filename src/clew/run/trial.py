@@ -72,7 +72,7 @@ def _time_by_trial(search: Search, request: Request, model_nodes: Interval) -> t
         return seconds, engine
     # A count this long would not stay as it began: it would be compiled, or else spread over processes.
     search.settle()
-    if search.threaded:
+    if search.worker.threaded:
         return _trial(search, request, model_nodes)
     cores = request.workers if request.executor is None else 1
     return Interval(

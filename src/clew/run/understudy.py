@@ -3,7 +3,7 @@
 Only a count is the same from both. Which solution comes first is the specialist's own, and must not depend on a race.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import replace
 from time import perf_counter
@@ -30,7 +30,7 @@ class UnderstudiedRun(Run):
 
     problem: Builtin[Any, Any]
 
-    def _take_steps(self, steps: Steps) -> Generator[Sequence[Any], None, None]:
+    def _take_steps(self, steps: Steps) -> Generator[Iterable[Any], None, None]:
         with closing(self._count_model()) as self._understudy:
             yield from super()._take_steps(steps)
 
@@ -41,7 +41,7 @@ class UnderstudiedRun(Run):
             while not self.awaited.done() and perf_counter() < deadline and next(self._understudy, None):
                 pass
 
-    def _count_model(self) -> Generator[Sequence[Any], None, None]:
+    def _count_model(self) -> Generator[Iterable[Any], None, None]:
         # The compiler needs a core too.
         workers = max(1, self.request.workers - 1)
         request = replace(self.request, workers=workers, time_limit=self.time_left, progress=False)

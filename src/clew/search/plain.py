@@ -10,7 +10,7 @@ from clew.search.graph.reachable import reachable_states
 from clew.search.protocol import Search, StepSearch
 from clew.search.request import Request
 from clew.search.tree.compiled import CompiledSearch
-from clew.search.tree.interpreted import TreeSearch
+from clew.search.tree.search import TreeSearch
 
 
 def plain_search(problem: Problem[Any, Any], request: Request) -> Search:
@@ -19,4 +19,4 @@ def plain_search(problem: Problem[Any, Any], request: Request) -> Search:
         return StepSearch(partial(reachable_states, problem), "python")
     if request.goal.in_graph:
         return graph_search(problem, request)
-    return TreeSearch(problem, request.goal) if request.engine == "python" else CompiledSearch(problem, request)
+    return (TreeSearch if request.engine == "python" else CompiledSearch)(problem, request)

@@ -25,6 +25,7 @@ Task = TypeVar("Task")
 UNLIMITED = 1 << 62
 # How long an interpreted search works before it yields.
 STEP_SECONDS = 0.02
+SLOW_START_SECONDS = 0.002
 SPILL_ADVICE = "with a folder as `spill` (--spill DIR), breadth-first search keeps on disk what does not fit"
 
 
@@ -34,6 +35,14 @@ class Stop(BaseException):
     def __init__(self, status: Status, reason: str | None = None) -> None:
         super().__init__(status, reason)
         self.status, self.reason = status, reason
+
+
+class History(Exception):
+    """Tasks have gone other than one walk would, so none of them counts. The argument, if any, says why."""
+
+
+class Unsavable(Exception):
+    """A search cannot save its present place, so the last save stands. The message, if any, is for the user."""
 
 
 @dataclass
@@ -105,7 +114,7 @@ class Control(Protocol):
 
 
 # Each step yields the solutions it found if the verb is lazy, and otherwise `()`. A step lasts 50 ms at most.
-Steps = Iterator[Sequence[Any]]
+Steps = Iterator[Iterable[Any]]
 # Steps that yield no solutions and end with a value, for use with `yield from`.
 Working = Generator[tuple[()], None, T]
 
@@ -123,6 +132,10 @@ class Budget(NamedTuple):
     seconds: float
     nodes: int = UNLIMITED
     solutions: int = UNLIMITED
+
+    def repaying(self, overhead: float) -> "Budget":
+        """Return a budget that is long beside a slow start, so that a wide or deep tree still takes linear time."""
+        return self if overhead < SLOW_START_SECONDS else Budget(max(self.seconds, 8 * overhead), self.nodes)
 
 
 class Incumbent(NamedTuple):
@@ -151,30 +164,47 @@ class Outcome(Generic[Task]):
     left: list[Task] = field(default_factory=list)
 
 
-class TaskSearch(ABC, Generic[Task]):
-    """A search that splits. It must pickle, since a copy goes to each worker process.
+class Worker(ABC, Generic[Task]):
+    """What runs tasks. It must pickle, since a copy goes to each worker process.
 
     A task is plain data that describes its own work, never an index into today's way of splitting, so that a
     checkpoint outlives a release. Running one changes nothing, so it may run twice, or on two threads at once.
 
     Attributes:
-        kind: Names the meaning of the tasks in a checkpoint.
         threaded: Whether `run` releases the GIL. If not, it runs on the caller's thread, or in other processes.
+    """
+
+    engine: str = "specialist"
+    threaded: bool = True
+
+    @abstractmethod
+    def run(self, task: Task, budget: Budget, incumbent: Incumbent | None) -> Outcome[Task]:
+        """Work on `task`. Make some progress however small the budget, unless it allows no node."""
+
+    def export(self, task: Task) -> Any:
+        """Return `task` as it leaves the process: plain data, as in a `Snapshot`."""
+        return task
+
+    def adopt(self, data: Any) -> Task:
+        """Undo `export`, unless the task would mean something else in this process."""
+        task: Task = data
+        return task
+
+
+class TaskSearch(Worker[Task]):
+    """A search that splits. Unless it says otherwise, it is its own worker.
+
+    Attributes:
+        kind: Names the meaning of the tasks in a checkpoint.
         minimize: For `best`.
     """
 
     kind: str
-    engine: str = "specialist"
-    threaded: bool = True
     minimize: bool = False
 
     @abstractmethod
     def tasks(self) -> list[Task]:
         """Return the whole search, in order."""
-
-    @abstractmethod
-    def run(self, task: Task, budget: Budget, incumbent: Incumbent | None) -> Outcome[Task]:
-        """Work on `task`. Make some progress however small the budget, unless it allows no node."""
 
     def split(self, task: Task) -> list[Task]:
         """Cut `task` into parts, in order, because a worker is idle."""
@@ -192,30 +222,56 @@ class TaskSearch(ABC, Generic[Task]):
         """For `best`: a value that no solution beats, if one is known."""
         return None
 
+    def save(self, tasks: list[Task], found: Found | None) -> dict[str, Any]:
+        """Return the open tasks and the solution so far as plain data, or raise `Unsavable`."""
+        return {"tasks": list(map(self.export, tasks)), "witness": None}
+
+    def resume(self, state: dict[str, Any]) -> tuple[list[Task], Found | None] | None:
+        """Undo `save`, or return `None` if the search must start again."""
+        return list(map(self.adopt, state["tasks"])), None
+
+    # The rest is for a search of the user's own methods, which changes its worker as it learns what they are like.
+
+    @property
+    def worker(self) -> Worker[Task]:
+        return self
+
+    @property
+    def is_live(self) -> bool:
+        """Say whether the search is one walk on the caller's thread, to which it can later `retreat`."""
+        return False
+
+    def review(self) -> None:
+        """Between steps, change to a faster worker if it is time to."""
+
     def settle(self) -> None:
         """Choose an engine for good, because the search is about to be timed or sent away."""
-        return
+
+    def share(self) -> bool:
+        """Change to a worker that can be sent away, and say whether there is one."""
+        return True
 
     def wants_processes(self, task: Task) -> bool:
         """Say whether only more processes could speed this search up, and may. `task` is an open one."""
         return False
 
-    def export(self, task: Task) -> Any:
-        """Return `task` as it leaves the process: plain data, as in a `Snapshot`."""
-        return task
-
-    def adopt(self, data: Any) -> Task:
-        """Undo `export`. Raise `InputError` if the task would mean something else in this process."""
-        task: Task = data
-        return task
-
-    def export_witness(self, witness: Any) -> Any:
-        """As `export`, for the witness of a solution."""
-        return witness
-
-    def recall(self, witness: Any) -> Found:
-        """For `first` and `best`: rebuild a solution from the witness that a checkpoint kept."""
+    def listing(self, budget: Budget, outcome: Outcome[Task]) -> Iterator[Any]:
+        """While it is live: find each answer when it is asked for. `outcome` is whole after the last."""
         raise NotImplementedError
+
+    def receive(self, outcome: Outcome[Task]) -> None:
+        """Complete an outcome on the caller's thread."""
+
+    def deliver(self, solutions: list[Any]) -> Iterator[Any]:
+        """Hand the reader solutions that were found ahead of it."""
+        return iter(solutions)
+
+    def retreat(self, history: History, delivered: int) -> None:
+        """Go back to where the search was last live. The reader has had `delivered` solutions since."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """The search has ended, though some tasks may still be running."""
 
 
 Search = StepSearch | TaskSearch[Any]

@@ -1,11 +1,9 @@
 """The compiled and automatic tree engines, as users meet them."""
 
-import pickle
 import subprocess
 import sys
 import threading
 import warnings
-from functools import partialmethod
 from unittest.mock import Mock
 
 import cloudpickle
@@ -28,19 +26,6 @@ from clew.search.tree import driver
 from clew.search.tree.branch import Branch
 
 WHEEL = [(0, rim) for rim in range(1, 6)] + [(rim, rim % 5 + 1) for rim in range(1, 6)]
-
-
-def run_briefly(self, task, budget, incumbent, run):
-    return run(self, task, budget._replace(nodes=min(budget.nodes, 200)), incumbent)
-
-
-@pytest.fixture
-def hasty(monkeypatch):
-    """Make the automatic engine change over after its first task, and keep interpreted tasks short."""
-    monkeypatch.setattr(search, "SECONDS_BEFORE_COMPILING", 1e-9)
-    monkeypatch.setattr(search, "SECONDS_ONCE_LOADED", 1e-9)
-    monkeypatch.setattr(search, "REHEARSED_NODES", 100)
-    monkeypatch.setattr(search.TreeSearch, "run", partialmethod(run_briefly, run=search.TreeSearch.run))
 
 
 @pytest.mark.parametrize(
@@ -181,11 +166,10 @@ def test_a_failure_of_the_compiler_does_not_end_an_automatic_search(hasty, monke
         assert clew.count(digits("pass"), workers=1).count == 3**7
 
 
-def test_a_mark_that_is_never_undone_keeps_the_search_in_the_interpreter(hasty):
+def test_a_mark_that_is_never_undone_keeps_compiled_code_on_one_walk(hasty):
     problem = digits("scratch[0] += 1; n = scratch[0]", promising="state[1] % 11")
-    with pytest.warns(clew.ClewWarning, match="line 8: replaying its moves leads to other nodes"):
-        result = clew.count(problem)
-    assert summary(result) == summary(clew.count(problem, engine="python", workers=1))
+    result = clew.count(problem)
+    assert (summary(result), result.engine) == (summary(clew.count(problem, engine="python", workers=1)), "compiled")
 
 
 def test_a_list_that_is_only_sometimes_a_field_is_not_changed():
@@ -248,7 +232,7 @@ def test_a_built_in_that_cannot_compile_gives_no_warning():
     automatic = search.CompiledSearch(problems.SubsetSum([2**70, 1], 1), Request(COUNT))
     with warnings.catch_warnings(action="error"):
         automatic.settle()
-    assert automatic.stays_interpreted
+    assert automatic.worker.engine == "python"
 
 
 CHAIN = """
@@ -278,22 +262,9 @@ def test_memory_that_older_lists_hold_is_taken_back():
 def test_a_search_carries_its_code_to_a_process_with_no_source():
     compiled = search.CompiledSearch(digits("pass"), Request(COUNT, engine="compiled"))
     compiled.settle()
-    order = cloudpickle.dumps((compiled, Branch(), Budget(60)))
+    order = cloudpickle.dumps((compiled.worker, Branch(), Budget(60)))
     code = "import pickle, sys; s, *order = pickle.load(sys.stdin.buffer); print(s.run(*order, None).count, s.engine)"
     assert subprocess.check_output([sys.executable, "-c", code], input=order).split() == [b"2187", b"compiled"]
-
-
-def test_the_order_of_a_set_is_not_carried_to_another_process():
-    problem = digits("n += next(v for v in self.marks)")
-    problem.marks = {5, 13}
-    compiled = search.CompiledSearch(problem, Request(COUNT, engine="compiled"))
-    compiled.settle()
-    assert compiled.threaded
-    arrived = pickle.loads(cloudpickle.dumps(compiled))
-    assert not arrived.threaded
-    arrived.problem.marks = {0.5}
-    with pytest.warns(clew.ClewWarning, match="goes on in the slower interpreter"):
-        arrived.settle()
 
 
 def test_a_small_search_loads_no_compiler():
@@ -302,5 +273,6 @@ import sys, clew
 class P(clew.Problem):
     def root(self): return 0
     def children(self, n): return [(0, n + 1)] * (n < 3)
+    def is_solution(self, n): return n == 3
 print(clew.count(P()).nodes, {"llvmlite", "numba", "numpy"} & sys.modules.keys())"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "4 set()\n"

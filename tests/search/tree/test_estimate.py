@@ -6,7 +6,7 @@ from random import Random
 from statistics import fmean
 
 import pytest
-from support.trees import Langford, Queens
+from support.trees import Langford, Queens, replayer
 
 import clew
 from clew.problems import Subsets
@@ -16,7 +16,6 @@ from clew.search.protocol import Budget, StepSearch
 from clew.search.request import make_request
 from clew.search.tree.branch import Branch
 from clew.search.tree.estimate import Survey
-from clew.search.tree.interpreted import TreeSearch
 from clew.search.tree.probe import guess_nodes
 from clew.search.tree.sample import Sample
 
@@ -193,7 +192,7 @@ def test_numbers_past_the_range_of_a_float():
 
 
 def test_guesses_at_what_is_left_are_right_on_average():
-    (rest,) = TreeSearch(Queens(7), COUNT).run(Branch(), Budget(math.inf, 1000), None).left
+    (rest,) = replayer(Queens(7), COUNT).run(Branch(), Budget(math.inf, 1000), None).left
     random = Random(1)
     guesses = [guess for _ in range(200) if (guess := guess_nodes(Queens(7), rest, random, None))]
     assert fmean(guesses) == pytest.approx(clew.count(Queens(7)).nodes - 1000, rel=0.1)

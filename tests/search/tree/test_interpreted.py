@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.trees import Chain, Langford, Queens, RandomTree, jittery, recursively
+from support.trees import Chain, Langford, Queens, RandomTree, jittery, recursively, replayer
 
 import clew
 from clew.problems import Subsets
@@ -14,7 +14,6 @@ from clew.run.stream import Stream
 from clew.search.goals import SOLUTIONS
 from clew.search.protocol import Budget
 from clew.search.tree.branch import Branch
-from clew.search.tree.interpreted import TreeSearch
 
 trees = st.builds(RandomTree, st.integers(0, 10**6), st.booleans(), st.booleans())
 
@@ -69,7 +68,7 @@ def test_workers_change_nothing(tree, workers):
 
 @given(trees, st.integers(1, 40), st.integers(1, 4))
 def test_the_parts_of_a_branch_hold_its_nodes_in_order(tree, nodes, levels):
-    search = TreeSearch(tree, SOLUTIONS)
+    search = replayer(tree, SOLUTIONS)
     start = search.run(Branch(), Budget(math.inf, nodes), None)
     parts = [search.run(part, Budget(math.inf), None) for rest in start.left for part in rest.split(levels)]
     found, total, _ = recursively(tree)

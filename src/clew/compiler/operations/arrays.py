@@ -44,12 +44,17 @@ def read(flow: Flow, array: Value) -> Value:
     type = _type(array)
     if type.rank:
         return array
-    item, stored = _item_type(type), flow.load(array.word, _storage(type))
+    item, raw = _item_type(type), stored(flow, array)
     if not isinstance(item, Int):
-        return Value(item, [flow.cast("fpext", stored, DOUBLE)])
-    if type.dtype.kind == "u" and stored.type == INTEGER:
-        flow.require(flow.compare("sge", stored, 0), TOO_LARGE)
-    return Value(item, [flow.cast("sext" if type.dtype.kind == "i" else "zext", stored, INTEGER)])
+        return Value(item, [flow.cast("fpext", raw, DOUBLE)])
+    if type.dtype.kind == "u" and raw.type == INTEGER:
+        flow.require(flow.compare("sge", raw, 0), TOO_LARGE)
+    return Value(item, [flow.cast("sext" if type.dtype.kind == "i" else "zext", raw, INTEGER)])
+
+
+def stored(flow: Flow, place: Value) -> Word:
+    """Return the item of a view of rank 0 as it lies in memory."""
+    return flow.load(place.word, _storage(_type(place)))
 
 
 def fill(flow: Flow, array: Value, value: Value) -> None:
@@ -57,8 +62,8 @@ def fill(flow: Flow, array: Value, value: Value) -> None:
     require_scratch(flow, array)
 
     def store(number: Value) -> None:
-        stored = _as_stored(flow, number, _type(array))
-        each_place(flow, array, lambda place: flow.store(stored, place.word))
+        raw = _as_stored(flow, number, _type(array))
+        each_place(flow, array, lambda place: flow.store(raw, place.word))
 
     cases(flow, value, store)
 

@@ -17,9 +17,6 @@ from clew.compiler.types import Array, List, Range, Record, Run, Table, is_scrat
 
 Body = Callable[[Value], object]
 
-# A fact about the program: the order of a set's items may differ in another process.
-SET_ORDER = "goes through a set"
-
 
 class Stream:
     """An iterator that has not begun. It is either a way to write the loop, or a view of its items."""
@@ -55,8 +52,6 @@ def view(flow: Flow, value: Value) -> View:
     if isinstance(type := value.type, Table):
         if not type.is_ordered:
             raise Refusal("going through a set that is written out here does not compile; make it a tuple")
-        if type.is_set:
-            flow.inference.learn(SET_ORDER, True)
         return View(lambda: value.words[2], lambda index: load_item(flow, value.word, index, type.key))
     return arrays.rows(flow, value) if isinstance(type, Array) else sequences.view(flow, value)
 

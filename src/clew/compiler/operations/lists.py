@@ -21,6 +21,7 @@ from clew.compiler.types import Array, List, Type
 
 ITEMS, LENGTH, ROOM = range(3)
 FIRST_ROOM = 16
+CHANGES = "`children` changes a list or an array"
 _SHARED = "this changes data that outlives the search; let `root` make a fresh copy, and keep that in the state"
 
 
@@ -51,6 +52,8 @@ def require_scratch(flow: Flow, value: Value) -> None:
         flow.require(flow.compare("sge", _header(flow, value, ROOM), 0), _SHARED)
     if not flow.may_change_state:
         flow.require(memory.is_new(flow, value.word), "only `children` may change the state; work on a copy here")
+    else:
+        flow.inference.learn(CHANGES, True)
 
 
 def set_item(flow: Flow, target: Value, index: Value, value: Value) -> None:

@@ -4,7 +4,6 @@ import functools
 import pickle
 from array import array
 from collections import deque
-from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -20,7 +19,7 @@ _ABSENT = object()
 class Fields:
     """The attributes of `owner` with these `names`, or else all of them. A dict as `owner` is a module's globals."""
 
-    def __init__(self, owner: Any, names: Iterable[str] | None = None) -> None:
+    def __init__(self, owner: Any, names: list[str] | None = None) -> None:
         self.owner, self.names = owner, names
 
     def read(self) -> dict[str, Any]:
@@ -32,6 +31,13 @@ class Fields:
         if self.names is None:
             return {name: value for name, value in held.items() if name not in cached}
         return {name: held[name] for name in self.names if name in held}
+
+    def mapping(self) -> Any:
+        """Return a live mapping that has just what `read` gives under these names, if there is one."""
+        slots, cached = _layout(self.owner.__class__)
+        if slots or (cached and self.names is None):
+            return None
+        return self.owner if type(self.owner) is dict else getattr(self.owner, "__dict__", None)
 
     def write(self, fields: dict[str, Any]) -> None:
         owner, now = self.owner, self.read()

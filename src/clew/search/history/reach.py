@@ -19,6 +19,7 @@ from clew.search.usercode import MACHINERY, UserCode, package_of, read_code
 
 # Code that has one of these names may get at any attribute.
 _REFLECTION = frozenset({"getattr", "setattr", "vars", "globals", "__dict__", "attrgetter", "methodcaller"})
+_OUTPUT = frozenset({"print", "pprint", "input", "open", "write", "writerow", "write_text", "info", "warning"})
 _NEVER_SEARCHING = frozenset({"__init__", "__post_init__", "__new__", "__repr__", "__str__", "__init_subclass__"})
 
 
@@ -58,6 +59,15 @@ class Reach:
 
     def __contains__(self, item: object) -> bool:
         return id(item) in self._met
+
+    def objects(self) -> list[Any]:
+        """Return all that was reached but numbers and text, in an order that is the same in every process."""
+        return list(self._met.values())
+
+    @property
+    def has_output(self) -> bool:
+        """Say whether the code may print or write, so that a user would notice a call made on the side."""
+        return not _OUTPUT.isdisjoint(self._attributes)
 
     def _visit_all(self, items: list[Any]) -> None:
         if ATOMS.issuperset(map(type, items)):

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain
-from operator import is_
+from operator import call, is_
 from typing import Any, NamedTuple
 
 from clew.problem import METHODS, Problem
-from clew.search.history.holders import ATOMS, COLLECTIONS, contents, refill
+from clew.search.history.holders import ATOMS, COLLECTIONS, Fields, contents, refill
 from clew.search.history.reach import Reach
 
 SEARCHING = METHODS - {"label"}
@@ -24,17 +24,6 @@ class Change(NamedTuple):
 
 class DataSnapshot:
     """Taking one costs time in proportion to the data, and so does each look at it.
-
-    >>> class Tally(Problem):
-    ...     calls = []
-    ...     def root(self):
-    ...         self.calls.append("root")
-    >>> snapshot = DataSnapshot(problem := Tally())
-    >>> with snapshot.undoing():
-    ...     problem.root(), snapshot.changed()
-    (None, True)
-    >>> problem.calls
-    []
 
     Args:
         methods: Those whose data counts.
@@ -58,15 +47,20 @@ class DataSnapshot:
 
     def changed(self) -> bool:
         """Say whether any value differs now. This is quick enough to ask at every solution."""
-        views, sizes, items, others, held = self._outline
+        outline = self._outline
         try:
             return (
-                list(map(len, views)) != sizes
-                or list(chain.from_iterable(views)) != items
-                or list(map(contents, others)) != held
+                list(map(call, outline.getters, outline.names)) != outline.values
+                or list(map(len, outline.views)) != outline.sizes
+                or list(chain.from_iterable(outline.views)) != outline.items
+                or list(map(contents, outline.others)) != outline.held
             )
         except Exception:  # An item was replaced, by one that will not compare.
             return True
+
+    def still_holds(self, item: Any, held: list[Any]) -> bool:
+        """Say whether `held` is what an object of the snapshot held."""
+        return id(item) not in self._numbers or _is_same(self._held[self._numbers[id(item)]], held)
 
     def restore(self) -> None:
         """Put everything back, in the same objects."""
@@ -92,20 +86,49 @@ class DataSnapshot:
             self.redo(changes)
 
     @cached_property
-    def _outline(self) -> tuple[list[Any], list[int], list[Any], list[Any], list[list[Any]]]:
-        """Return live views of the collections with their sizes and items, and the other holders with theirs."""
-        views, copies, others, held = list[Any](), list[list[Any]](), list[Any](), list[list[Any]]()
+    def _outline(self) -> "_Outline":
+        outline = _Outline()
         for holder, before in zip(self.holders, self._held, strict=True):
-            if isinstance(holder, dict):
-                views += holder, holder.values()
-                copies += before[::2], before[1::2]
-            elif isinstance(holder, COLLECTIONS):
-                views.append(holder)
-                copies.append(before)
-            else:
-                others.append(holder)
-                held.append(before)
-        return views, list(map(len, copies)), list(chain.from_iterable(copies)), others, held
+            outline.add(holder, before)
+        return outline
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return {
+            id(holder.owner if isinstance(holder, Fields) else holder): number
+            for number, holder in enumerate(self.holders)
+        }
+
+
+class _Outline:
+    """The holders and what they held, laid out so that a few calls into C compare them all."""
+
+    def __init__(self) -> None:
+        self.getters, self.names, self.values = list[Any](), list[str](), list[Any]()
+        self.views, self.sizes, self.items = list[Any](), list[int](), list[Any]()
+        self.others, self.held = list[Any](), list[list[Any]]()
+
+    def add(self, holder: Any, before: list[Any]) -> None:
+        if isinstance(holder, Fields) and (mapping := holder.mapping()) is not None:
+            if holder.names is None:
+                return self.add(mapping, before)
+            self.getters += [mapping.get] * len(holder.names)
+            self.names += holder.names
+            self.values += map(dict(zip(before[::2], before[1::2], strict=True)).get, holder.names)
+        elif isinstance(holder, dict):
+            self._add_view(holder, before[::2])
+            self._add_view(holder.values(), before[1::2])
+        elif isinstance(holder, COLLECTIONS):
+            self._add_view(holder, before)
+        else:
+            self.others.append(holder)
+            self.held.append(before)
+        return None
+
+    def _add_view(self, view: Any, before: list[Any]) -> None:
+        self.views.append(view)
+        self.sizes.append(len(before))
+        self.items += before
 
 
 def _is_same(before: list[Any], after: list[Any]) -> bool:

@@ -1,128 +1,155 @@
 """A tree search that moves from the interpreter to compiled code, and back if it must.
 
-Both engines take the same tasks, and running a task changes nothing. So to change engine is only to give the next
-task to the other one, and a task at which compiled code bails is simply run again.
+    no history               tasks on every core, each from a replay
+    history in the state     one compiled walk from the root
+    any other history        the live walk, in the interpreter
+
+Importing this loads neither the translator nor LLVM.
 """
 
-import sys
+from collections.abc import Iterator
+from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from clew.compiler.refusal import Ground, Refusal, place_of
-from clew.errors import InputError, warn
+from clew.errors import InputError
 from clew.kernels.patience import patiently
 from clew.problem import Problem
-from clew.search.protocol import Budget, Incumbent, Outcome
+from clew.search.builtin import is_trusted
+from clew.search.goals import Found
+from clew.search.history.snapshot import SEARCHING, DataSnapshot
+from clew.search.protocol import History, Outcome
 from clew.search.request import Request
-from clew.search.tree.branch import Branch
-from clew.search.tree.interpreted import TreeSearch
+from clew.search.tiering import NOTICEABLE_SECONDS, tier_of_class
+from clew.search.tree.branch import Branch, Sighting
+from clew.search.tree.native import CompiledReplayer, CompiledWalk, Follower, warn_of
+from clew.search.tree.places import Places
+from clew.search.tree.replay import Replayer
+from clew.search.tree.search import READER_CHANGES_DATA, TreeSearch
 
 if TYPE_CHECKING:
     from clew.search.tree.driver import Driver
 
-# Interpreting for about as long as compiling takes at most doubles the time of a search that was nearly over.
-SECONDS_BEFORE_COMPILING = 0.3
-SECONDS_ONCE_LOADED = 0.1
-REHEARSED_NODES = 2000
 _NOT_REPLAYABLE = "replaying its moves leads to other nodes; undo each mark after its `yield`, and try clew.check"
-_DRIVER = "clew.search.tree.driver"
 
 
 class CompiledSearch(TreeSearch):
-    """`engine="compiled"` compiles before the first node, and `engine="auto"` once the search has lasted."""
+    """`engine="compiled"` compiles before the first node, and `engine="auto"` once that is likely to pay."""
 
     def __init__(self, problem: Problem[Any, Any], request: Request) -> None:
-        super().__init__(problem, request.goal)
-        self.stays_interpreted = False
-        self._is_required = request.engine == "compiled"
+        super().__init__(problem, request)
+        self._request, self._is_required = request, request.engine == "compiled"
         self.engine = "compiled" if self._is_required else "python"
-        self._memory_share = request.memory_limit and request.memory_limit // request.workers
-        self._is_timed = request.time_limit is not None
-        self._driver: Driver | None = None
-        patience = SECONDS_ONCE_LOADED if _DRIVER in sys.modules else SECONDS_BEFORE_COMPILING
-        self._seconds_left = 0.0 if self._is_required else patience
-        self._is_replayable = True
         # Nobody is told what to change in one of Clew's own models, unless they asked for it to be compiled.
-        self._may_warn = self._is_required or not type(problem).__module__.startswith("clew.")
-        self._unreported: list[Refusal] = []
+        self._may_warn = self._is_required or not is_trusted(problem)
+        self._has_tried, self._seconds_charged, self._to_skip = False, 0.0, 0
+        self._tier, self._started = tier_of_class(problem, "tree"), perf_counter()
+        self._unreported: Refusal | None = None
+        self._driver: Driver | None = None
+        self._follower: Follower | None = None
 
-    def __getstate__(self) -> dict[str, Any]:
-        state = super().__getstate__()
-        if self._driver and not self._driver.is_portable:  # The other process must translate for itself, if it can.
-            state.update(_driver=None, threaded=False, _seconds_left=0.0, _is_required=False)
-        return state
+    def review(self) -> None:
+        if not self._has_tried:
+            seconds = self._live.seconds + (self._worker.seconds if isinstance(self._worker, Replayer) else 0)
+            self._tier.charge(seconds - self._seconds_charged)
+            self._seconds_charged = seconds
+            if self._tier.is_due() and (self._is_required or self._may_run_ahead()):
+                self.settle()
+        elif isinstance(self._worker, CompiledReplayer):
+            self._worker.report()
+        self._report()
 
     def settle(self) -> None:
         """Compile now, or find out that the search stays in the interpreter."""
-        if self._driver is None and not self.stays_interpreted:
-            try:
-                self._driver = patiently(self._compile)
-                self.engine, self.threaded = "compiled", not self._parked
-            except Refusal as refusal:
-                if self._is_required and refusal.ground is Ground.SUBSET:
-                    raise InputError(f"{type(self.problem).__name__} cannot be compiled: {refusal}") from None
-                self._give_up(refusal)
-        self._report()
-
-    def run(self, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
-        # On a change of engine the task goes back untouched, so that the runner can give it to the right thread.
-        if driver := self._driver:
-            if self._parked:
-                return self._hand_over(driver, task, budget, incumbent)
-            try:
-                return driver.run(self.problem, task, budget, incumbent)
-            except Refusal as refusal:
-                self._give_up(refusal)
-                return Outcome(left=[task])
-        if self._seconds_left <= 0:
-            self.settle()
-        if self._driver:
-            return Outcome(left=[task])
-        started = perf_counter()
-        outcome = super().run(task, budget, incumbent)
-        self._seconds_left -= perf_counter() - started
-        return outcome
+        if self._has_tried:
+            return
+        self._has_tried, places = True, self._places or self._starting_point()
+        try:
+            driver = self._compile(places)
+            places.sees_order = False
+            if not self.is_live or self._replays(places):
+                self._hand_to(CompiledReplayer(places, driver, may_warn=self._may_warn), places)
+            elif self._is_saving:
+                raise Refusal(_NOT_REPLAYABLE, ground=Ground.LIMIT)
+            else:
+                self._hand_to(CompiledWalk(driver, self._live), places)
+        except Refusal as refusal:
+            if self._is_required and refusal.ground is Ground.SUBSET:
+                raise InputError(f"{type(self.problem).__name__} cannot be compiled: {refusal}") from None
+            places.sees_order = True
+            self._explain(refusal)
+            return
+        self._driver = driver
+        if self._read:  # `answer` is called as each solution is read, so its own data may change.
+            self._read = DataSnapshot(self.problem, SEARCHING - {"root", "answer"})
 
     def wants_processes(self, task: Branch) -> bool:
-        return self._is_replayable and super().wants_processes(task)
+        return self._has_tried and self._worker.engine == "python" and super().wants_processes(task)
 
-    def _hand_over(
-        self, driver: "Driver", task: Branch, budget: Budget, incumbent: Incumbent | None
-    ) -> Outcome[Branch]:
-        """Interpret a last stretch, and hold compiled code to it.
+    def receive(self, outcome: Outcome[Branch]) -> None:
+        if outcome.found and outcome.found.witness is None:
+            assert self._places and self._driver
+            with self._turn():
+                descent = Follower(self._places, self._driver).go_to(outcome.found.solution)
+                value = self.problem.value(descent.state) if self.goal.optimises else None
+                outcome.found = Found(self._live.answers(descent), value, tuple(descent.path))
+                if self.goal.optimises and self._read and self._read.changed():
+                    self._read.restore()
+                    raise History(READER_CHANGES_DATA)
 
-        The interpreter has come here step by step and compiled code comes by replay, so a mark that was never undone
-        makes them disagree.
-        """
-        outcome = super().run(task, budget._replace(nodes=min(budget.nodes, REHEARSED_NODES)), incumbent)
+    def retreat(self, history: History, delivered: int) -> None:
+        worker, places, read = self._worker, self._places, self._read
+        super().retreat(history, delivered)
+        self._follower, self._to_skip = None, 0
+        if not self._driver or not places:
+            return
+        refusal = getattr(worker, "refusal", None)
+        if isinstance(worker, CompiledReplayer) and not (refusal or history.args or self._is_saving):
+            self._worker, self._places, self._read = CompiledWalk(self._driver, self._live), places, read
+            self._to_skip = delivered
+            return
+        places.sees_order = True
+        if not (refusal and isinstance(worker, CompiledReplayer)):
+            self._explain(refusal or Refusal(str(history) or _NOT_REPLAYABLE, ground=Ground.LIMIT))
+
+    def _answers(self, solutions: list[Any]) -> Iterator[Any]:
+        skipped = min(self._to_skip, len(solutions))
+        self._to_skip -= skipped
+        for solution in solutions[skipped:]:
+            if type(solution) is Sighting:
+                assert self._places and self._driver
+                self._follower = self._follower or Follower(self._places, self._driver)
+                solution = self._live.answers(self._follower.go_to(solution))
+            yield solution
+
+    def _compile(self, places: Places) -> "Driver":
+        if not places.can_replay:
+            cause = f"its methods reach a {type(places.data.reach.iterator).__name__}; make that a list"
+            raise Refusal(cause, ground=Ground.LIMIT)
+        request = self._request
         try:
-            if not driver.agrees(self.problem, task, budget, incumbent, outcome):
-                self._is_replayable = False
-                raise Refusal(_NOT_REPLAYABLE, place_of(self.problem, "children"), Ground.LIMIT)
-            self.threaded, self._parked = True, {}
-        except Refusal as refusal:
-            self._give_up(refusal)
-            self._report()
-        return outcome
-
-    def _compile(self) -> "Driver":
-        try:
+            from clew.compiler.walker import translate_walker
             from clew.search.tree.driver import Driver
 
-            return Driver(self._replica(), self.goal, self._memory_share, self._is_timed)
+            # Translating calls `root`, so it is not left to a thread that might outlast the search.
+            with places.aside():
+                walker = translate_walker(self.problem, self.goal)
+            if fault := places.root_fault(answers=not self.goal.counts):
+                raise Refusal(fault, place_of(self.problem, "root"), Ground.LIMIT)
+            memory = request.memory_limit and request.memory_limit // request.workers
+            return patiently(partial(Driver, walker, self.goal, memory, request.time_limit is not None))
         except Exception as error:
             if self._is_required or isinstance(error, Refusal | InputError):
                 raise
             # Nobody asked for the compiler, so its failure must not end a search that the interpreter can finish.
-            raise Refusal(f"compiling failed with {error!r}", place_of(self.problem, "children")) from error
+            raise Refusal(f"compiling failed with {error!r}") from error
 
-    def _give_up(self, refusal: Refusal) -> None:
-        self.stays_interpreted, self.threaded, self.engine, self._seconds_left = True, False, "python", 0.0
-        self._driver = None
-        if not refusal.python_raises:
-            self._unreported.append(refusal)
+    def _explain(self, refusal: Refusal) -> None:
+        self._unreported = refusal if self._may_warn else None
+        self._report()
 
     def _report(self) -> None:
-        if self._unreported and self._may_warn:
-            self._may_warn = False
-            warn(f"{type(self.problem).__name__} goes on in the slower interpreter: {self._unreported[0]}")
+        if self._unreported and (self._is_required or perf_counter() - self._started >= NOTICEABLE_SECONDS):
+            refusal, self._unreported = self._unreported, None
+            warn_of(self.problem, refusal)

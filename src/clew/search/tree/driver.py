@@ -1,60 +1,116 @@
-"""Running tasks of the tree in compiled code. It deals in paths alone; the interpreter turns those into answers."""
+"""Running tasks of the tree in compiled code. It deals in paths alone; a `Follower` turns those into answers."""
 
 import ctypes
-import math
 from array import array
 from collections import deque
-from dataclasses import replace
+from contextlib import suppress
 from time import perf_counter
-from typing import Any
 
 from clew.compiler import machine
 from clew.compiler.context import Status
 from clew.compiler.image import plain_words
 from clew.compiler.laps import ENDLESS, MOST_LAPS
 from clew.compiler.program import ENTRY_POINT
-from clew.compiler.refusal import TOO_LARGE, Ground, Refusal, place_of
-from clew.compiler.walker import Contest, Entry, Walker, translate_walker
+from clew.compiler.refusal import TOO_LARGE, Ground, Refusal
+from clew.compiler.walker import Entry, Incumbency, Walker
 from clew.compiler.workspace import GROWTH, TOO_MUCH_MEMORY, Buffer, Workspace, is_affordable
-from clew.problem import Problem
 from clew.result import Status as Ending
-from clew.search.children import unpack
 from clew.search.goals import Found, Goal
-from clew.search.protocol import Budget, Incumbent, Outcome, Stop
-from clew.search.tree.branch import Branch, Descent, Path
-from clew.search.tree.replay import OrderChanged
+from clew.search.protocol import Budget, History, Incumbent, Outcome, Stop
+from clew.search.tree.branch import Branch, Path, Sighting, shared_depth
 
 FIRST_DEPTH = 4096
 FIRST_FUEL = 64
 # The clock is read between calls, whose fuel is tuned to last about this long.
 CALL_SECONDS = 0.004
+# A walk that cannot start again has this much room from the outset. Memory is taken only as it is used.
+AMPLE_WORDS, AMPLE_DEPTH = 1 << 27, 1 << 20
 
 _Signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
 
-class _Walk(Workspace):
+class _NoRoom(History):
+    """A walk has grown its memory, and must start again from a replay, which one with history cannot."""
+
+
+class NativeWalk(Workspace):
     """A workspace with a stack. Between tasks it rests at the node `parked`, and can go on from there."""
 
-    def __init__(self, walker: Walker) -> None:
+    def __init__(self, driver: "Driver") -> None:
+        walker = driver.walker
         super().__init__(walker.program.image)
-        self.frame_words, self.best = walker.frame_words, Buffer(walker.value_type.size)
+        self._driver, self._frame_words, self.best = driver, walker.frame_words, Buffer(walker.value_type.size)
         self.fuel = FIRST_FUEL
         self.parked: Path | None = None
         self.deepen(FIRST_DEPTH)
 
     def deepen(self, depth: int) -> None:
-        self._frames, self._path = Buffer(depth * self.frame_words), Buffer(depth)
+        self._frames, self._path = Buffer(depth * self._frame_words), Buffer(depth)
         self.context.path, self.context.deepest = self._path.address, depth
-
-    def aim_at(self, path: Path) -> None:
-        """Go back to the root, ready to replay `path`."""
-        self.reset()
-        context, self._route = self.context, array("q", path)
-        context.route, context.goal = self._route.buffer_info()
-        context.frame, context.depth, context.reached, context.fuel = self._frames.address, 0, 0, 0
 
     def path(self) -> Path:
         return tuple(self._path.words[: self.context.depth])
+
+    def call(self, entry: Entry) -> int:
+        """Return `SOLUTION`, `PAUSED` or `DONE`."""
+        status: int = self._driver.code(self.address, entry, self.best.address)
+        if status < Status.DONE:
+            self.parked = None
+            self._make_room(status)
+            raise _NoRoom
+        return status
+
+    def replay(self, path: Path, floor: int = 0) -> int:
+        """Come to the first node of a branch from the root."""
+        self.reset()
+        self.context.frame, self.context.depth = self._frames.address, 0
+        return self._follow(Entry.REPLAY, path, 0, floor)
+
+    def move_on(self, later: Path) -> int:
+        """Go on from `parked` as `Descent.move_on` does."""
+        assert self.parked is not None
+        fork = shared_depth(self.parked, later)
+        return self._follow(Entry.NEXT if fork < len(self.parked) else Entry.REPLAY, later, fork, 0)
+
+    def pass_on(self) -> int:
+        """Having finished a branch, come to the node that follows it."""
+        return self._follow(Entry.NEXT, (), 0, 0)
+
+    def sighting(self) -> Sighting:
+        if self._driver.walker.marks:
+            self.call(Entry.DIGEST)
+        return Sighting(self.path(), self.context.digest)
+
+    def sight(self, path: Path, *, moving_on: bool = False) -> Sighting | None:
+        """Come to `path` without visiting a node, and digest that place. `None` is the end of the tree."""
+        while True:
+            with suppress(_NoRoom):
+                status = self.move_on(path) if moving_on and self.parked is not None else self.replay(path)
+                return self.sighting() if status == Status.PAUSED else None
+
+    def _follow(self, entry: Entry, path: Path, reached: int, floor: int) -> int:
+        context, route = self.context, array("q", path)
+        context.route, context.goal = route.buffer_info()
+        context.reached, context.floor, context.fuel, context.patience = reached, floor, 0, self._driver.patience
+        status = self.call(entry)
+        context.goal = 0
+        return status
+
+    def _make_room(self, status: int) -> None:
+        depth, arena_words, limit = self.context.deepest, self.arena_words, self._driver.memory_limit
+        if status == Status.STACK_FULL:
+            # A level costs its frame and its index, and that index again in the paths of some tasks.
+            if not is_affordable(GROWTH * depth * (self._frame_words + 4) + arena_words, limit):
+                raise Stop(Ending.MEMORY_LIMIT, f"the tree is more than {depth:,} levels deep")
+            self.deepen(GROWTH * depth)
+        elif status != Status.ARENA_FULL:
+            raise self._driver.walker.program.refusal(status)
+        elif is_affordable(GROWTH * arena_words, limit):
+            self.resize(GROWTH * arena_words)
+        elif self.context.depth > FIRST_DEPTH:
+            raise Stop(Ending.MEMORY_LIMIT, f"the tree is more than {self.context.depth:,} levels deep")
+        else:
+            raise Refusal(TOO_MUCH_MEMORY, ground=Ground.LIMIT)
 
 
 class Driver:
@@ -64,160 +120,105 @@ class Driver:
     endless is not a `Refusal`: its task goes back, to be tried for a little longer each time.
     """
 
-    def __init__(
-        self, problem: Problem[Any, Any], goal: Goal, memory_limit: int | None, is_timed: bool = False
-    ) -> None:
-        self.__setstate__((translate_walker(problem, goal), goal, memory_limit, is_timed))
+    def __init__(self, walker: Walker, goal: Goal, memory_limit: int | None = None, is_timed: bool = False) -> None:
+        self.walker, self.goal, self.memory_limit, self._is_timed = walker, goal, memory_limit, is_timed
+        self.patience = MOST_LAPS
+        self.code = _Signature(machine.load(walker.program.assembly, ENTRY_POINT))
+        self._idle: deque[NativeWalk] = deque()
 
-    def __getstate__(self) -> tuple[Walker, Goal, int | None, bool]:
-        return self._walker, self._goal, self._memory_limit, self._is_timed
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Driver, (self.walker, self.goal, self.memory_limit, self._is_timed)
 
-    def __setstate__(self, state: tuple[Walker, Goal, int | None, bool]) -> None:
-        self._walker, self._goal, self._memory_limit, self._is_timed = state
-        self._patience = MOST_LAPS
-        self.is_portable = self._walker.program.is_portable
-        self._call = _Signature(machine.load(self._walker.program.assembly, ENTRY_POINT))
-        self._idle: deque[_Walk] = deque()
-
-    def run(
-        self, problem: Problem[Any, Any], task: Branch, budget: Budget, incumbent: Incumbent | None
-    ) -> Outcome[Branch]:
-        """Do as the interpreter would with this task, or raise a `Refusal` if the code bails."""
-        try:
-            outcome, paths = self._search(problem, task, budget, incumbent)
-        except Refusal as refusal:
-            if refusal.cause != ENDLESS or not self._is_timed:
-                raise
-            self._patience += self._patience // 4
-            return Outcome(left=[task])
-        self._answer(problem, paths, outcome)
-        return outcome
-
-    def agrees(
-        self,
-        problem: Problem[Any, Any],
-        task: Branch,
-        budget: Budget,
-        incumbent: Incumbent | None,
-        expected: Outcome[Branch],
-    ) -> bool:
-        """Say whether this task, run for as many nodes, goes as it did in the interpreter."""
-        found, _ = self._search(problem, task, budget._replace(seconds=math.inf, nodes=expected.nodes), incumbent)
-        if found.left and found.nodes < expected.nodes:  # It stopped early to clear its memory, so nothing is known.
-            return True
-        return found == replace(expected, solutions=[], found=None)
-
-    def _search(
-        self, problem: Problem[Any, Any], task: Branch, budget: Budget, incumbent: Incumbent | None
-    ) -> tuple[Outcome[Branch], list[Path]]:
+    def run(self, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
+        """Do as a `Replayer` would with this task, or raise a `Refusal` if the code bails."""
         walk = self._take_walk(task.path)
         while True:
-            outcome: Outcome[Branch] = Outcome()
-            paths: list[Path] = []
-            self._set_incumbent(problem, walk, incumbent)
-            status = self._walk(walk, task, budget, outcome, paths)
-            if status >= Status.DONE:
-                break
-            self._make_room(problem, walk, status)
-        self._idle.append(walk)
-        return outcome, paths
-
-    def _take_walk(self, path: Path) -> _Walk:
-        for walk in sorted(self._idle.copy(), key=lambda walk: walk.parked != path):
             try:
-                self._idle.remove(walk)
-            except (ValueError, IndexError):  # Another thread was quicker.
+                outcome = self._run(walk, task, budget, incumbent)
+            except _NoRoom:
                 continue
-            return walk
-        return _Walk(self._walker)
+            except Refusal as refusal:
+                if refusal.cause != ENDLESS or not self._is_timed:
+                    raise
+                self.patience += self.patience // 4
+                return Outcome(left=[task])
+            self._idle.append(walk)
+            return outcome
 
-    def _set_incumbent(self, problem: Problem[Any, Any], walk: _Walk, incumbent: Incumbent | None) -> None:
-        walk.context.contest = Contest.OPEN
-        if incumbent and self._goal.optimises:
-            words = plain_words(incumbent.value, self._walker.value_type)
-            if words is None:
-                raise Refusal(TOO_LARGE, place_of(problem, "value"), Ground.LIMIT)
-            walk.best.words[: len(words)] = array("q", words)
-            walk.context.contest = Contest.TIES_WIN if incumbent.loses_ties else Contest.STRICT
+    def new_walk(self) -> NativeWalk:
+        return NativeWalk(self)
 
-    def _walk(self, walk: _Walk, task: Branch, budget: Budget, outcome: Outcome[Branch], paths: list[Path]) -> int:
-        """Call the code until the task or the budget ends. Add the solutions' paths to `paths`."""
-        context, status = walk.context, int(Status.PAUSED)
-        context.floor, context.promising, context.count = task.floor, 0, 0
-        context.patience = self._patience
-        if walk.parked != task.path:
-            walk.aim_at(task.path)
-            status = self._call(walk.address, Entry.REPLAY, walk.best.address)
-            context.goal = 0
-        walk.parked = None
+    def from_root(self) -> NativeWalk:
+        """Return a walk for `go_on` that need never replay."""
+        walk = NativeWalk(self)
+        walk.resize(min(AMPLE_WORDS, (self.memory_limit or AMPLE_WORDS << 3) >> 3))
+        walk.deepen(max(FIRST_DEPTH, min(AMPLE_DEPTH, walk.arena_words // self.walker.frame_words)))
+        walk.replay(())
+        return walk
+
+    def go_on(self, walk: NativeWalk, floor: int, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
+        """Call the code until the branch or the budget ends. Solutions are given as sightings."""
+        context, status, outcome = walk.context, int(Status.PAUSED), Outcome[Branch]()
+        context.floor, context.promising, context.count, context.patience = floor, 0, 0, self.patience
+        self._set_incumbent(walk, incumbent)
         now, most_nodes = perf_counter(), budget.nodes
-        deadline = now + budget.seconds
+        deadline, was_clogged = now + budget.seconds, walk.is_clogged
         while status == Status.SOLUTION or (status == Status.PAUSED and outcome.nodes < most_nodes):
             context.fuel = fuel = min(walk.fuel, most_nodes - outcome.nodes)
-            status = self._call(
-                walk.address, Entry.VISIT if status == Status.PAUSED else Entry.AFTER_SOLUTION, walk.best.address
-            )
+            status = walk.call(Entry.VISIT if status == Status.PAUSED else Entry.AFTER_SOLUTION)
             outcome.nodes += fuel - context.fuel
             started, now = now, perf_counter()
             if now - started > 2 * CALL_SECONDS:
                 walk.fuel = max(1, walk.fuel // 4)
             elif now - started < CALL_SECONDS / 2 and status == Status.PAUSED and fuel == walk.fuel:
                 walk.fuel *= 2
-            if status == Status.SOLUTION:
-                paths[len(paths) if self._goal.lists else 0 :] = [walk.path()]
-                if self._goal.ends_at_solution:
+            if status == Status.SOLUTION and self.goal.lists:
+                outcome.solutions.append(walk.sighting())
+            elif status == Status.SOLUTION:
+                outcome.found = Found(walk.sighting())
+                if self.goal.ends_at_solution:
                     break
-            if now > deadline or walk.is_clogged or (self._goal.lists and len(paths) >= budget.solutions):
+            if now > deadline or walk.is_clogged > was_clogged or len(outcome.solutions) >= budget.solutions:
                 most_nodes = outcome.nodes
         outcome.promising, outcome.count = context.promising, context.count
-        if status == Status.PAUSED:
-            outcome.left = [Branch(walk.path(), task.floor)]
-            walk.parked = None if walk.is_clogged else outcome.left[0].path
-        return status
+        outcome.left = [Branch(walk.path(), floor)] if status == Status.PAUSED else []
+        return outcome
 
-    def _make_room(self, problem: Problem[Any, Any], walk: _Walk, status: int) -> None:
-        depth, arena_words = walk.context.deepest, walk.arena_words
-        if status == Status.STACK_FULL:
-            # A level costs its frame and its index, and that index again in the paths of some tasks.
-            if not is_affordable(GROWTH * depth * (walk.frame_words + 4) + arena_words, self._memory_limit):
-                raise Stop(Ending.MEMORY_LIMIT, f"the tree is more than {depth:,} levels deep")
-            walk.deepen(GROWTH * depth)
-        elif status != Status.ARENA_FULL:
-            raise self._walker.program.refusal(status)
-        elif is_affordable(GROWTH * arena_words, self._memory_limit):
-            walk.resize(GROWTH * arena_words)
-        elif walk.context.depth > FIRST_DEPTH:
-            raise Stop(Ending.MEMORY_LIMIT, f"the tree is more than {walk.context.depth:,} levels deep")
-        else:
-            raise Refusal(TOO_MUCH_MEMORY, place_of(problem, "children"), Ground.LIMIT)
+    def _run(self, walk: NativeWalk, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
+        outcome, was_parked, walk.parked = Outcome[Branch](), walk.parked == task.path, None
+        started = perf_counter()
+        if was_parked or walk.replay(task.path, task.floor) == Status.PAUSED:
+            outcome = self.go_on(walk, task.floor, budget.repaying(perf_counter() - started), incumbent)
+        is_over = self.goal.ends_at_solution and outcome.found
+        if self.walker.marks and not is_over and not self._ends_as_assumed(walk, task, outcome):
+            raise History
+        walk.parked = outcome.left[0].path if outcome.left and not walk.is_clogged else None
+        return outcome
 
-    def _answer(self, problem: Problem[Any, Any], paths: list[Path], outcome: Outcome[Branch]) -> None:
-        if not paths:
-            return
-        descent = Descent(problem)
-        for path in paths:
-            if not _advance(descent, path):
-                raise OrderChanged.of(problem)
-            if self._goal.lists:
-                outcome.solutions.append(descent.answer())
-            else:
-                value = problem.value(descent.state) if self._goal.optimises else None
-                outcome.found = Found(descent.answer(), value, path)
+    def _ends_as_assumed(self, walk: NativeWalk, task: Branch, outcome: Outcome[Branch]) -> bool:
+        if (path := outcome.left[0].path if outcome.left else task.sequel()) is None:
+            return True
+        walked = walk.sighting() if outcome.left or walk.pass_on() == Status.PAUSED else None
+        other = self._take_walk(None)
+        replayed = other.sight(path)
+        other.parked = None
+        self._idle.append(other)
+        return walked == replayed
 
+    def _take_walk(self, path: Path | None) -> NativeWalk:
+        for walk in sorted(self._idle.copy(), key=lambda walk: walk.parked != path):
+            try:
+                self._idle.remove(walk)
+            except (ValueError, IndexError):  # Another thread was quicker.
+                continue
+            return walk
+        return NativeWalk(self)
 
-def _advance(descent: Descent, path: Path) -> bool:
-    """Move on to a later node, going up only as far as need be. Say whether it exists."""
-    here = descent.path
-    fork = next((level for level, index in enumerate(here) if index != path[level]), len(here))
-    if fork < len(here):
-        while len(here) > fork + 1:
-            deque(descent.levels.pop(), maxlen=0)  # This undoes its marks.
-            del here[-1], descent.moves[-1]
-        for step in descent.levels[-1]:
-            here[-1] += 1
-            if here[-1] == path[fork]:
-                descent.moves[-1], descent.state = unpack(descent.problem, step)
-                break
-        else:
-            return False
-    return all(descent.enter(index) for index in path[len(here) :])
+    def _set_incumbent(self, walk: NativeWalk, incumbent: Incumbent | None) -> None:
+        walk.context.incumbency = Incumbency.OPEN
+        if incumbent:
+            words = plain_words(incumbent.value, self.walker.value_type)
+            if words is None:
+                raise Refusal(TOO_LARGE, ground=Ground.LIMIT)
+            walk.best.words[: len(words)] = array("q", words)
+            walk.context.incumbency = Incumbency.TIES_WIN if incumbent.loses_ties else Incumbency.STRICT

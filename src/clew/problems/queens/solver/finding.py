@@ -40,7 +40,7 @@ def list_all(problem: Queens, control: Control) -> Steps:
 
 def count_listed(problem: Queens, control: Control) -> Steps:
     for boards in list_all(problem, control):
-        control.tally.count += len(boards)
+        control.tally.count += len(list(boards))
         yield ()
 
 

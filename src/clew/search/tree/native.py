@@ -1,0 +1,111 @@
+"""The workers that run compiled code, and the follower that gives their solutions to `answer`."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from clew.compiler.refusal import Refusal, place_of
+from clew.errors import gathered_warnings, warn
+from clew.problem import Problem
+from clew.search.protocol import Budget, History, Incumbent, Outcome, Worker
+from clew.search.tree.branch import Branch, Descent, Sighting
+from clew.search.tree.live import LiveWalk
+from clew.search.tree.places import Places
+from clew.search.tree.replay import Replayer
+
+if TYPE_CHECKING:
+    from clew.search.tree.driver import Driver, NativeWalk
+
+
+class CompiledReplayer(Replayer):
+    """Both engines take the same tasks, so one at which compiled code bails is simply run again in the interpreter."""
+
+    def __init__(self, places: Places, driver: "Driver", *, may_warn: bool) -> None:
+        super().__init__(places, driver.goal)
+        self.driver, self.engine, self.threaded = driver, "compiled", True
+        self._may_warn = may_warn
+        self.refusal: Refusal | None = None
+
+    def run(self, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
+        if self.refusal:
+            if gathered_warnings.get() is not None:  # This is an executor's worker, which the search cannot ask.
+                self.report()
+            return super().run(task, budget, incumbent)
+        try:
+            return self.driver.run(task, budget, incumbent)
+        except Refusal as refusal:  # The task goes back untouched, for the runner to give it to the right thread.
+            self.refusal, self.engine, self.threaded = refusal, "python", False
+            return Outcome(left=[task])
+
+    def report(self) -> None:
+        """Warn, once, if the code has bailed."""
+        if self.refusal and self._may_warn:
+            self._may_warn = False
+            warn_of(self.problem, self.refusal)
+
+    def export(self, task: Branch) -> Any:
+        # Code that compiles goes through no set but those of its data, which a worker checks before it interprets.
+        return (*task, None)
+
+
+class CompiledWalk(Worker[Branch]):
+    """One compiled walk from the root, for a class whose history is all in its state. It never replays.
+
+    It first repeats what the live walk has done, and must come to the same node with the same counts.
+    """
+
+    engine = "compiled"
+
+    def __init__(self, driver: "Driver", live: LiveWalk) -> None:
+        live.descent.advance()
+        self._driver, self._nodes = driver, live.nodes
+        self._expected = live.promising, live.descent.rest(0)
+        self._walk: NativeWalk | None = None
+        self.refusal: Refusal | None = None
+
+    def run(self, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
+        try:
+            self._walk = self._walk or self._caught_up()
+            return self._driver.go_on(self._walk, 0, budget, incumbent)
+        except Refusal as refusal:
+            self.refusal = refusal
+            raise History from None
+
+    def _caught_up(self) -> "NativeWalk":
+        walk = self._driver.from_root()
+        behind = self._driver.go_on(walk, 0, Budget(math.inf, self._nodes), None)
+        if (behind.promising, behind.left) != self._expected:
+            raise History
+        return walk
+
+
+class Follower:
+    """Goes from solution to solution in the interpreter, visiting nothing on the way.
+
+    Under history a path would lead it to another node. So compiled code goes the same way beside it, and must come to
+    the place at which the solution was sighted.
+    """
+
+    def __init__(self, places: Places, driver: "Driver") -> None:
+        with places.aside():
+            self.descent = Descent(places.problem)
+        self._beside = driver.new_walk() if driver.walker.marks else None
+
+    def go_to(self, sighting: Sighting) -> Descent:
+        if beside := self._beside:
+            try:
+                is_there = beside.sight(sighting.path, moving_on=True) == sighting
+            except Refusal:
+                is_there = False
+            if not is_there:
+                raise History
+            beside.parked = sighting.path
+        if not self.descent.move_on(sighting.path):
+            raise History
+        return self.descent
+
+
+def warn_of(problem: Problem[Any, Any], refusal: Refusal) -> None:
+    """Say why a search leaves compiled code, unless the interpreter is about to raise an error of its own."""
+    if not refusal.python_raises:
+        refusal.place = refusal.place or place_of(problem, "children")
+        warn(f"{type(problem).__name__} goes on in the slower interpreter: {refusal}")

@@ -1,0 +1,170 @@
+"""A search of a problem's tree: one live walk, which is shared out as tasks only once that is shown to be sound.
+
+The live walk waits where the sharing began. If a task meets history, the search retreats to it for good.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from random import Random
+from timeit import repeat
+from typing import Any
+
+from clew.problem import Problem, overrides
+from clew.search.goals import Found
+from clew.search.history.snapshot import DataSnapshot
+from clew.search.protocol import Budget, History, Incumbent, Outcome, TaskSearch, Worker
+from clew.search.request import Request
+from clew.search.tree.branch import Branch
+from clew.search.tree.live import LiveWalk
+from clew.search.tree.places import Places
+from clew.search.tree.probe import guess_nodes
+from clew.search.tree.replay import Replayer
+from clew.search.tree.saving import Saver
+from clew.search.tree.walk import root_bound
+
+# Replaying and digesting a longer path than this for each task would cost more than processes give.
+DEEPEST_SHARED = 500
+# So many tasks pass their check here before processes are started for the rest.
+TASKS_ON_TRIAL = 3
+# What it costs to bring a solution from another thread or process.
+DELIVERY_SECONDS = 5e-6
+READER_CHANGES_DATA = "`answer`, or the loop over its solutions, changes data that the search reads"
+
+
+class TreeSearch(TaskSearch[Branch]):
+    """`first`, `solutions`, `count` or `best`, in the interpreter."""
+
+    kind = "tree"
+    engine = "python"
+
+    def __init__(self, problem: Problem[Any, Any], request: Request) -> None:
+        self.problem, self.goal, self.minimize = problem, request.goal, bool(problem.minimize)
+        self._live = LiveWalk(problem, request.goal)
+        self._worker: Worker[Branch] = self._live
+        self._is_saving, self._has_history = request.checkpoint is not None, False
+        self._saver: Saver | None = None
+        # What the tasks start from; and while the search is live, what probes do.
+        self._places: Places | None = None
+        self._recent: Places | None = None
+        # What the reader must leave as it is, if the search is to run ahead of it.
+        self._read: DataSnapshot | None = None
+
+    @property
+    def worker(self) -> Worker[Branch]:
+        return self._worker
+
+    @property
+    def is_live(self) -> bool:
+        return self._worker is self._live
+
+    def tasks(self) -> list[Branch]:
+        if self._is_saving and not self._saver:
+            self._saver = Saver(self._live)
+        return [Branch()]
+
+    def run(self, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
+        return self._worker.run(task, budget, incumbent)
+
+    def listing(self, budget: Budget, outcome: Outcome[Branch]) -> Iterator[Any]:
+        return self._live.listing(budget, outcome)
+
+    def split(self, task: Branch) -> list[Branch]:
+        return task.split() if isinstance(self._worker, Replayer) else [task]
+
+    def size(self, task: Branch, random: Random, incumbent: Incumbent | None) -> float | None:
+        places = self._places or self._lately()
+        if not places.is_trusted and (not places.can_replay or places.data.reach.has_output):
+            return None
+        if self.is_live and not places.is_trusted and places.data.changed():
+            self._recent = None
+            return None
+        with self._turn(), places.aside():
+            return guess_nodes(self.problem, task, random, incumbent)
+
+    def bound(self) -> Any:
+        if not overrides(self.problem, "bound"):
+            return None
+        places = self._saver.places if self._saver else Places(self.problem)
+        if not places.can_replay:
+            return None
+        with places.aside():
+            return root_bound(self.problem)
+
+    def share(self) -> bool:
+        if self.is_live and not self._has_history:
+            places = self._starting_point()
+            if self._replays(places):
+                self._hand_to(Replayer(places, self.goal), places)
+        return isinstance(self._worker, Replayer)
+
+    def wants_processes(self, task: Branch) -> bool:
+        if len(task.path) > DEEPEST_SHARED or (self.is_live and self._has_history) or not self._may_run_ahead():
+            return False
+        worker = self._worker if self.share() else None
+        return isinstance(worker, Replayer) and worker.tasks_done >= TASKS_ON_TRIAL and worker.can_travel
+
+    def deliver(self, solutions: list[Any]) -> Iterator[Any]:
+        worker, read = self._worker, self._read
+        if isinstance(worker, Replayer):
+            worker.suspend()
+        for answer in self._answers(solutions):
+            yield answer
+            if read and read.changed():
+                raise History(READER_CHANGES_DATA)
+        if isinstance(worker, Replayer):
+            worker.suspend(False)
+
+    def retreat(self, history: History, delivered: int) -> None:
+        self.close()
+        self._live.skip(delivered, self._read)
+        self._worker, self._has_history, self._places, self._read = self._live, True, None, None
+
+    def close(self) -> None:
+        if isinstance(self._worker, Replayer):
+            self._worker.suspend()
+
+    def save(self, tasks: list[Branch], found: Found | None) -> dict[str, Any]:
+        assert self._saver
+        with self._turn():
+            return self._saver.live(tasks, found) if self.is_live else self._saver.shared(tasks, found)
+
+    def resume(self, state: dict[str, Any]) -> tuple[list[Branch], Found | None] | None:
+        self.tasks()
+        assert self._saver
+        resumed = self._saver.resume(state)
+        if resumed and resumed[0] != self._live.left:  # The live walk stays at the root.
+            self._hand_to(Replayer(self._saver.places, self.goal), self._saver.places)
+        return resumed
+
+    def _answers(self, solutions: list[Any]) -> Iterable[Any]:
+        return solutions
+
+    def _turn(self) -> AbstractContextManager[Any]:
+        return self._worker.turn if isinstance(self._worker, Replayer) else nullcontext()
+
+    def _starting_point(self) -> Places:
+        """Return what replays start from: the data as it is now, or under a checkpoint as it was."""
+        return self._saver.places if self._saver else self._live.places()
+
+    def _lately(self) -> Places:
+        self._recent = self._recent or self._live.places()
+        return self._recent
+
+    def _replays(self, places: Places) -> bool:
+        """Say whether others could go on from where the live walk is. If not, they never may."""
+        if not self._has_history:
+            is_at_rest = places.is_trusted or not places.data.changes()
+            self._has_history = not is_at_rest or not places.agree(self._live.descent, self._live.left[0].path)
+        return not self._has_history
+
+    def _hand_to(self, worker: Worker[Branch], places: Places) -> None:
+        self._worker, self._places, self._read = worker, places, None if places.is_trusted else places.data
+
+    def _may_run_ahead(self) -> bool:
+        """Say whether handing over a solution, and then looking for changes, costs less than finding it does."""
+        live = self._live
+        if not self.is_live or not live.listed:
+            return True
+        places = self._lately()
+        looking = 0.0 if places.is_trusted else min(repeat(places.data.changed, number=1, repeat=2))
+        return looking + DELIVERY_SECONDS < live.seconds / live.listed
