@@ -89,7 +89,7 @@ def cost_of_a_task(tasks=500):
         for limit in (20, tasks):
             request = make_request(COUNT, {"executor": client, "node_limit": limit, "progress": False})
             start = time.process_time()
-            result = Run(Hurried(Queens(16), "count"), request, quiet=True).complete()
+            result = Run(Hurried(Queens(16), request), request, quiet=True).complete()
             seconds = (time.process_time() - start) / result.nodes
     task_seconds = 1000 / TASKS_A_SECOND
     return seconds * 1000, 1 / seconds, task_seconds, task_seconds / seconds
