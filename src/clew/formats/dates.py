@@ -19,12 +19,17 @@ Dates = list[date | None]
 # A weekday may come before the digits, and a time after them.
 _DIGITS = re.compile(r"(?:[^\W\d]+[.,]* )?(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?(?:[T,]? ?(?<!\d)\d\d?[:.]\d\d.*)?")
 _RUN_TOGETHER = re.compile(r"(\d{8})(?:T?\d{4}.*)?")
+_DAY_FIRST = r"(?:\D{2,12} )?\d\d?[-./ ]*[^\W\d]\D{2,18}(?:20)?\d\d"
+_MONTH_FIRST, _YEAR_FIRST = r"\D{3,22} \d\d?\D{1,4}20\d\d", r"20\d\d(?:\D{4,14}\d\d?|[年년].*)"
+_IN_WORDS = re.compile(rf"(?:{_DAY_FIRST}|{_MONTH_FIRST}|{_YEAR_FIRST})(?:\W.*)?")
 # Spreadsheets count days from here. A date whose format was lost is a number of five digits.
 _SERIAL_ZERO, _SERIAL = date(1899, 12, 30), re.compile(r"([3-5]\d{4})(?:[.,]\d+)?")
 
 
-def readings(texts: Sequence[str], where: Callable[[int], str]) -> dict[str, Dates]:
+def readings(texts: Sequence[str], where: Callable[[int], str], chosen: str | None = None) -> dict[str, Dates]:
     """Read a column in each order that suits all of it. An empty text is `None`. `where(index)` begins a message.
+
+    If the `chosen` order is one of them, it is the only one.
 
     >>> [*readings(["03/02/2026", "25/02/2026"], str)], [*readings(["03/02/2026"], str)]
     (['dmy'], ['dmy', 'mdy'])
@@ -40,13 +45,27 @@ def readings(texts: Sequence[str], where: Callable[[int], str]) -> dict[str, Dat
             raise InputError(f"{where(index)}: {quoted(text)} has its day and month in another order than {other}")
         orders, cause = suited, index if suited != orders else cause
     found = {order: [meanings[text][order] for text in texts] for order in orders}
+    if chosen in found:
+        return {chosen: found[chosen]}
     # Nearly any date with a short year can be read from the other end, which scatters a ledger over many years.
     if "ymd" in found and min((_years(found[order]) for order in orders[:-1]), default=100) <= _years(found["ymd"]):
         del found["ymd"]
     # Those who put the month first do not write points.
-    if "dmy" in found and all((digits := _DIGITS.fullmatch(text)) is None or digits[2] == "." for text in meanings):
+    if "dmy" in found and all("." in text[:3] for text, days in meanings.items() if days["dmy"] != days.get("mdy")):
         found.pop("mdy", None)
     return found
+
+
+def are_dates(texts: Sequence[str]) -> bool:
+    """Say whether a column holds dates, by a few of its cells. Numbers of five digits are more likely something else.
+
+    >>> are_dates(["2 de marzo de 2026", "", "Total"]), are_dates(["INV-26-104", "46083"])
+    (True, False)
+    """
+    sample = [text for text in texts if text][:9]
+    # The library takes seconds to find that a text is a date in no language, so it sees only those shaped like one.
+    shaped = [text for text in sample if any(shape.fullmatch(text) for shape in (_DIGITS, _RUN_TOGETHER, _IN_WORDS))]
+    return 2 * len(shaped) >= len(sample) and any(map(_meanings, shaped[:2]))
 
 
 def as_dates(values: Sequence[Any], where: Callable[[int], str]) -> Dates:

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any
 
 import typer
@@ -15,8 +15,8 @@ Command = Callable[..., int]
 Reading = dict[str, Any]
 
 
-def file_flag(name: str, text: str, metavar: str | None = None) -> Any:
-    return typer.Option(name, help=text, metavar=metavar, rich_help_panel="Reading the file")
+def file_flag(name: str, text: str, metavar: str | None = None, hidden: bool = False) -> Any:
+    return typer.Option(name, help=text, metavar=metavar, hidden=hidden, rich_help_panel="Reading the file")
 
 
 def format_flag(formats: Iterable[str]) -> Any:
@@ -40,6 +40,13 @@ _FLAGS: dict[str, tuple[Any, str, str | None]] = {
     "separator": (_ONE, "A character, or tab, space or none.", "TEXT"),
     "encoding": (_ONE, "Such as utf-8 or cp1252. Default: as it looks.", "NAME"),
     "decimal": (_ONE, "The decimal mark: point or comma.", "MARK"),
+    "column": (_ONE, "The amounts: a header or letter.", "COLUMN"),
+    "minus_column": (_ONE, "Credits to subtract.", "COLUMN"),
+    "minus_where": (_MANY, "The rows whose amounts are negative.", "COLUMN=VALUE"),
+    "negate": (_SWITCH, "Whether to change the sign of every amount.", None),
+    "customer_column": (_ONE, "Whose each entry is.", "COLUMN"),
+    "date_column": (_ONE, "The date of each entry.", "COLUMN"),
+    "date_order": (_ONE, "For dates such as 03/04/26: dmy, mdy or ymd.", "ORDER"),
     "id_column": (_ONE, "The column that names the rows.", "COLUMN"),
     "keep_rows": (_MANY, "Rows that are items, though they look like totals.", "ROWS"),
     "keep_totals": (bool, "Take every row of totals for an item.", None),
@@ -49,22 +56,26 @@ _FLAGS: dict[str, tuple[Any, str, str | None]] = {
 }
 TABLE = ("where", "ignore", "skip_rows", "hidden_rows", "header", "sheet", "separator", "encoding")
 ITEMS = ("id_column", *TABLE, "decimal", "keep_rows", "keep_totals")
+LEDGER = ("column", "minus_column", "minus_where", *ITEMS)
 GRAPH = ("columns", *TABLE, "ignore_case", "as_is")
 
 
-def reading(*names: str) -> Callable[[Command], Command]:
-    """Give a command these flags. It receives those that the user gave as its argument `layout`."""
+def reading(*names: str, files: Sequence[str] = ()) -> Callable[[Command], Command]:
+    """Give a command these flags. It receives those that the user gave as its argument `layout`.
+
+    For each of several `files`, such as "payments", a flag has a twin that the help leaves out: --payments-sheet.
+    """
+    keywords = {prefix + name: name for prefix in ("", *(f"{file}_" for file in files)) for name in names}
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def with_layout(**given: Any) -> int:
-            flags = {name: given.pop(name) for name in names}
-            unset = {name: False if _FLAGS[name][0] is bool else None for name in names}
-            layout = {name: _keyword(name, value) for name, value in flags.items() if value is not unset[name]}
-            return command(**given, layout=layout)
+            flags = {each.name: value for each in parameters if (value := given.pop(each.name)) is not each.default}
+            return command(**given, layout={key: _keyword(keywords[key], value) for key, value in flags.items()})
 
         own = [each for each in inspect.signature(command, eval_str=True).parameters.values() if each.name != "layout"]
-        vars(with_layout)["__signature__"] = inspect.Signature([*own, *map(_parameter, names)])
+        parameters = [_parameter(keyword, name) for keyword, name in keywords.items()]
+        vars(with_layout)["__signature__"] = inspect.Signature([*own, *parameters])
         return with_layout
 
     return decorate
@@ -77,11 +88,11 @@ def refuse_file_flags(layout: Reading) -> None:
             raise InputError(f"--{name.replace('_', '-')} applies to a file, not to numbers on the command line")
 
 
-def _parameter(name: str) -> inspect.Parameter:
-    (kind, text, metavar), flag = _FLAGS[name], name.replace("_", "-")
-    option = file_flag(f"--{flag}/--no-{flag}" if kind is _SWITCH else f"--{flag}", text, metavar)
-    default = False if kind is bool else None
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option])
+def _parameter(keyword: str, name: str) -> inspect.Parameter:
+    (kind, text, metavar), flag = _FLAGS[name], keyword.replace("_", "-")
+    option = file_flag(f"--{flag}/--no-{flag}" if kind is _SWITCH else f"--{flag}", text, metavar, keyword != name)
+    default, annotation = False if kind is bool else None, Annotated[kind, option]
+    return inspect.Parameter(keyword, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
 def _keyword(name: str, value: Any) -> Any:

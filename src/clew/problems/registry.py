@@ -9,6 +9,7 @@ FOLDERS = {
     "queens": "queens",
     "subsets": "subsets",
     "subset-sum": "subset_sum",
+    "reconcile": "reconciliation",
     "knapsack": "knapsack",
     "color": "coloring",
     "hamilton": "hamilton",

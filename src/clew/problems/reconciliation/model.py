@@ -7,11 +7,12 @@ import datetime
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from enum import StrEnum
-from typing import Any, NamedTuple, Unpack, cast
+from typing import Any, NamedTuple, Self, Unpack, cast
 
 from clew.errors import InputError, whole_number
 from clew.formats.amounts import Amount, Scale, exact, exact_all, written
 from clew.formats.dates import as_dates
+from clew.formats.text import Source
 from clew.kernels.bitsets import members
 from clew.problems.settled import Settled
 from clew.result import Result
@@ -107,6 +108,17 @@ class Reconciliation(Settled, Builtin[Draft, int | None]):
         self._payments = [whole(payment, math.inf) for payment in self.payments]
         self._tolerance = scale.whole(self.tolerance)
         self._most = len(self.invoices) if self.max_items is None else self.max_items
+
+    @classmethod
+    def from_file(
+        cls, invoices: Source, payments: Source, *, tolerance: Any = 0, max_items: int | None = None, **layout: Any
+    ) -> Self:
+        """Read two spreadsheets. A keyword is for both, unless it begins with `invoices_` or `payments_`."""
+        from clew.problems.reconciliation.files import read_month
+
+        month = read_month(invoices, payments, **layout)
+        tolerance = exact(tolerance, "tolerance", month.ledgers[1].figures)
+        return cls(month.invoices, month.payments, tolerance=tolerance, max_items=max_items)
 
     def matches(self, **keywords: Unpack[Keywords]) -> Result:
         """Say how sure each payment's match is. The result's solution has a `Match` for each, in their order.

@@ -12,7 +12,6 @@ from clew.errors import InputError, whole_number
 from clew.formats.amounts import exact, is_number, read_column, written
 from clew.formats.ledgers import Ledger, read_ledger
 from clew.frontend import file_flags, sheets
-from clew.frontend.file_flags import file_flag
 from clew.frontend.jsontext import to_json
 from clew.frontend.options import Options, refuse_unknown_flags, searching
 from clew.frontend.output import COMPLETE, note, say
@@ -26,7 +25,7 @@ NOTHING = "No match"
 
 
 @searching(SubsetSum, negative_numbers=True)
-@file_flags.reading(*file_flags.ITEMS)
+@file_flags.reading(*file_flags.LEDGER)
 def command(
     options: Options,
     layout: file_flags.Reading,
@@ -37,15 +36,10 @@ def command(
     nearest: Annotated[bool, typer.Option("--nearest", help="If nothing matches, give the closest sum.")] = False,
     show: Annotated[int, typer.Option(help="Without --all, show this many matches.", metavar="N")] = 10,
     output: file_flags.Output = None,
-    column: Annotated[str | None, file_flag("--column", "The amounts: a header or letter.", "COLUMN")] = None,
-    minus_column: Annotated[str | None, file_flag("--minus-column", "Credits to subtract.", "COLUMN")] = None,
-    minus_where: Annotated[
-        list[str] | None, file_flag("--minus-where", "The rows whose amounts are negative.", "COLUMN=VALUE")
-    ] = None,
 ) -> int:
     """Find which amounts add up to a target, fewest items first."""
     refuse_unknown_flags(amounts)
-    ledger = _read(amounts, **layout, column=column, minus_column=minus_column, minus_where=minus_where or ())
+    ledger = _read(amounts, **layout)
     problem = SubsetSum(
         ledger.amounts(),
         exact(target, "--target", ledger.figures),

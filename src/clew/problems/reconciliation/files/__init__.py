@@ -1,0 +1,68 @@
+"""Read the invoices and the payments, each as a ledger with dates and customers."""
+
+from typing import Any, NamedTuple
+
+from clew.errors import InputError
+from clew.formats.amounts import is_money, scan
+from clew.formats.ledgers import Ledger
+from clew.formats.questions import Question
+from clew.formats.text import Source
+from clew.problems.reconciliation.files.customers import customer_columns, read_customers
+from clew.problems.reconciliation.files.days import date_columns, read_dates
+from clew.problems.reconciliation.files.side import SIDES, Side
+
+
+class Month(NamedTuple):
+    """Rows of id, customer, date and amount, and the ledger that each kind came from."""
+
+    invoices: list[tuple[Any, ...]]
+    payments: list[tuple[Any, ...]]
+    ledgers: list[Ledger]
+
+
+def read_month(invoices: Source, payments: Source, *, unknown_customers: str | None = None, **keywords: Any) -> Month:
+    """A keyword is for both files, unless it begins with `invoices_` or `payments_`."""
+    if invoices == payments == "-":
+        raise InputError("only one of the two files can be standard input")
+    sides = [Side(name, source, keywords) for name, source in zip(SIDES, (invoices, payments), strict=True)]
+    for choice in sides[0].lacking & sides[1].lacking:
+        raise InputError(f"{choice!r} names no column of {sides[0].table.name} or of {sides[1].table.name}")
+    dated = [date_columns(side) for side in sides]
+    named = customer_columns(*sides)
+    ledgers = [side.read_ledger() for side in sides]
+    _check_currencies(*sides)
+    _check_signs(*sides)
+    dates, customers = read_dates(sides, dated), read_customers(sides, named, unknown_customers)
+    for side in sides:
+        side.table.tell(", ".join(side.remarks))
+    rows = [
+        list(zip(side.ids(), customers[at], dates[at], side.ledger.figures.amounts, strict=True))
+        for at, side in enumerate(sides)
+    ]
+    return Month(rows[0], rows[1], ledgers)
+
+
+def _check_currencies(invoices: Side, payments: Side) -> None:
+    owed, paid = _currencies(invoices), _currencies(payments)
+    if owed and paid and owed.isdisjoint(paid):
+        names = f"{invoices.table.name} is in {min(owed).upper()} and {payments.table.name} in {min(paid).upper()}"
+        raise InputError(f"{names}: amounts in different currencies cannot be matched")
+
+
+def _currencies(side: Side) -> set[str]:
+    """Find the currency beside the amounts, in their header, or in a column of its own."""
+    table = side.table
+    words = table.title(side.ledger.used[0]).replace("(", " ").replace(")", " ").split() if side.ledger.used else []
+    for column in set(range(table.width)) - table.ignored - side.claimed:
+        cells = set(table.cells(column)) - {""}
+        words += cells if len(cells) == 1 else []
+    units = {number.unit for word in words if is_money(word) and (number := scan(f"1 {word}"))}
+    return (units | {side.ledger.figures.unit}) - {""}
+
+
+def _check_signs(invoices: Side, payments: Side) -> None:
+    """Some books enter what is received, or what is owed to a supplier, as negative."""
+    negative = [side for side in (invoices, payments) if side.is_mostly_negative()]
+    if len(negative) == 1 and (side := negative[0]).keywords.get("negate") is None:
+        answers = side.answer("change every sign", negate=True), side.answer("leave them as they are", negate=False)
+        raise Question(f"{side.table.name}: most amounts are negative, unlike those of the other file", *answers)

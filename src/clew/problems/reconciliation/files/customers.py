@@ -1,0 +1,160 @@
+"""Find whose the entries are. A column of customers is known by its header, or by the names that both files share."""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from itertools import chain
+
+from clew.errors import InputError, warn
+from clew.formats.amounts import quoted
+from clew.formats.columns import NAME_NAMES, codes, example, numeric_columns
+from clew.formats.questions import Answer, Question
+from clew.formats.tables import loosely, plain_name
+from clew.formats.text import some
+from clew.problems.reconciliation.files.side import Side
+
+_CUSTOMER = re.compile(
+    r"\b(?:cust|customer|client|cliente|payer|debtor|contact|counterparty|company|supplier|vendor|bill to)\b"
+    r"|kunde|klant|klient|debitor|debiteur|lieferant|fournisseur|^name$"
+)
+_NOT_A_NAME = re.compile(r"\b(?:ref|reference|po|order|invoice|type|group|notes?|e ?mail|phone|address|balance)\b")
+_ACCOUNTS = ("account", "konto", "compte")
+_OTHER_TEXT = (*NAME_NAMES, "item", "product", "service", "project", "status", "type", "reference", "ref", "method")
+_LEGAL_FORMS = {"the", "ltd", "limited", "inc", "llc", "plc", "co", "corp", "gmbh", "ag", "sa", "sarl", "srl", "bv"}
+
+Columns = tuple[int | None, int | None]
+
+
+def customer_columns(invoices: Side, payments: Side) -> Columns:
+    """Claim the column of customers in each file. Those of the payments count only if the invoices have theirs."""
+    own, theirs = _named(invoices), _named(payments)
+    known = {column: _keys(invoices, column) for column in own or _unnamed(invoices)}
+    paying = {column: _keys(payments, column) for column in theirs or _unnamed(payments)}
+    pairs: list[Columns] = [
+        (one, other)
+        for one, other in ((one, other) for one in known for other in paying)
+        if (known[one] & paying[other]) - {""} and (own or theirs or len(known[one] | paying[other]) > 1)
+    ]
+    payers: list[int | None] = [*theirs] or [None]
+    pairs = pairs or [(one, other) for one in own for other in payers]
+    if not pairs:
+        _ask_about_names(invoices, [column for column in known if len(known[column]) > 1])
+    different = {_grouping(zip((invoices, payments), pair, strict=True)): pair for pair in reversed(pairs)}
+    if len(different) > 1:
+        raise _ask_which(invoices, payments, sorted(different.values(), key=pairs.index))
+    chosen = pairs[0] if pairs else (None, None)
+    for side, named, column in zip((invoices, payments), (own, theirs), chosen, strict=True):
+        side.claimed |= {*named} if column is None else {*named, column}
+    return chosen
+
+
+def read_customers(sides: Sequence[Side], columns: Columns, unknown: str | None) -> list[list[str | None]]:
+    """Return each entry's customer, spelt as it first is. A payer who has no invoices is `unknown`: "any" or "none"."""
+    if unknown not in (None, "any", "none"):
+        raise InputError(f"an unknown customer may pay the invoices of 'any' customer or 'none', not {unknown!r}")
+    invoices, payments = sides
+    owing, paying = (_cells(side, column) for side, column in zip(sides, columns, strict=True))
+    if any(owing) and (blank := [row for row, name in zip(invoices.table.rows, owing, strict=True) if not name]):
+        leave_out = invoices.answer("leave out", skip_rows=[row.line for row in blank])
+        raise Question(f"{invoices.table.where(*blank)}: an invoice needs a customer, as the others have", leave_out)
+    spellings = {_key(name): name for name in reversed(owing) if name}
+    strangers = [name for name in dict.fromkeys(paying) if name and _key(name) not in spellings]
+    if strangers and spellings and unknown is None:
+        is_likely = columns[1] in _named(payments) and len(strangers) < len({*paying} - {""})
+        _account_for_strangers(payments, strangers, spellings, is_likely)
+    spellings |= {} if unknown == "any" else {_key(name): name for name in reversed(strangers)}
+    for side, column in zip(sides, columns, strict=True):
+        side.remarks.append("no customers" if column is None else f"customers from column {side.table.heading(column)}")
+    return [[spellings.get(_key(name)) for name in names] for names in (owing, paying)]
+
+
+def _key(name: str) -> str:
+    """Return a name without its case, spacing and punctuation."""
+    return loosely(re.sub(r"['’]|[.,](?!\d)", "", name))
+
+
+def _cells(side: Side, column: int | None) -> list[str]:
+    return [""] * len(side.table.rows) if column is None else list(map(str, side.cells(column)))
+
+
+def _keys(side: Side, column: int) -> set[str]:
+    return set(map(_key, set(side.table.cells(column))))
+
+
+def _named(side: Side) -> list[int]:
+    """Return the columns that the user, or else their headers, call customers."""
+    table = side.table
+    titles = {at: plain_name(table.title(at)) for at in range(table.width) if at not in table.ignored}
+    called = [at for at, title in titles.items() if _CUSTOMER.search(title) and not _NOT_A_NAME.search(title)]
+    return side.chosen("customer_column") or [at for at in called if any(table.cells(at))]
+
+
+def _unnamed(side: Side) -> list[int]:
+    """Return the columns that could hold customers: text or accounts, but no currencies and no invoice numbers."""
+    table = side.table
+    idle = {at for at in numeric_columns(table) if not table.is_called(at, _ACCOUNTS)} | {*codes(table, (), plain=True)}
+
+    def is_id(cells: list[str]) -> bool:
+        return side.name == "invoices" and 10 * len(set(cells)) > 9 * len(cells) and all(map(_has_digit, cells))
+
+    return [at for at in side.free_columns() if at not in idle and not is_id([*filter(None, table.cells(at))])]
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def _grouping(columns: Iterable[tuple[Side, int | None]]) -> tuple[int, ...]:
+    """Say which rows have the same customer, whatever it is called."""
+    numbers = {"": 0}
+    cells = chain.from_iterable(side.table.cells(column) for side, column in columns if column is not None)
+    return tuple(numbers.setdefault(_key(cell), len(numbers)) for cell in cells)
+
+
+def _ask_which(invoices: Side, payments: Side, pairs: list[Columns]) -> Question:
+    side, at = (invoices, 0) if len({pair[0] for pair in pairs}) > 1 else (payments, 1)
+    table, columns = side.table, dict.fromkeys(column for pair in pairs if (column := pair[at]) is not None)
+    answers = (side.answer(f"such as {example(table, each)}", customer_column=table.choice(each)) for each in columns)
+    headings = " or ".join(map(table.heading, columns))
+    return Question(f"{table.name}: the customers could be in column {headings}", *answers)
+
+
+def _ask_about_names(invoices: Side, columns: list[int]) -> None:
+    """Nothing shows which column holds the customers, so ask about text that is not known to be something else."""
+    table = invoices.table
+    settled = table.tested(table.layout.where)
+    for column in columns:
+        is_only_label = len(invoices.free_columns()) <= 2 and len(set(table.cells(column))) == len(table.rows)
+        if not (table.is_called(column, _OTHER_TEXT) or column in settled or is_only_label):
+            raise Question(
+                f"{table.name}: column {table.heading(column)} holds {example(table, column)}, which may be customers",
+                invoices.answer("a payment's invoices share one", customer_column=table.choice(column)),
+                invoices.answer("it makes no difference", ignore=[str(table.choice(column))]),
+            )
+
+
+def _account_for_strangers(payments: Side, strangers: list[str], spellings: dict[str, str], is_likely: bool) -> None:
+    """A payer with no invoices matches nothing. Ask if it may be a customer who is spelt in another way."""
+    alike = ((name, spellings[key]) for name in strangers for key in _similar(_key(name), spellings))
+    doubt = next((f"{quoted(name)} has no invoices, but may be {quoted(other)}" for name, other in alike), None)
+    lack = f"there are no invoices for {some([*map(quoted, strangers)])}"
+    if doubt is None and is_likely:
+        warn(f"{payments.table.name}: {lack}")
+        return
+    raise Question(
+        f"{payments.table.name}: {doubt or lack}",
+        Answer("a payer who is not known may be any customer", unknown_customers="any"),
+        Answer("such a payment matches nothing", unknown_customers="none"),
+    )
+
+
+def _similar(name: str, known: Iterable[str]) -> list[str]:
+    """Return the names that differ by a legal form, by words left off, or by a slip. Numbers are never slips."""
+
+    def words(text: str) -> set[str]:
+        return {word.lstrip("0") for word in plain_name(text).split()} - _LEGAL_FORMS
+
+    own, digits = words(name), re.findall(r"[1-9]\d*", name)
+    rivals = [other for other in known if digits in ([], re.findall(r"[1-9]\d*", other)) or not _has_digit(other)]
+    parts = [other for other in rivals if own and (theirs := words(other)) and (own <= theirs or theirs <= own)]
+    return parts or get_close_matches(name, rivals, 1, 0.85)
