@@ -1,6 +1,6 @@
 """One of the two files, and the user's keywords for it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from typing import Any
@@ -75,7 +75,7 @@ class Side:
             self.table.refuse_failed_cells([column])
         return self.table.cells(column)
 
-    def ids(self) -> list[str]:
+    def ids(self) -> Sequence[str]:
         return self.ledger.ids or [f"row {row.line}" for row in self.table.rows]
 
     def is_mostly_negative(self) -> bool:
