@@ -29,6 +29,7 @@ class _Source:
     def __init__(self, code: CodeType, function: ast.AST, text: str) -> None:
         self.function, self._positions = function, list(code.co_positions())
         self.nodes = list(ast.walk(function))
+        self.returns = [node for node in self.nodes if isinstance(node, ast.Return)]
         self.parents = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
         # Elsewhere, to know which lines ran is enough, and that is much quicker.
         self.branches_in_line = any(isinstance(node, ast.BoolOp | ast.IfExp) for node in self.nodes)
@@ -72,7 +73,7 @@ class _Call:
             helper = self.inner[1]
             if self.source.text(tested.func).rpartition(".")[2] == helper.frame.f_code.co_name:
                 return f"{text}: {helper.explain()}"
-        values = "" if fact.is_past else ", ".join(dict.fromkeys(self._values(tested)))
+        values = "" if fact.is_past else ", ".join(self._values(tested))
         return f"{text}, with {values}" if values else text
 
     def _time(self, node: ast.AST) -> int:
@@ -82,8 +83,7 @@ class _Call:
         source, truth = self.source, bool(self.result)
         if isinstance(source.function, ast.Lambda):
             return self._narrowed(source.function.body, truth)
-        returns = (node for node in source.nodes if isinstance(node, ast.Return))
-        exit = next((node for node in returns if self.frame.f_lasti in source.offsets(node)), None)
+        exit = next((node for node in source.returns if self.frame.f_lasti in source.offsets(node)), None)
         if exit is None or exit.value is None:
             return None if exit is None else self._guard(exit)
         statement: ast.Return | ast.Assign = exit
@@ -131,21 +131,29 @@ class _Call:
         return _Fact(node, str(truth).lower())
 
     def _values(self, node: ast.AST) -> Iterator[str]:
-        """Spell out the local variables that an expression names, but for those with fields, such as `self`."""
-        if isinstance(node, ast.Name):
-            value = self.frame.f_locals.get(node.id, len)
-            if not callable(value):
-                yield f"{node.id} = {reprlib.repr(value)}"
-        elif isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
-            owner = self.frame.f_locals.get(node.value.id)
-            value = inspect.getattr_static(owner, node.attr, None)  # No property of the user's is run.
-            if isinstance(owner, tuple) and node.attr in getattr(owner, "_fields", ()):
-                value = getattr(owner, node.attr)
+        """Spell out the local variables that an expression names, and their fields that hold a number or text."""
+        variables = self.frame.f_locals
+        for name, field in _names_in(node):
+            value = variables.get(name, len)
+            if field is None:
+                if not callable(value):
+                    yield f"{name} = {reprlib.repr(value)}"
+                continue
+            # No property of the user's is run.
+            is_named = isinstance(value, tuple) and field in getattr(value, "_fields", ())
+            value = getattr(value, field) if is_named else inspect.getattr_static(value, field, None)
             if isinstance(value, int | float | str):
-                yield f"{self.source.text(node)} = {reprlib.repr(value)}"
-        else:
-            for child in ast.iter_child_nodes(node):
-                yield from self._values(child)
+                yield f"{name}.{field} = {reprlib.repr(value)}"
+
+
+@lru_cache(maxsize=1024)
+def _names_in(node: ast.AST) -> list[tuple[str, str | None]]:
+    """Return each `name` and `name.field` in an expression, once, from left to right."""
+    if isinstance(node, ast.Name):
+        return [(node.id, None)]
+    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+        return [(node.value.id, node.attr)]
+    return list(dict.fromkeys(each for child in ast.iter_child_nodes(node) for each in _names_in(child)))
 
 
 def judged(function: Callable[[Any], object], argument: Any) -> tuple[bool, str]:

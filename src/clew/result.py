@@ -48,6 +48,22 @@ class Result:
     def _repr_html_(self) -> str | None:
         return self._problem._solution_html(self) if hasattr(self._problem, "_solution_html") else None
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Show the gist on one line in IPython and Jupyter."""
+        facts = [self.status.value, *self._findings(), f"{self.nodes:,} nodes in {self.seconds:.2f} s"]
+        printer.text(f"<{type(self).__name__}: {', '.join(facts)}>")
+
+    def _findings(self) -> list[str]:
+        from reprlib import Repr
+
+        brief = Repr()
+        brief.maxtuple = brief.maxlist = 8
+        if self.solution is None:
+            return [f"count {brief.repr(self.count)}"]
+        solution = " ".join(brief.repr(self.solution).split())
+        value = [] if self.value is None else [f"value {self.value}"]
+        return [*value, f"solution {solution if len(solution) <= 50 else solution[:47] + '...'}"]
+
     def __getstate__(self) -> dict[str, Any]:
         # The problem is here only to be drawn, and may not pickle.
         return {**vars(self), "_problem": None}

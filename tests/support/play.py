@@ -1,7 +1,9 @@
-"""Chromium, for the tests of the page and the README's pictures, and a problem whose labels are markup."""
+"""Browsers, for the tests of the page and the README's pictures, and a problem whose labels are markup."""
 
 import os
 import shutil
+
+import pytest
 
 import clew
 
@@ -21,6 +23,40 @@ def launch(playwright):
     path = os.environ.get("CLEW_CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     return playwright.chromium.launch(executable_path=path, args=OFFLINE + ["--no-sandbox"] * as_root)
+
+
+def launch_firefox(playwright):
+    """Start the Firefox that CLEW_FIREFOX names, or else one on the PATH, or else Playwright's own."""
+    path = os.environ.get("CLEW_FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
+    stock = {"channel": "moz-firefox", "executable_path": path} if path else {}
+    return playwright.firefox.launch(**stock, firefox_user_prefs={"ui.prefersReducedMotion": 1})
+
+
+in_firefox_too = pytest.mark.parametrize("page", [launch, launch_firefox], ids=["chromium", "firefox"], indirect=True)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def click(page, *squares):
+    for square in squares:
+        page.click(f"[data-square={square}]")
+
+
+def on_screen(page, x, y):
+    """Return the pixel at a point of the board, in its own units."""
+    script = "(board, [x, y]) => new DOMPoint(x, y).matrixTransform(board.getScreenCTM()).toJSON()"
+    point = page.locator(".board").evaluate(script, [x, y])
+    return point["x"], point["y"]
+
+
+def drag(page, *pixels):
+    page.mouse.move(*pixels[0])
+    page.mouse.down()
+    for pixel in pixels[1:]:
+        page.mouse.move(*pixel)
+    page.mouse.up()
 
 
 HOSTILE = ["<script>boom()</script>", "</script><img src=x>", '"&amp;\\N\\', "<!--]]>", "\x1b[31m\x00\ud800"]

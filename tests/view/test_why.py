@@ -27,7 +27,7 @@ SQUARE = [("a", "b"), ("b", "c"), ("c", "d"), ("d", "a")]
         (SubsetSum([0, 2, 5], 2), "solutions", "no item is left, and this subset of sum 2 was reported higher up"),
         (Knapsack([40, 30, 50, 10], [2, 5, 10, 5], 16), "best", "bound 82 cannot beat 90"),
         (Knapsack([40, 30, 50, 10], [2, 5, 10, 5], 16), "best", "weight 17 is over the capacity 16"),
-        (Knapsack([14, 2], [2, 3], 3), "best", "bound 14.6667, rounded down to 14, cannot beat 14"),
+        (Knapsack([14, 2], [2, 3], 3), "best", "bound 14.67, rounded down to 14, cannot beat 14"),
         (Coloring(SQUARE, 2), "solutions", "b's neighbour a has colour 0 already"),
         (Coloring(SQUARE), "best", "value 3 does not beat 2"),
         (Hamilton(SQUARE), "solutions", "a is on the path already"),
@@ -45,7 +45,7 @@ def test_a_built_in_gives_the_textbooks_reason(problem, verb, reason):
 
 def test_a_bound_is_the_same_in_the_node_the_caption_and_the_reason():
     node = clew.trace(Knapsack([14, 2], [2, 3], 3)).nodes[0]
-    assert (node.bound, node.label, node.mark[1]) == ("14.6667", "0\n0\n14.6667", "profit 0 · weight 0 · bound 14.6667")
+    assert (node.bound, node.label, node.mark[1]) == ("14.67", "0\n0\n14.67", "profit 0 · weight 0 · bound 14.67")
 
 
 class One(clew.Problem):

@@ -1,3 +1,6 @@
+from contextlib import ExitStack
+from functools import cache
+
 import pytest
 from support.play import launch
 
@@ -25,17 +28,19 @@ def address():
 
 
 @pytest.fixture(scope="package")
-def browser():
+def browsers():
+    """Give the browser that a launcher starts, and start each once."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
-    with sync_playwright() as playwright, launch(playwright) as browser:
-        yield browser
+    with sync_playwright() as playwright, ExitStack() as running:
+        yield cache(lambda launcher: running.enter_context(launcher(playwright)))
 
 
 @pytest.fixture
-def page(browser):
+def page(browsers, request):
     """A page that must log nothing, and ask for nothing beyond this machine."""
+    browser = browsers(getattr(request, "param", launch))
     page = browser.new_page(viewport={"width": 1200, "height": 800}, reduced_motion="reduce")
     page.set_default_timeout(PATIENCE_MILLISECONDS)
     trouble, own = [], ("http://127.0.0.1:", "file:", "data:", "about:")

@@ -1,40 +1,18 @@
-"""The games, played in Chromium."""
+"""The games, played in a browser."""
 
 import os
 import re
 
 import pytest
 from playwright.sync_api import expect
+from support.play import click, drag, in_firefox_too, on_screen, press
 
 from clew.web.catalog import EXHIBITS
 
 pytestmark = pytest.mark.xdist_group("browser")
 
 
-def click(page, *squares):
-    for square in squares:
-        page.click(f"[data-square={square}]")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def on_screen(page, x, y):
-    """Return the pixel at a point of the board, in its own units."""
-    script = "(board, [x, y]) => new DOMPoint(x, y).matrixTransform(board.getScreenCTM()).toJSON()"
-    point = page.locator(".board").evaluate(script, [x, y])
-    return point["x"], point["y"]
-
-
-def drag(page, *pixels):
-    page.mouse.move(*pixels[0])
-    page.mouse.down()
-    for pixel in pixels[1:]:
-        page.mouse.move(*pixel)
-    page.mouse.up()
-
-
+@in_firefox_too
 def test_four_queens_with_an_undo_and_a_removal(page, visit):
     visit("queens")
     queens, notice = page.locator(".entries li"), page.get_by_role("status")
@@ -114,6 +92,7 @@ def test_klotski_is_finished_by_dragging_as_the_hints_say(page, visit):
     expect(page.get_by_role("status")).to_have_text("Solved in 81 moves.")
 
 
+@in_firefox_too
 def test_cars_stop_at_obstacles_and_keys_extend_a_move(page, visit):
     visit("rush-hour?board=....../...B../AA.B../....../....../......")
     moves, needed = page.locator(".entries li"), page.locator(".countdown dd")
@@ -130,6 +109,7 @@ def test_cars_stop_at_obstacles_and_keys_extend_a_move(page, visit):
     expect(page.get_by_role("status")).to_have_text("Solved in 3 moves.")
 
 
+@in_firefox_too
 def test_drawing_a_maze_changes_its_search(page, visit):
     visit("maze?grid=S..../...../....G&verb=shortest")
     narration = page.locator(".narration")
@@ -148,11 +128,66 @@ def test_a_maze_flows_as_it_opens_and_again_after_each_stroke(page, visit):
     page.emulate_media(reduced_motion="no-preference")
     visit("maze?grid=S.../...G")
     page.get_by_role("slider", name="Speed").fill("4")
-    expect(page.locator(".narration")).to_have_text("Reached 8 states in 5 layers.")
+    expect(page.locator(".narration")).to_contain_text("Reached 8 states in 5 layers.")
     page.evaluate(
         "new MutationObserver(() => (window.flowed ||= !!document.querySelector('.icon.pause')))"
         ".observe(document.body, { childList: true, subtree: true })"
     )
     drag(page, on_screen(page, 1.5, 0.5))
-    expect(page.locator(".narration")).to_have_text("Reached 7 states in 6 layers.")
+    expect(page.locator(".narration")).to_contain_text("Reached 7 states in 6 layers.")
     assert page.evaluate("window.flowed")
+
+
+@in_firefox_too
+def test_a_game_survives_watching_and_starting_over(page, visit):
+    visit("queens?n=6&moves=b6.d5")
+    queens = page.locator(".entries li")
+    page.get_by_role("link", name="Watch the search", exact=True).click()
+    page.get_by_label("Given queens").fill("z9 a1 b1")
+    expect(page.get_by_role("alert")).to_be_visible()
+    page.get_by_role("link", name="By hand").click()
+    expect(queens).to_have_text(["b6", "d5"])
+    expect(page.get_by_role("alert")).to_be_hidden()
+    press(page, "Start over")
+    expect(queens).to_have_count(0)
+    press(page, "Undo")
+    expect(queens).to_have_text(["b6", "d5"])
+
+
+def test_a_hint_stays_while_the_pointer_moves(page, visit):
+    visit("queens?moves=b4")
+    press(page, "Hint")
+    expect(page.get_by_role("status")).to_contain_text("Try d3")
+    for square in ("b1", "d3", "b2"):
+        page.hover(f"[data-square={square}]")
+    expect(page.locator(".ray")).to_have_count(1)
+    expect(page.get_by_role("status")).to_contain_text("Try d3")
+
+
+def test_solving_goes_on_with_the_piece_moved_last_and_counts_that_once(page, visit):
+    visit("rush-hour?board=....../...B../AA.B../....../....../......&moves=9-15")
+    press(page, "Solve from here")
+    expect(page.get_by_role("status")).to_have_text("Solved in 2 moves.")
+    expect(page.locator(".entries li")).to_have_text(["B ↓↓", "A →→→→"])
+
+
+def test_sliding_blocks_take_a_goal(page, visit):
+    visit("klotski?layout=AB/..")
+    expect(page.get_by_role("alert")).to_contain_text("give a goal")
+    press(page, "Edit the goal")
+    page.get_by_role("textbox", name="Goal").fill(".A\n..")
+    expect(page.locator(".countdown dd")).to_have_text("2")
+
+
+def test_each_stroke_in_a_maze_can_be_undone(page, visit):
+    visit("maze?grid=S..../...../....G&verb=shortest")
+    narration = page.locator(".narration")
+    drag(page, on_screen(page, 2.5, 0.5), on_screen(page, 2.5, 2.5))
+    expect(narration).to_contain_text("There is no solution")
+    drag(page, on_screen(page, 4.5, 2.5), on_screen(page, 1.5, 2.5))
+    expect(narration).to_contain_text("costs 3")
+    page.keyboard.press("Control+z")
+    expect(narration).to_contain_text("There is no solution")
+    press(page, "Undo")
+    expect(page).to_have_url(re.compile(re.escape("grid=S..../...../....G&")))
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()

@@ -1,4 +1,4 @@
-"""The player in Chromium: in the playground, in a saved file, and in a notebook."""
+"""The player in a browser: in the playground, in a saved file, and in a notebook."""
 
 import re
 from contextlib import nullcontext
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support.play import HOSTILE, Shouting
+from support.play import HOSTILE, Shouting, in_firefox_too, press
 
 import clew
 from clew import problems
@@ -20,6 +20,7 @@ from clew.web.server import serving
 pytestmark = pytest.mark.xdist_group("browser")
 
 
+@in_firefox_too
 def test_scrubbing_keeps_board_tree_code_and_counts_in_step(page, visit):
     visit("queens/watch")
     nodes, narration = page.locator(".tree .node"), page.locator(".narration")
@@ -109,10 +110,11 @@ def test_a_maze_shows_three_live_layers(page, visit):
     assert cells == [1 + 2, 3, 3, 1]
 
 
+@in_firefox_too
 def test_editing_an_input_searches_again_or_explains(page, visit):
     visit("subset-sum")
     page.get_by_label("Target").fill("thirteen")
-    expect(page.get_by_role("alert")).to_contain_text("the target must be a number")
+    expect(page.get_by_role("alert")).to_contain_text("'thirteen' is not a number")
     page.get_by_label("Target").fill("9")
     expect(page.locator(".narration")).to_contain_text("Found 2 solutions")
     expect(page.get_by_role("alert")).to_be_hidden()
@@ -142,6 +144,7 @@ def test_every_view_draws_each_step_at_phone_width_in_the_dark(page, visit):
     expect(page.locator("body")).to_have_css("background-color", "rgb(245, 243, 238)")
 
 
+@in_firefox_too
 def test_a_saved_file_plays_with_no_server(page, tmp_path):
     clew.trace(problems.Queens(4)).save(tmp_path / "queens.html")
     fetched = []
@@ -151,7 +154,7 @@ def test_a_saved_file_plays_with_no_server(page, tmp_path):
     page.keyboard.press("End")
     expect(page.locator(".board .queen.solution")).to_have_count(4)
     expect(page).to_have_url(re.compile("#step=30$"))
-    assert fetched == [(tmp_path / "queens.html").as_uri()]
+    assert set(fetched) <= {(tmp_path / "queens.html").as_uri()}
 
 
 def test_the_player_still_reads_version_1(page):
@@ -172,7 +175,7 @@ def test_labels_stay_text_in_a_file_and_in_the_playground(page, visit, tmp_path)
     page.goto((tmp_path / "shouting.html").as_uri())
     assert is_all_text()
     expect(page).to_have_title(repr(Shouting()))
-    with serving([own_exhibit(Shouting(), nullcontext)]) as server:
+    with serving([own_exhibit(Shouting, nullcontext)]) as server:
         visit("", server)
         assert is_all_text()
         page.close()  # Before its server goes, or it may yet ask for its icon.
@@ -196,3 +199,97 @@ def test_a_notebook_shows_traces_and_solutions(page):
     for value, selector, count in shown:
         page.set_content(value._repr_html_())
         expect(page.frame_locator("iframe").locator(selector)).to_have_count(count)
+
+
+@in_firefox_too
+def test_a_pruned_node_says_why_and_the_link_follows_it(page, visit):
+    visit("subset-sum")
+    node, why = page.locator("[data-node='3']"), "12 + the next item 6 is over 13"
+    expect(node.locator("title")).to_have_text(why)
+    node.click()
+    expect(page).to_have_url(re.compile(r"#subset-sum\?node=3$"))
+    page.reload()
+    expect(page.locator(".narration")).to_have_text(f"Sum 12 is not promising: {why}.")
+
+
+def test_a_link_opens_a_node_inside_a_folded_subtree(page, tmp_path):
+    clew.trace(problems.Queens(6)).save(tmp_path / "queens.html")
+    page.goto(f"{(tmp_path / 'queens.html').as_uri()}#step=100&node=5")
+    expect(page.locator(".node.current")).to_have_attribute("data-node", "5")
+    page.locator("[data-node='2']").click()
+    expect(page).to_have_url(re.compile("#step=100&node=2$"))
+
+
+def test_a_bound_is_told_unrounded(page, visit):
+    visit("knapsack?values=14+2&weights=2+3&capacity=3&node=1")
+    expect(page.locator(".totals")).to_have_text("profit 14 · weight 2 · bound 14.67")
+    expect(page.locator(".narration")).to_contain_text("bound 14.67, rounded down to 14, cannot beat 14")
+
+
+@in_firefox_too
+def test_nodes_are_chosen_by_keyboard(page, visit):
+    visit("queens/watch")
+    page.get_by_role("button", name="Show the whole tree").focus()
+    for key in ("Tab", "ArrowDown", "ArrowDown", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.locator(".narration")).to_contain_text("b3 is attacked by a4")
+    page.keyboard.press("ArrowUp")
+    expect(page.locator(".node.current > text")).to_have_text("a4")
+
+
+@in_firefox_too
+def test_keys_work_after_a_button_or_a_list_has_the_focus(page, visit):
+    visit("subset-sum")
+    page.get_by_label("Example").focus()
+    for key in ("Home", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.locator(".position")).to_have_text("1 / 21")
+    expect(page.get_by_label("Example")).to_have_value("Textbook")
+    page.get_by_role("slider", name="Speed").click(position={"x": 2, "y": 14})
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".position")).to_have_text("2 / 21")
+    press(page, "Start")
+    page.keyboard.press("Space")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+@in_firefox_too
+def test_a_low_screen_shows_the_controls_and_no_editor_covers_the_board(page, visit):
+    page.set_viewport_size({"width": 1366, "height": 640})
+    for view in ("map", "maze?step=3", "route", "rush-hour/watch?board=AA../..../..../....", "queens"):
+        visit(view)
+        for button in page.get_by_role("button", name="Edit the").all():
+            button.click()
+            editor, board = page.locator("textarea").bounding_box(), page.locator(".stage").bounding_box()
+            assert editor["x"] + editor["width"] <= board["x"]
+        assert page.evaluate("document.documentElement.scrollHeight") == 640
+        expect(page.locator("button.primary")).to_be_in_viewport(ratio=1)
+        assert page.locator(".stage").bounding_box()["height"] > 300
+
+
+def test_the_board_and_the_inputs_name_squares_alike(page, visit):
+    visit("queens/watch?fixed=b4&step=1")
+    expect(page.locator(".coordinate")).to_have_text([*"abcd", *"4321"])
+    expect(page.locator(".node.current > text")).to_have_text("b4")
+
+
+def test_the_knights_default_start_is_on_any_board(page, visit):
+    visit("knight/watch?rows=3&cols=4")
+    expect(page.locator(".narration")).to_contain_text("Found a solution")
+
+
+@pytest.mark.parametrize(("verb", "steps"), [("reachable", 6), ("layers", 2)])
+def test_a_maze_ends_on_the_path_that_its_search_found(page, visit, verb, steps):
+    visit(f"maze?grid=S.G/.%23./...&verb={verb}")
+    expect(page.locator(".narration")).to_contain_text(f"to the goal takes {steps} steps")
+    assert page.locator(".trail.solved").get_attribute("d").count("L") == steps
+
+
+def test_a_cell_that_a_star_has_expanded_is_not_drawn_as_waiting(page, visit):
+    visit("maze?verb=shortest&diagonal=1")
+    trace = next(each for each in EXHIBITS if each.key == "maze").trace({"diagonal": "1"}, "shortest")
+    done = {trace.nodes[node].mark for _, node in trace.steps}
+    for shade, cells in (("forgotten", done), ("next", {node.mark for node in trace.nodes} - done)):
+        drawn = re.findall(r"M(\d+) (\d+)", page.locator(f"path.shade.{shade}").get_attribute("d"))
+        assert sorted(25 * int(y) + int(x) for x, y in drawn) == sorted(cells)
+    expect(page.locator(".narration")).to_contain_text("costs 24.3137")

@@ -101,9 +101,9 @@ def test_headers_that_never_end_are_not_waited_for(address, monkeypatch, sent):
 def test_a_problem_that_exits_gets_an_answer():
     class Leaving(Shouting):
         def is_solution(self, state):
-            sys.exit()
+            return sys.exit()
 
-    with serving([own_exhibit(Leaving(), nullcontext)]) as address, httpx.Client(trust_env=False, timeout=90) as client:
+    with serving([own_exhibit(Leaving, nullcontext)]) as address, httpx.Client(trust_env=False, timeout=90) as client:
         assert "sys.exit" in client.post(f"{address}api/trace", json={"problem": "yours"}).json()["error"]
 
 
@@ -121,7 +121,7 @@ def test_a_problem_that_hangs_gets_an_answer_and_takes_few_threads(monkeypatch):
             return False
 
     monkeypatch.setattr(guard, "WORKING_SECONDS", 0.02)
-    with serving([own_exhibit(Stuck(), nullcontext)]) as address, httpx.Client(trust_env=False, timeout=90) as client:
+    with serving([own_exhibit(Stuck, nullcontext)]) as address, httpx.Client(trust_env=False, timeout=90) as client:
         try:
             statuses = [client.post(f"{address}api/trace", json={"problem": "yours"}).status_code for _ in range(7)]
             assert statuses == [504] * 6 + [503]
@@ -140,11 +140,11 @@ def test_a_problem_that_hangs_gets_an_answer_and_takes_few_threads(monkeypatch):
         ("queens", {"fixed": "a1 b1"}, "in one row"),
         ("queens", {"fixed": "e1"}, "not a square"),
         ("subsets", {"items": "a " * 25}, "at most 24 items"),
-        ("subset-sum", {"amounts": "1e999999999"}, "must be a number"),
+        ("subset-sum", {"amounts": "1e999999999"}, "is not a number"),
         ("subset-sum", {"amounts": "1,5 2"}, "1,5 is unclear"),
         ("knapsack", {"weights": "1"}, "4 values but 1 weight"),
-        ("color", {"edges": "a-"}, "not an edge"),
-        ("color", {"edges": " ".join(map(str, range(61)))}, "at most 60 vertices"),
+        ("color", {"edges": "a-b c"}, "expected an edge"),
+        ("color", {"edges": "-".join(map(str, range(61)))}, "at most 60 vertices"),
         ("map", {"map": "..."}, "draw a map"),
         ("maze", {"grid": "." * 82}, "at most 80 rows and columns"),
         ("route", {"to": "Castel"}, "did you mean 'Castle'"),

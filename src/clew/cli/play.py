@@ -4,6 +4,7 @@ import contextlib
 import threading
 import time
 import webbrowser
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -31,8 +32,7 @@ def command(
     whole_number("--port", port, 0, 65535)
     exhibits = list(EXHIBITS)
     if problem is not None:
-        with blaming_user():
-            exhibits.insert(0, own_exhibit(load_problem(problem, arguments or []), blaming_user))
+        exhibits.insert(0, own_exhibit(partial(load_problem, problem, arguments or []), blaming_user))
     with contextlib.suppress(KeyboardInterrupt), serving(exhibits, port) as address:
         print(address, flush=True)
         moved = f"Port {port} is not free. " if port and not address.endswith(f":{port}/") else ""

@@ -1,16 +1,16 @@
 """A user's own problem, loaded from `file.py:Class name=value`, with its mistakes reported at the user's line."""
 
 import ast
+import importlib
 import inspect
 import os
 import sys
+import threading
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from clew.errors import InputError
@@ -18,6 +18,10 @@ from clew.problem import Problem
 from clew.search.usercode import is_users_file
 
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+# The user's other modules that each file has imported. They too are read again when it is.
+_helpers: dict[Path, list[str]] = {}
+_loading = threading.Lock()
 
 
 def load_problem(spec: str, assignments: Sequence[str]) -> Problem[Any, Any]:
@@ -57,25 +61,27 @@ def _at(file: str | None, line: int | None, cause: str, text: str | None) -> Inp
     return InputError(f"{shown}, line {line}: {cause}" + (f"\n    {text.strip()}" if text else ""))
 
 
-class _FreshLoader(SourceFileLoader):
-    """Never uses cached bytecode, which misses an edit made within a second that keeps the file's length."""
-
-    def get_code(self, fullname: str) -> CodeType:
-        return self.source_to_code(self.get_data(self.path), self.path)
-
-
 def _load_module(path: Path) -> ModuleType:
     if not path.is_file():
         raise InputError(f"{path}: no such file; name a problem as FILE.py:Class")
     path = path.resolve()
     # The file may be called queue.py or random.py, and must not take the place of that module.
     name = f"clew_user_{path.stem}".replace(".", "_")
-    loader = _FreshLoader(name, str(path))
-    spec = spec_from_loader(name, loader)
-    assert spec is not None
-    module = sys.modules[name] = module_from_spec(spec)
-    sys.path.append(str(path.parent))
-    loader.exec_module(module)
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    with _loading:
+        for helper in _helpers.pop(path, ()):
+            sys.modules.pop(helper, None)
+        importlib.invalidate_caches()
+        before = set(sys.modules)
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(path)
+        try:
+            # Cached bytecode would miss an edit, made within a second, that keeps the file's length.
+            exec(compile(path.read_bytes(), path, "exec"), vars(module))
+        finally:
+            files = {each: getattr(sys.modules.get(each), "__file__", None) for each in set(sys.modules) - before}
+            _helpers[path] = [each for each, file in files.items() if file and is_users_file(file)]
     return module
 
 

@@ -42,6 +42,7 @@ class Exhibit:
         dress: Returns a better scene than the problem alone can give.
         game: Makes the game that is played by hand.
         guard: Surrounds every call into the problem.
+        reload: Makes the exhibit anew, for one that serves a single request.
     """
 
     key: str
@@ -54,6 +55,7 @@ class Exhibit:
     dress: Callable[[dict[str, Any], Inputs], dict[str, Any]] = lambda scene, inputs: scene
     game: Callable[[Any], Game] | None = None
     guard: Callable[[], AbstractContextManager[None]] = nullcontext
+    reload: "Callable[[], Exhibit] | None" = None
 
     def described(self) -> dict[str, Any]:
         """Return what the page needs to offer this exhibit."""
@@ -76,7 +78,10 @@ class Exhibit:
             raise InputError(f"{self.name} cannot be played by hand")
         if not isinstance(moves, list) or len(moves) > MOST_MOVES:
             raise InputError(f"the moves must be a list of at most {MOST_MOVES:,}")
-        game = self.game(self.build(checked(self._fields(), given), None))
+        # What the game's form does not show has no say in it.
+        fields = self._fields()
+        inputs = checked(fields, given, ignored=[each.name for each in fields if each.watching_only])
+        game = self.game(self.build(inputs, None))
         for move in moves:
             game.play(str(move))
         return game
@@ -86,8 +91,10 @@ class Exhibit:
         return [replace(each, default=usual.get(each.name, each.default)) for each in self.fields]
 
 
-def own_exhibit(problem: Problem[Any, Any], guard: Callable[[], AbstractContextManager[None]]) -> Exhibit:
-    """Offer a user's problem, which no request can alter."""
+def own_exhibit(load: Callable[[], Problem[Any, Any]], guard: Callable[[], AbstractContextManager[None]]) -> Exhibit:
+    """Offer a user's problem. A search may leave data on the instance, so each request must `load` its own."""
+    with guard():
+        problem = load()
     kind = type(problem)
     # A dataclass that has no docstring is given its signature as one.
     summary = (vars(kind).get("__doc__") or "").strip().partition("\n")[0]
@@ -98,4 +105,5 @@ def own_exhibit(problem: Problem[Any, Any], guard: Callable[[], AbstractContextM
         goals=menu(default_goal(problem), *(goal for goal in GOAL_NAMES if accepts(problem, goal))),
         build=lambda inputs, goal: problem,
         guard=guard,
+        reload=lambda: own_exhibit(load, guard),
     )

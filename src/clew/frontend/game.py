@@ -38,7 +38,10 @@ class Game(ABC):
 
     @abstractmethod
     def position(self) -> dict[str, Any]:
-        """Return the `scene` and `marks` to draw, the `entries` to list, a `notice`, and the moves on offer."""
+        """Return the `scene` and `marks` to draw, the `entries` to list, a `notice`, and the moves on offer.
+
+        A game that joins moves into one also gives the `moves` made, as it counts them.
+        """
 
     @abstractmethod
     def advice(self) -> Advice:

@@ -1,9 +1,8 @@
 """What people type into the playground's forms, as the plain data that problems take."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 from clew.errors import InputError, whole_number
@@ -35,13 +34,14 @@ class Field:
     example: str = ""
 
 
-def checked(fields: Sequence[Field], given: object) -> Inputs:
-    """Return the value of each field: a number, a flag or text."""
+def checked(fields: Sequence[Field], given: object, ignored: Collection[str] = ()) -> Inputs:
+    """Return the value of each field: a number, a flag or text. An `ignored` field counts as empty."""
     if not isinstance(given, dict) or not all(isinstance(value, str) for value in given.values()):
         raise InputError("the inputs must be text, by name")
     for name in given.keys() - {field.name for field in fields}:
         raise InputError(f"there is no input called {shortened(name, LONGEST_WORD)!r}")
-    return {field.name: _value(field, given.get(field.name, field.default).strip()) for field in fields}
+    texts = {**given, **dict.fromkeys(ignored, "")}
+    return {field.name: _value(field, texts.get(field.name, field.default)) for field in fields}
 
 
 def words(text: str, name: str, most: int = MOST_ITEMS) -> list[str]:
@@ -57,18 +57,12 @@ def words(text: str, name: str, most: int = MOST_ITEMS) -> list[str]:
 
 
 def numbers(text: str, name: str) -> list[str]:
-    """Return plain numbers, as text so that they stay exact."""
+    """Return a list's numbers as they were typed. A problem reads them as it reads those of a file."""
     found = words(text, name)
     for word in found:
         if "," in word:
             raise InputError(f"{shortened(word, LONGEST_WORD)} is unclear: part {name} by spaces, and write 1.5 for 1½")
-    return [number(word, f"each of the {name}") for word in found]
-
-
-def number(text: str, name: str) -> str:
-    if not re.fullmatch(r"-?(\d{1,12}(\.\d{1,6})?|\.\d{1,6})", text, re.ASCII):
-        raise InputError(f"{name} must be a number such as 12 or 3.50, not {shortened(text, LONGEST_WORD)!r}")
-    return text
+    return found
 
 
 def square(name: str, rows: int, cols: int) -> Square:
@@ -78,44 +72,28 @@ def square(name: str, rows: int, cols: int) -> Square:
     return found
 
 
-def graph(text: str, *, directed: bool = False, costs: bool = False) -> Graph:
-    """Read edges such as `a-b`, chains such as `a-b-c`, lone vertices, and with `costs`, edges such as `a-b:5`.
-
-    >>> drawn = graph("2-1-3, 4")
-    >>> drawn.labels, drawn.edges
-    ((1, 2, 3, 4), ((1, 0), (0, 2)))
-    """
-    names: dict[str, None] = {}
-    edges: list[tuple[str, str, str]] = []
-    for entry in re.sub(r"\s*([-:])\s*", r"\1", re.sub(r"[\s,;]+", " ", text)).split():
-        chain, colon, cost = entry.partition(":")
-        stops = chain.split("-")
-        if not all(0 < len(stop) <= LONGEST_WORD for stop in stops) or (colon and not (costs and stops[1:])):
-            raise InputError(f"{shortened(entry, 40)!r} is not an edge such as a-b{':5' * costs}")
-        names.update(dict.fromkeys(stops))
-        edges += ((u, v, number(cost, f"the cost of {chain}") if colon else "1") for u, v in pairwise(stops))
-    if len(names) > MOST_VERTICES or len(edges) > MOST_EDGES:
+def small(graph: Graph) -> Graph:
+    """Refuse a graph that is too large to watch."""
+    if graph.size > MOST_VERTICES or len(graph.edges) > MOST_EDGES:
         raise InputError(f"the playground takes at most {MOST_VERTICES} vertices and {MOST_EDGES} edges")
-    numbered = not costs and all(re.fullmatch("0|[1-9][0-9]*", name) for name in names)
-    labels: list[Any] = sorted(map(int, names)) if numbered else list(names)
-    index = {str(label): vertex for vertex, label in enumerate(labels)}
-    pairs = tuple((index[u], index[v]) for u, v, _ in edges)
-    return Graph(tuple(labels), pairs, directed, tuple(cost for *_, cost in edges) if costs else None)
+    return graph
 
 
 def _value(field: Field, text: str) -> Any:
     if len(text) > LONGEST_TEXT:
         raise InputError(f"{field.label} may have at most {LONGEST_TEXT:,} characters")
+    if field.kind == "rows":  # Here a space may be a cell.
+        rows = text.replace("\n", "/").strip("/").split("/")
+        # One line may hold a whole square, as Rush Hour boards are usually written.
+        widths = [len(re.sub(r"(?<=\S)[\s,;]|\s+$", "", row)) for row in rows]
+        is_square = len(rows) == 1 and widths[0] in (side * side for side in range(field.most + 1))
+        if max(len(rows), *widths) > field.most and not is_square:
+            raise InputError(f"{field.label} may have at most {field.most} rows and columns")
+        return "\n".join(rows)
+    text = text.strip()
     if field.kind == "flag":
         return text not in ("", "0", "false")
     if field.kind == "number":
         given = int(text) if re.fullmatch("-?[0-9]{1,9}", text) else shortened(text, LONGEST_WORD)
         return whole_number(field.label, given, field.least, field.most)
-    if field.kind == "rows":
-        rows = text.replace("\n", "/").split("/")
-        # One line may hold a whole square, as Rush Hour boards are usually written.
-        is_square = len(rows) == 1 and len(text) in (side * side for side in range(field.most + 1))
-        if max(len(rows), *map(len, rows)) > field.most and not is_square:
-            raise InputError(f"{field.label} may have at most {field.most} rows and columns")
-        return "/".join(rows)
     return text

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Points = NDArray[np.float64]
 
 STARTS, ROUNDS = 12, 80
+# The board draws a vertex of n with a radius of about this share of its width, over n.
+RADIUS = 0.7
 
 
 def places(size: int, edges: Sequence[tuple[int, int]]) -> list[list[float]]:
@@ -50,7 +52,7 @@ def _level(points: Points) -> Points:
 
 
 def _clutter(points: Points, pairs: NDArray[np.int64]) -> float:
-    """Count the crossings, and add a penalty that grows as vertices crowd together."""
+    """Count the crossings, and add penalties for an edge through a vertex and for vertices that crowd together."""
     starts, along = points[pairs[:, 0]], points[pairs[:, 1]] - points[pairs[:, 0]]
 
     def side(ends: Points) -> Points:
@@ -58,5 +60,9 @@ def _clutter(points: Points, pairs: NDArray[np.int64]) -> float:
         return along[:, None, 0] * towards[..., 1] - along[:, None, 1] * towards[..., 0]
 
     straddles = side(starts) * side(starts + along) < -1e-9
-    nearest = min(float(np.hypot(*(a - b))) for a, b in combinations(points, 2))
-    return float((straddles & straddles.T).sum() / 2 + np.ptp(points, axis=0).max() / max(nearest, 1e-9) / 4)
+    extent, nearest = np.ptp(points, axis=0).max(), min(float(np.hypot(*(a - b))) for a, b in combinations(points, 2))
+    lengths = np.maximum(np.linalg.norm(along, axis=1), 1e-9)[:, None]
+    shares = ((points - starts[:, None]) * along[:, None]).sum(axis=2) / lengths**2
+    radius = RADIUS * extent / min(len(points), 14) ** 0.5 / len(points) ** 0.5
+    grazes = (np.abs(side(points)) / lengths < radius) & (np.abs(shares - 0.5) < 0.499)
+    return float((straddles & straddles.T).sum() / 2 + 20 * grazes.sum() + extent / max(nearest, 1e-9) / 4)

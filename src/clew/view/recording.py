@@ -86,10 +86,12 @@ class Recording:
                 kinds[node] = _KINDS.get(event, Kind.WAITING)
         return kinds
 
-    def _json(self) -> str:
+    def _data(self) -> dict[str, Any]:
         data = {"format": FORMAT, "version": VERSION, **{each.name: getattr(self, each.name) for each in fields(self)}}
-        data["nodes"] = [_row(node) for node in self.nodes]
-        return json.dumps(data, separators=(",", ":"), allow_nan=False)
+        return data | {"nodes": [_row(node) for node in self.nodes]}
+
+    def _json(self) -> str:
+        return json.dumps(self._data(), separators=(",", ":"), allow_nan=False)
 
 
 def _row(node: Node) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from starlette.applications import Starlette
@@ -11,7 +12,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from clew.errors import InputError
+from clew.errors import InputError, gathered_warnings
+from clew.formats.questions import Question
 from clew.frontend.exhibit import Exhibit
 from clew.view.assets import assets, scripts, styles
 from clew.web.guard import OwnPageOnly, Workers, read_object
@@ -23,7 +25,8 @@ _HEADERS = {
     "Cache-Control": "no-cache",
 }
 
-Question = dict[str, Any]
+Message = dict[str, Any]
+Answerer = Callable[[Exhibit, Message], Message]
 
 
 def make_app(exhibits: Sequence[Exhibit]) -> Starlette:
@@ -33,7 +36,6 @@ def make_app(exhibits: Sequence[Exhibit]) -> Starlette:
     pages["/"] = pages["/web/static/index.html"]
     pages["/problems.css"] = styles("problems/*/static").encode(), "text/css"
     pages["/api/scripts"] = json.dumps(scripts()).encode(), "application/json"
-    pages["/api/catalog"] = json.dumps([each.described() for each in exhibits]).encode(), "application/json"
 
     async def asset(request: Request) -> Response:
         if request.scope["path"] not in pages:
@@ -41,21 +43,25 @@ def make_app(exhibits: Sequence[Exhibit]) -> Starlette:
         content, kind = pages[request.scope["path"]]
         return Response(content, media_type=kind, headers=_HEADERS)
 
-    def asking(answer: Callable[[Exhibit, Question], str]) -> Callable[[Request], Awaitable[Response]]:
+    async def catalog(request: Request) -> Response:
+        return JSONResponse(await workers.run(lambda: list(map(_described, exhibits))), headers=_HEADERS)
+
+    def asking(answer: Answerer) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
             question = await read_object(request)
             exhibit = by_key.get(str(question.get("problem")))
             if exhibit is None:
                 raise HTTPException(404, "there is no such problem")
             try:
-                text = await workers.run(lambda: answer(exhibit, question))
+                text = await workers.run(lambda: _reply(answer, exhibit, question))
             except InputError as error:  # A slip in typing is part of play, and no fault of the request.
-                text = json.dumps({"error": str(error)})
+                text = json.dumps(_complaint(error, exhibit))
             return Response(text, media_type="application/json", headers=_HEADERS)
 
         return endpoint
 
     routes = [
+        Route("/api/catalog", catalog),
         Route("/api/trace", asking(_trace), methods=["POST"]),
         Route("/api/position", asking(_position), methods=["POST"]),
         Route("/api/advice", asking(_advice), methods=["POST"]),
@@ -64,16 +70,40 @@ def make_app(exhibits: Sequence[Exhibit]) -> Starlette:
     return Starlette(routes=routes, middleware=[Middleware(OwnPageOnly)], exception_handlers={HTTPException: _refusal})
 
 
-def _trace(exhibit: Exhibit, question: Question) -> str:
-    return exhibit.trace(question.get("inputs", {}), question.get("verb"))._json()
+def _described(exhibit: Exhibit) -> Message:
+    with suppress(InputError):  # A mistake in an edited file is shown once its search is asked for.
+        exhibit = exhibit.reload() if exhibit.reload else exhibit
+    return exhibit.described()
 
 
-def _position(exhibit: Exhibit, question: Question) -> str:
-    return json.dumps(exhibit.play(question.get("inputs", {}), question.get("moves", [])).position())
+def _reply(answer: Answerer, exhibit: Exhibit, question: Message) -> str:
+    """Answer as JSON, with the warnings as `notes`: nobody watches the terminal."""
+    gathered_warnings.set(notes := list[str]())
+    reply = answer(exhibit.reload() if exhibit.reload else exhibit, question)
+    return json.dumps(reply | {"notes": list(dict.fromkeys(notes))}, separators=(",", ":"))
 
 
-def _advice(exhibit: Exhibit, question: Question) -> str:
-    return json.dumps(exhibit.play(question.get("inputs", {}), question.get("moves", [])).advice()._asdict())
+def _complaint(error: InputError, exhibit: Exhibit) -> Message:
+    """Put a reader's question in the form's terms. An answer that no field can hold is left to the typist."""
+    if not isinstance(error, Question):
+        return {"error": str(error)}
+    names = {field.name for field in exhibit.fields}
+    if all(answer.keywords and answer.keywords.keys() <= names for answer in error.answers):
+        answers = [{"meaning": answer.meaning, "inputs": answer.keywords} for answer in error.answers]
+        return {"error": error.text, "answers": answers}
+    return {"error": f"{error.text}. Type it so that it has one reading."}
+
+
+def _trace(exhibit: Exhibit, question: Message) -> Message:
+    return exhibit.trace(question.get("inputs", {}), question.get("verb"))._data()
+
+
+def _position(exhibit: Exhibit, question: Message) -> Message:
+    return exhibit.play(question.get("inputs", {}), question.get("moves", [])).position()
+
+
+def _advice(exhibit: Exhibit, question: Message) -> Message:
+    return exhibit.play(question.get("inputs", {}), question.get("moves", [])).advice()._asdict()
 
 
 def _refusal(request: Request, error: Exception) -> Response:

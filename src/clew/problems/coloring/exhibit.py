@@ -3,9 +3,9 @@
 from typing import Any
 
 from clew.errors import InputError
-from clew.formats.graph import Graph
+from clew.formats.graph_files import parse_graph
 from clew.frontend.exhibit import Exhibit, menu
-from clew.frontend.inputs import MOST_VERTICES, Field, Inputs, graph
+from clew.frontend.inputs import Field, Inputs, small
 from clew.frontend.samples import PETERSEN, PETERSEN_PLACES, Places, drawn_as, ring, rows
 from clew.problems.coloring.model import Coloring
 from clew.search.goals import BEST, FIRST, SOLUTIONS, Goal
@@ -69,23 +69,11 @@ def _colors(inputs: Inputs, goal: Goal | None) -> Any:
     return None if goal is BEST else inputs["colors"]
 
 
-def regions(text: str) -> tuple[Graph, dict[str, Any]]:
-    """Read a map in which each character but "." is a region. Return who borders whom, and the map as a scene."""
-    rows = text.split("/")
-    cols = max(map(len, rows))
-    cells = {(r, c): name for r, row in enumerate(rows) for c, name in enumerate(row) if name not in ". "}
-    names = list(dict.fromkeys(cells.values()))
-    if not 0 < len(names) <= MOST_VERTICES:
-        raise InputError(f"draw a map of 1 to {MOST_VERTICES} regions, each in a letter of its own")
-    touching = ((name, cells.get(near)) for (r, c), name in cells.items() for near in ((r + 1, c), (r, c + 1)))
-    borders = {(names.index(one), names.index(other)) for one, other in touching if other and other != one}
-    areas = [[r * cols + c for (r, c), name in cells.items() if name == wanted] for wanted in names]
-    return Graph(tuple(names), tuple(sorted(borders))), {
-        "kind": "map",
-        "rows": len(rows),
-        "cols": cols,
-        "regions": areas,
-    }
+def _map(inputs: Inputs, goal: Goal | None) -> Coloring:
+    regions = small(parse_graph(inputs["map"], "Map", format="map", header=False))
+    if not regions.size:
+        raise InputError("draw a map, with each region in a letter of its own")
+    return Coloring(regions, _colors(inputs, goal))
 
 
 EXHIBITS = (
@@ -96,8 +84,7 @@ EXHIBITS = (
         goals=_GOALS,
         fields=(_COLORS, Field("map", "Map", "rows", most=60)),
         presets=MAPS,
-        build=lambda inputs, goal: Coloring(regions(inputs["map"])[0], _colors(inputs, goal)),
-        dress=lambda scene, inputs: {**scene, **regions(inputs["map"])[1]},
+        build=_map,
     ),
     Exhibit(
         key="color",
@@ -106,7 +93,9 @@ EXHIBITS = (
         goals=_GOALS,
         fields=(_COLORS, Field("edges", "Edges", "text", example="a-b b-c-d")),
         presets=COLORINGS,
-        build=lambda inputs, goal: Coloring(graph(inputs["edges"]), _colors(inputs, goal)),
+        build=lambda inputs, goal: Coloring(
+            small(parse_graph(inputs["edges"], "Edges", directed=False)), _colors(inputs, goal)
+        ),
         dress=drawn_as("edges", _PLACES),
     ),
 )

@@ -2,19 +2,20 @@
 
 from typing import Any
 
+from clew.formats.graph_files.maps import RegionMap
 from clew.search.trace.record import Look
 from clew.view.graphs import MOST_VERTICES, GraphScene
 from clew.view.scene import text
 
+MOST_CELLS = 20_000
+
 
 class ColoringScene(GraphScene):
     def board(self) -> dict[str, Any]:
-        return {
-            **super().board(),
-            "shows": "colors",
-            "noun": "colour",
-            "colors": min(self.problem.colors or 0, MOST_VERTICES),
-        }
+        graph = self.problem.graph
+        is_map = isinstance(graph, RegionMap) and len(graph.grid) * len(graph.grid[0]) <= MOST_CELLS
+        colors = min(self.problem.colors or 0, MOST_VERTICES)
+        return {**(_map(graph) if is_map else super().board()), "shows": "colors", "noun": "colour", "colors": colors}
 
     def levels(self) -> list[str]:
         return [f"vertex {label}" if isinstance(label, int) else text(label) for label in self.problem.graph.labels]
@@ -42,6 +43,14 @@ class ColoringScene(GraphScene):
 
     def _clashes(self, state: Any) -> list[int]:
         return [other for other in self.model.earlier[len(state) - 1] if state[other] == state[-1]]
+
+
+def _map(graph: RegionMap) -> dict[str, Any]:
+    """Give each region as its cells, which are numbered in reading order."""
+    cells = [region for row in graph.grid for region in row]
+    regions = [[cell for cell, owner in enumerate(cells) if owner == region] for region in range(graph.size)]
+    names = [text(label) for label in graph.labels]
+    return {"kind": "map", "rows": len(graph.grid), "cols": len(graph.grid[0]), "regions": regions, "names": names}
 
 
 SCENE = ColoringScene

@@ -1,7 +1,7 @@
 """The playground's tab."""
 
 from clew.frontend.exhibit import Exhibit, menu
-from clew.frontend.inputs import Field, Inputs, number, numbers
+from clew.frontend.inputs import Field, Inputs, numbers
 from clew.problems.knapsack.model import Knapsack
 from clew.search.goals import BEST, SOLUTIONS, Goal
 
@@ -14,7 +14,7 @@ KNAPSACKS = {
 
 def _knapsack(inputs: Inputs, goal: Goal | None) -> Knapsack:
     values, weights = numbers(inputs["values"], "values"), numbers(inputs["weights"], "weights")
-    return Knapsack(values, weights, number(inputs["capacity"], "the capacity"))
+    return Knapsack(values, weights, inputs["capacity"])
 
 
 EXHIBITS = (

@@ -50,6 +50,12 @@ class KnapsackScene(AmountsScene):
         return f"weight {written(weight)} is over the capacity {written(self.problem.capacity)}"
 
     def exact_bound(self, state: Any) -> Fraction:
+        """Give two more decimals than the values have, unless that would pass for a value that a packing can have."""
+        exact, unit = self._fractional_bound(state), Fraction(1 * self.model._value_unit)
+        units = round(exact / unit, 2)
+        return exact if units.denominator == 1 else units * unit
+
+    def _fractional_bound(self, state: Any) -> Fraction:
         """Fill the room that is left, densest items first, and top it up with a fraction of the next."""
         rows = [(Fraction(value), Fraction(weight)) for _, value, weight in self._rows()[state.level :] if value > 0]
         profit = Fraction(self.model.value(state))

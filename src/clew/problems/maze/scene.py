@@ -18,7 +18,8 @@ class MazeScene(Scene):
         cells = maze.grid.free.translate(b"#." + bytes(254)).decode()
         rows = [cells[first : first + width] for first in range(0, len(cells), width)]
         goal = None if maze.goal is None else self._number(maze.goal)
-        return {"kind": "maze", "noun": "cell", "rows": rows, "start": self._number(maze.start), "target": goal}
+        ends = {"start": self._number(maze.start), "goal": goal, "target": goal}
+        return {"kind": "maze", "noun": "cell", "rows": rows, **ends}
 
     def mark(self, state: Any, move: Any, depth: int) -> Any:
         return self._number(state)

@@ -1,7 +1,10 @@
 """The playground's tab."""
 
+import re
+
+from clew.formats.roads import parse_roads
 from clew.frontend.exhibit import Exhibit
-from clew.frontend.inputs import Field, Inputs, graph
+from clew.frontend.inputs import Field, Inputs, small
 from clew.frontend.samples import Places, drawn_as
 from clew.problems.route.model import Route
 from clew.search.goals import LAYERS, REACHABLE, SHORTEST, Goal
@@ -36,7 +39,11 @@ _PLACES: dict[str, Places] = {
 
 
 def _route(inputs: Inputs, goal: Goal | None) -> Route:
-    return Route(graph(inputs["roads"], directed=inputs["one_way"], costs=True), inputs["from"], inputs["to"])
+    # Without the flag, roads are two-way but for those that are typed as arrows.
+    directed = True if inputs["one_way"] else None if re.search(r"(?<!<)->|→", inputs["roads"]) else False
+    roads = small(parse_roads(inputs["roads"], "Roads", directed=directed))
+    stops = {str(label): label for label in roads.labels}
+    return Route(roads, *(stops.get(inputs[end], inputs[end]) for end in ("from", "to")))
 
 
 EXHIBITS = (

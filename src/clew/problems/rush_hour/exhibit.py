@@ -20,9 +20,9 @@ EXHIBITS = (
         name="Rush Hour",
         blurb="Cars go forward and back. Drive the red one out.",
         goals=menu(SHORTEST, LAYERS),
-        fields=(Field("board", "Board", "rows", most=8),),
+        fields=(Field("board", "Board", "rows", most=8), Field("car", "Red car", "word", example="A or X")),
         presets=TRAFFIC,
-        build=lambda inputs, goal: RushHour(inputs["board"]),
+        build=lambda inputs, goal: RushHour(inputs["board"], car=inputs["car"] or None),
         game=SlidingGame,
     ),
 )

@@ -11,11 +11,22 @@ EXHIBITS = (
     Exhibit(
         key="klotski",
         name="Klotski",
-        blurb="Slide the blocks until the largest can leave by the gate.",
+        blurb="Slide the blocks to the goal: in the classics, until the largest can leave by the gate.",
         goals=menu(SHORTEST, LAYERS),
-        fields=(Field("layout", "Layout", "rows", most=8),),
+        fields=(
+            Field("layout", "Layout", "rows", most=8),
+            Field(
+                "goal",
+                "Goal",
+                "rows",
+                most=8,
+                example="Draw only the pieces\nthat must arrive.\nEmpty: the largest,\nat the bottom centre.",
+            ),
+        ),
         presets={f"{each.pinyin} {each.simplified}": {"layout": each.layout} for each in CLASSICS},
-        build=lambda inputs, goal: SlidingBlocks(inputs["layout"]),
+        build=lambda inputs, goal: SlidingBlocks(
+            inputs["layout"], goal=inputs["goal"] if inputs["goal"].strip() else None
+        ),
         game=SlidingGame,
     ),
 )

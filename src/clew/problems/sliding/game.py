@@ -1,4 +1,7 @@
-"""Klotski and Rush Hour by hand. A move such as "13-17" gives a piece's first cell before and after."""
+"""Klotski and Rush Hour by hand. A move such as "13-17" gives a piece's first cell before and after.
+
+To move one piece twice running is one move, as in the solvers' count.
+"""
 
 from typing import Any
 
@@ -25,18 +28,21 @@ class SlidingGame(Game):
         self.moves: list[Move] = []
 
     def play(self, move: str) -> None:
-        for legal, child in self.problem.children(self.state):
-            if self._word(legal) == move:
-                self.moves.append(legal)
-                self.state = child
-                return
-        raise InputError("No piece can make that move.")
+        step = next((step for step in self.problem.children(self.state) if self._word(step[0]) == move), None)
+        if step is None:
+            raise InputError("No piece can make that move.")
+        (start, end), self.state = step
+        if self._continues((start, end)):
+            start = self.moves.pop()[0]
+        if start != end:
+            self.moves.append((start, end))
 
     def position(self) -> dict[str, Any]:
         solved, made = self.problem.is_solution(self.state), len(self.moves)
         done = f"Solved in {made} move{'s' * (made != 1)}.", "solution"
         return {
             "scene": self.scene.board(),
+            "moves": [self._word(move) for move in self.moves],
             "marks": [self._mark(move) for move in self.moves],
             "entries": [f"{name} {way.translate(_ARROWS)}" for name, way in self.problem._slides(self.moves)],
             "ways": {self._word(move): self._slide(move)[1] for move, _ in self.problem.children(self.state)},
@@ -58,14 +64,20 @@ class SlidingGame(Game):
             return Advice("It is solved.", "solution", needed=0)
         name, way = self._slide(rest[0])
         text = f"Move {name} {', '.join(WORDS[each] for each in way)}."
+        text += " That is still part of your last move." * self._continues(rest[0])
         return Advice(text, "solution", [self._word(move) for move in rest], len(rest))
 
     def _downhill(self, table: dict[Any, int]) -> list[Move]:
         state, rest = self.state, []
         while table[state]:
-            move, state = min(self.problem.children(state), key=lambda step: table[step[1]])
+            # Of equally good moves, one that goes on with the piece moved last adds nothing to the count.
+            steps = sorted(self.problem.children(state), key=lambda step: not self._continues(step[0]))
+            move, state = min(steps, key=lambda step: table[step[1]])
             rest.append(move)
         return rest
+
+    def _continues(self, move: Move) -> bool:
+        return bool(self.moves) and self.moves[-1][1] == move[0]
 
     def _slide(self, move: Move) -> tuple[str, str]:
         return self.problem._slides([*self.moves, move])[-1]

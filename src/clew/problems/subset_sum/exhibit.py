@@ -1,7 +1,7 @@
 """The playground's tab."""
 
 from clew.frontend.exhibit import Exhibit, menu
-from clew.frontend.inputs import Field, number, numbers
+from clew.frontend.inputs import Field, numbers
 from clew.problems.subset_sum.model import SubsetSum
 from clew.search.goals import BEST, FIRST, SOLUTIONS
 
@@ -20,8 +20,6 @@ EXHIBITS = (
         goals=menu(SOLUTIONS, FIRST) | {BEST: "Fewest items"},
         fields=(Field("amounts", "Amounts", "text"), Field("target", "Target", "word")),
         presets=SUMS,
-        build=lambda inputs, goal: SubsetSum(
-            numbers(inputs["amounts"], "amounts"), number(inputs["target"], "the target")
-        ),
+        build=lambda inputs, goal: SubsetSum(numbers(inputs["amounts"], "amounts"), inputs["target"]),
     ),
 )

@@ -48,3 +48,5 @@ export const shortened = (text, most) => ([...text].length > most ? `${[...text]
 export const ems = (text) => [...text].reduce((sum, letter) => sum + (letter.codePointAt(0) < 0x2e80 ? 0.6 : 1), 0);
 
 export const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+export const isTyping = ({ target }) => target.matches?.("textarea, input[type=text]");

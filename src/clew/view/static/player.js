@@ -5,7 +5,7 @@
 // also holds the `recording`, the `step`, the `path` of nodes, whether the search is `resting` at its end, and whether
 // the reader `picked` the node.
 
-import { html, svg } from "./dom.js";
+import { html, isTyping, svg } from "./dom.js";
 import { shape } from "./glyphs.js";
 import { counts, legend, narrate } from "./narration.js";
 import { pseudocode } from "./pseudocode.js";
@@ -13,16 +13,22 @@ import { Recording } from "./recording.js";
 import { Transport } from "./transport.js";
 import { TreePane } from "./tree.js";
 
+// Whether the control that has the focus got it from the pointer. If so, the keys stay with the player.
+let pointed = false;
+addEventListener("pointerdown", () => (pointed = true), true);
+addEventListener("keydown", (event) => (pointed &&= event.key !== "Tab"), true);
+
 export class Player {
-  /** `onStep(step)` hears of each step at which the player comes to rest. It opens at `step`, or else at the end. */
-  constructor(data, makeBoard, { step = Infinity, onStep = () => {} } = {}) {
+  /** `onStep(step, picked)` hears of each place at which the player comes to rest. It opens at `step` and `node`. */
+  constructor(data, makeBoard, { step = Infinity, node = null, onStep = () => {} } = {}) {
     const recording = (this.recording = new Recording(data));
+    this.onStep = onStep;
     this.board = makeBoard(recording.scene);
     this.code = pseudocode(recording);
     this.tree = new TreePane(recording, (node) => this.#pick(node));
     this.transport = new Transport(recording, () => {
       this.#show(null);
-      if (!this.transport.playing) onStep(this.transport.step);
+      if (!this.transport.playing) onStep(this.transport.step, null);
     });
     this.counts = html("dl", { class: "counts" });
     this.narration = html("p", { class: "narration" });
@@ -40,9 +46,14 @@ export class Player {
       ),
       html("section", { class: "deck card" }, this.narration, this.transport.element),
     );
-    this.transport.seek(step);
+    this.open(step, node);
     this.onKey = (event) => this.#press(event);
     addEventListener("keydown", this.onKey);
+  }
+
+  open(step, node) {
+    this.transport.seek(step);
+    if (node !== null && node < this.recording.sizeAt(this.transport.step)) this.#pick(node);
   }
 
   close() {
@@ -67,6 +78,7 @@ export class Player {
   #pick(node) {
     this.transport.pause();
     this.#show(node);
+    this.onStep(this.transport.step, node);
   }
 
   /** Show the current step, or else the node that the reader `picked`, as it stands at that step. */
@@ -81,7 +93,7 @@ export class Player {
       picked === null ? recording.steps[step] : judged === null ? ["start", picked] : recording.steps[judged];
     // A search that has run its course leaves its last solution on the board.
     const resting = ended && recording.status === "complete";
-    const answer = resting ? recording.solutionAt(step) : undefined;
+    const answer = resting ? (recording.solutionAt(step) ?? recording.arrival) : undefined;
     const path = recording.pathTo(answer ?? node);
     const marks = path.map((each) => recording.nodes[each].mark).filter((mark) => mark !== undefined);
     this.board.draw({
@@ -93,7 +105,7 @@ export class Player {
       resting,
       picked: picked !== null,
     });
-    this.tree.show(step, node, !resting);
+    this.tree.show(step, node, !resting, picked !== null);
     this.code.show(event);
     this.narration.setAttribute("aria-live", playing ? "off" : "polite");
     this.narration.className = `narration ${ended ? "ended" : event}`;
@@ -105,10 +117,9 @@ export class Player {
 
   #press(event) {
     const { transport, tree } = this;
-    const typing = event.target.matches?.("textarea, select, input:not([type=range], [type=checkbox])");
-    const owned = event.target.matches?.(event.key === " " ? "button, summary, [type=checkbox]" : "[type=range]");
-    if (typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (owned && /^( |Arrow|Home|End)/.test(event.key)) return;
+    if (isTyping(event) || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    const control = event.key === " " ? "button, [type=checkbox]" : "[type=range]";
+    if (!pointed && event.target.matches?.(control) && /^( |Arrow|Home|End)/.test(event.key)) return;
     const stride = event.shiftKey ? 10 : 1;
     const action = {
       " ": () => transport.toggle(),

@@ -28,6 +28,10 @@ export class Recording {
     }
     for (let node = size - 1; node > 0; node--) this.below[this.nodes[node].parent] += this.below[node] + 1;
     this.#indexSteps();
+    /** Where a search that seeks nothing first came to the board's goal. */
+    const seeks = this.verb !== "layers" && this.verb !== "reachable";
+    const arrival = seeks ? -1 : this.nodes.findIndex(({ mark }) => mark === (this.scene.target ?? null));
+    this.arrival = arrival < 0 ? undefined : arrival;
   }
 
   #indexSteps() {

@@ -18,6 +18,7 @@ export class TreePane {
   #node = 0;
   #lit = true;
   #path = new Set();
+  #live = new Set();
   #thread = null;
   #opened = new Set();
   // Until the reader pans or zooms, the pane chooses the zoom.
@@ -35,7 +36,13 @@ export class TreePane {
     this.near = labelledTree(recording, this.size);
     this.far = dottedTree(recording);
     this.backdrop = svg("g", { class: "backdrop" });
-    this.canvas = svg("svg", { class: "tree", role: "img", "aria-label": "The search tree" });
+    this.canvas = svg("svg", {
+      ...{ class: "tree", role: "application", tabindex: 0 },
+      "aria-label": "The search tree. Arrow keys choose a node, and Enter folds or unfolds it.",
+      onkeydown: (event) => this.#press(event, onPick),
+      // A click leaves the arrow keys to the steps.
+      onmousedown: (event) => (event.preventDefault(), document.activeElement?.blur()),
+    });
     this.foldBox = html("input", { type: "checkbox", checked: this.folding, onchange: () => this.toggleFolding() });
     this.tools = html(
       "div",
@@ -57,10 +64,15 @@ export class TreePane {
   }
 
   /** Show the tree at `step`, with `node` in view. If it is `lit`, mark the way down to it. */
-  show(step, node, lit) {
+  show(step, node, lit, picked) {
     const { recording } = this;
     [this.#step, this.#node, this.#lit] = [step, node, lit];
     this.#path = new Set(recording.pathTo(node));
+    this.#live = new Set(recording.pathTo(recording.steps[step][1]));
+    if (picked) {
+      this.revealed = null;
+      for (const above of this.#path) if (above !== node && !this.#isOpen(above)) this.#opened.add(above);
+    }
     this.#thread = recording.verb === "best" ? new Set(recording.pathTo(recording.solutionAt(step))) : null;
     this.#arrange(false);
   }
@@ -100,7 +112,7 @@ export class TreePane {
     const { recording, camera } = this;
     [this.width, this.height] = [this.element.clientWidth, this.element.clientHeight];
     if (!this.width) return;
-    this.layout = this.folding ? this.#foldedLayout() : this.#plainLayout();
+    this.layout = this.folding ? layOut(recording, (node) => this.#isOpen(node)) : this.#plainLayout();
     const wasWhole = camera.isWhole;
     const left = 12 + this.#captionWidth();
     camera.frame(
@@ -117,13 +129,8 @@ export class TreePane {
   }
 
   /** Only a node that the search has left is folded, so what is folded has failed. */
-  #foldedLayout() {
-    const { recording } = this;
-    const live = new Set(recording.pathTo(recording.steps[this.#step][1]));
-    return layOut(
-      recording,
-      (node) => live.has(node) || recording.fruitfulAt[node] <= this.#step || this.#opened.has(node),
-    );
+  #isOpen(node) {
+    return this.#live.has(node) || this.recording.fruitfulAt[node] <= this.#step || this.#opened.has(node);
   }
 
   /** Nodes appear where they will stay, except that a large search by layers makes room one layer at a time. */
@@ -203,7 +210,28 @@ export class TreePane {
       const distance = Math.hypot(camera.x(layout.column[node]) - x, camera.y(recording.depth[node]) - y);
       if (node < shown && distance < least) [nearest, least] = [node, distance];
     }
-    if (nearest !== null && !this.#opened.delete(nearest) && !layout.open(nearest)) this.#opened.add(nearest);
+    if (nearest !== null) this.#toggle(nearest);
     onPick(nearest);
+  }
+
+  #toggle(node) {
+    if (!this.#opened.delete(node) && !this.layout.open(node)) this.#opened.add(node);
+  }
+
+  /** Up is to the parent and down to the first child. Left and right go along the level. */
+  #press(event, onPick) {
+    const { recording, layout } = this;
+    if (!/^(Arrow|Enter)/.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    const [node, shown] = [this.#lit ? this.#node : 0, recording.sizeAt(this.#step)];
+    const level = layout.nodes.filter((each) => each < shown && recording.depth[each] === recording.depth[node]);
+    const next = {
+      ArrowUp: recording.nodes[node].parent,
+      ArrowDown: recording.children[node][0],
+      ArrowLeft: level[level.indexOf(node) - 1],
+      ArrowRight: level[level.indexOf(node) + 1],
+    }[event.key];
+    if (event.key === "Enter") this.#toggle(node);
+    onPick(next >= 0 && next < shown ? next : node);
   }
 }

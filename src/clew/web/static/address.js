@@ -13,17 +13,20 @@ export function viewAt(hash, catalog) {
     inputs,
     verb: Object.hasOwn(exhibit.verbs, given.get("verb")) ? given.get("verb") : Object.keys(exhibit.verbs)[0],
     step: /^\d+$/.test(given.get("step")) ? Number(given.get("step")) : Infinity,
+    node: /^\d+$/.test(given.get("node")) ? Number(given.get("node")) : null,
     moves: given.get("moves")?.split(".").filter(Boolean) ?? [],
   };
 }
 
-export function addressOf({ exhibit, watching, inputs, verb, step, moves }) {
+/** An address also holds what the other mode needs, so that nothing is lost on the way there and back. */
+export function addressOf({ exhibit, watching, inputs, verb, step, node, moves }) {
   const query = new URLSearchParams(
     Object.entries(inputs).filter(([name, value]) => value !== defaultsOf(exhibit)[name]),
   );
-  if (watching && verb !== Object.keys(exhibit.verbs)[0]) query.set("verb", verb);
+  if (verb !== Object.keys(exhibit.verbs)[0]) query.set("verb", verb);
   if (watching && step !== Infinity) query.set("step", step);
-  if (!watching && moves.length) query.set("moves", moves.join("."));
+  if (watching && node !== null) query.set("node", node);
+  if (moves.length) query.set("moves", moves.join("."));
   const text = String(query).replaceAll("%2F", "/");
   return `#${exhibit.key}${watching && exhibit.playable ? "/watch" : ""}${text && `?${text}`}`;
 }

@@ -1,4 +1,5 @@
 // Asking the server. Whatever goes wrong becomes an Error whose message can be shown.
+// If it is a question, each of its `answers` has a `meaning`, and the `inputs` that say so.
 
 export async function ask(name, question) {
   const options = question && {
@@ -12,7 +13,7 @@ export async function ask(name, question) {
   } catch {
     throw new Error("The server gave no answer. Is `clew play` still running?");
   }
-  if (answer.error) throw new Error(answer.error);
+  if (answer.error) throw Object.assign(new Error(answer.error), { answers: answer.answers });
   return answer;
 }
 

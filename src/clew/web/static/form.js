@@ -5,40 +5,55 @@ import { html, range } from "../../view/static/dom.js";
 
 const TYPING_MILLISECONDS = 450;
 
-/** The form writes into `view`, and then calls `onChange`. If something else changes the inputs, call `refresh`. */
+// For each exhibit, the inputs that an example last took the place of.
+const setAside = new Map();
+
+/**
+ * The form writes into `view`, and then calls `onChange`. If something else changes the inputs, call `refresh`.
+ * Its `editors` of rows go beside the view.
+ */
 export function inputForm(view, onChange) {
   const { exhibit } = view;
   const fields = exhibit.fields.filter((field) => view.watching || !field.watching_only);
-  const presets = Object.entries(exhibit.presets).map(([name, inputs]) => [
-    name,
-    { ...defaultsOf(exhibit), ...inputs },
-  ]);
+  const presets = new Map(
+    Object.entries(exhibit.presets).map(([name, inputs]) => [name, { ...defaultsOf(exhibit), ...inputs }]),
+  );
   let timer;
 
-  function edited(field, value, delay) {
+  function change(inputs, delay = 0) {
     clearTimeout(timer);
-    view.inputs[field.name] = value;
+    const isNewGame = exhibit.fields.some(({ name, watching_only }) => !watching_only && name in inputs);
+    Object.assign(view.inputs, inputs);
+    Object.assign(view, { step: Infinity, node: null, moves: isNewGame ? [] : view.moves });
     showPreset();
     timer = setTimeout(onChange, delay);
   }
 
-  const controls = fields.map((field) =>
-    control(field, (value, typed) => edited(field, value, typed ? TYPING_MILLISECONDS : 0)),
-  );
-  const presetMenu = menu([["", "Your own"], ...presets.map(([name]) => [name, name])], (chosen) => {
-    Object.assign(view.inputs, presets.find(([name]) => name === chosen)[1]);
+  function set(inputs) {
+    change(inputs);
     refresh();
-    onChange();
+  }
+
+  const controls = fields.map((field) =>
+    control(field, (value, typed) => change({ [field.name]: value }, typed ? TYPING_MILLISECONDS : 0)),
+  );
+  const presetMenu = menu([["", "Your own"], ...[...presets.keys()].map((name) => [name, name])], (chosen) => {
+    if (!presetShown()) setAside.set(exhibit, { ...view.inputs });
+    set(presets.get(chosen) ?? setAside.get(exhibit));
   });
-  presetMenu.firstChild.disabled = presetMenu.firstChild.hidden = true;
   const verbMenu = menu(Object.entries(exhibit.verbs), (verb) => {
     view.verb = verb;
-    onChange();
+    change({});
   });
 
-  function showPreset() {
+  function presetShown() {
     const matches = ([, inputs]) => Object.keys(inputs).every((name) => inputs[name] === view.inputs[name]);
-    presetMenu.value = presets.find(matches)?.[0] ?? "";
+    return [...presets].find(matches)?.[0];
+  }
+
+  function showPreset() {
+    presetMenu.value = presetShown() ?? "";
+    presetMenu.firstChild.disabled = presetMenu.firstChild.hidden = !setAside.has(exhibit);
   }
 
   function refresh() {
@@ -51,11 +66,16 @@ export function inputForm(view, onChange) {
     "form",
     { class: "inputs", onsubmit: (event) => event.preventDefault() },
     view.watching && verbMenu.length > 1 && labelled("Search", verbMenu),
-    presets.length > 0 && labelled("Example", presetMenu),
+    presets.size > 0 && labelled("Example", presetMenu),
     controls.map((each) => each.element),
   );
+  const editors = html(
+    "div",
+    { class: "editors" },
+    controls.map((each) => each.editor),
+  );
   refresh();
-  return { element, refresh, close: () => clearTimeout(timer) };
+  return { element, editors, refresh, set, close: () => clearTimeout(timer) };
 }
 
 const labelled = (label, input, kind = "") => html("label", { class: `field ${kind}` }, html("span", {}, label), input);
@@ -74,19 +94,7 @@ function control({ kind, label, least, most, example }, onEdit) {
       show: (value) => (box.checked = !["", "0", "false"].includes(value)),
     };
   }
-  if (kind === "rows") {
-    const area = html("textarea", {
-      ...plain,
-      wrap: "off",
-      "aria-label": label,
-      oninput: () => onEdit(area.value.trim().replaceAll("\n", "/"), true),
-    });
-    const show = (value) => {
-      const rows = value.split("/");
-      Object.assign(area, { value: rows.join("\n"), rows: rows.length + 1, cols: Math.max(16, rows[0].length + 4) });
-    };
-    return { element: html("details", {}, html("summary", {}, `Edit the ${label.toLowerCase()}`), area), show };
-  }
+  if (kind === "rows") return rowsControl(label, plain, onEdit);
   const input =
     kind === "number"
       ? menu(
@@ -95,4 +103,27 @@ function control({ kind, label, least, most, example }, onEdit) {
         )
       : html("input", { ...plain, type: "text", oninput: () => onEdit(input.value, true) });
   return { element: labelled(label, input, kind), show: (value) => (input.value = value) };
+}
+
+/** Rows of characters, in an editor that a button shows and hides. A space at the start of a row may be a cell. */
+function rowsControl(label, plain, onEdit) {
+  const area = html("textarea", {
+    ...plain,
+    wrap: "off",
+    "aria-label": label,
+    oninput: () => onEdit(area.value.replace(/^\n+|\n+$/g, "").replaceAll("\n", "/"), true),
+  });
+  const editor = html("div", { hidden: true }, html("h2", {}, label), area);
+  const onclick = () => {
+    editor.hidden = !editor.hidden;
+    element.ariaExpanded = String(!editor.hidden);
+    area.focus();
+  };
+  const element = html("button", { type: "button", "aria-expanded": "false", onclick }, `Edit the ${label.toLowerCase()}`);
+  function show(value) {
+    const rows = value.split("/");
+    const cols = Math.max(20, ...rows.map((row) => row.length + 2));
+    Object.assign(area, { value: rows.join("\n"), rows: Math.max(6, rows.length + 1), cols });
+  }
+  return { element, editor, show };
 }

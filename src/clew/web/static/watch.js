@@ -11,7 +11,7 @@ export function watching(view, page) {
 
   function edited(inputs) {
     Object.assign(view.inputs, inputs);
-    redrawn = true;
+    [redrawn, view.node] = [true, null];
     page.inputsChanged();
     remember(view);
     reload();
@@ -20,16 +20,17 @@ export function watching(view, page) {
   function show(data, makeBoard) {
     // While the board is being edited, the search goes on from where it was, at the same speed.
     const { step, speed } = redrawn && player ? player.transport : { step: view.step };
-    const flows = editor && view.step === Infinity && !isCalm();
+    const flows = editor && view.step === Infinity && view.node === null && !isCalm();
     const playing = flows || (redrawn && player?.transport.playing);
-    const onStep = (reached) => {
+    const onStep = (reached, picked) => {
+      view.node = picked;
       view.step = reached < data.steps.length - 1 ? reached : Infinity;
       remember(view);
     };
     const hadFocus = player?.board.element === document.activeElement;
     const opening = playing || view.step !== Infinity ? step : Infinity;
     player?.close();
-    player = new Player(data, makeBoard, { step: opening, onStep });
+    player = new Player(data, makeBoard, { step: opening, node: view.node, onStep });
     element.replaceChildren(player.element);
     if (speed !== undefined) player.transport.setSpeed(speed);
     if (playing) player.transport.play();
@@ -44,12 +45,12 @@ export function watching(view, page) {
         ["board", "editor"].map((role) => script(`${data.scene.kind}.${role}`)),
       );
       if (closed || (isStale() && !redrawn)) return;
-      page.complain(null);
+      page.complain(null, data.notes);
       editor ??= makeEditor?.(element, edited);
       show(data, makeBoard);
       element.classList.remove("outdated");
     } catch (error) {
-      page.complain(error.message);
+      page.complain(error);
       element.classList.add("outdated");
     } finally {
       element.ariaBusy = String(isStale());

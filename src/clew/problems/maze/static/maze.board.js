@@ -32,7 +32,7 @@ export default function mazeBoard(scene) {
     trail,
     here,
     end(scene.start, "S"),
-    end(scene.target ?? scene.goal ?? null, "G"),
+    end(scene.goal, "G"),
     key,
   );
 
@@ -47,11 +47,11 @@ export default function mazeBoard(scene) {
     const firstLive = recording.firstLiveAt(step);
     const byLayer = (node) => ["previous", "current", "next"][recording.depth[node] - firstLive] ?? "forgotten";
     const byKind = (node) => (recording.kindAt(node, step) === "waiting" ? "next" : "forgotten");
-    for (let node = recording.sizeAt(step) - 1; node >= 0; node--) {
-      const cell = recording.nodes[node].mark;
-      cells[(recording.order === "breadth" ? byLayer : byKind)(node)].push(
-        `M${cell % cols} ${Math.floor(cell / cols)}h1v1h-1z`,
-      );
+    // A later node for the same cell is a cheaper way to it, and tells what has become of the cell.
+    const latest = new Map(recording.nodes.slice(0, recording.sizeAt(step)).map(({ mark }, node) => [mark, node]));
+    for (const [cell, node] of latest) {
+      const shade = (recording.order === "breadth" ? byLayer : byKind)(node);
+      cells[shade].push(`M${cell % cols} ${Math.floor(cell / cols)}h1v1h-1z`);
     }
     for (const [name, path] of Object.entries(shades)) path.setAttribute("d", cells[name].join(""));
     if (!key.firstChild) key.append(...keyOf(recording));
@@ -61,15 +61,9 @@ export default function mazeBoard(scene) {
     const { marks, event, recording, resting } = frame;
     if (recording) flood(frame);
     // The front of a search by layers reads better without the way to each cell that it expands.
-    const way =
-      event === "solution"
-        ? marks
-        : resting
-          ? (scene.way ?? [])
-          : recording.order === "breadth" && !frame.picked
-            ? []
-            : marks;
-    trail.setAttribute("class", `trail ${event === "solution" || resting ? "solved" : ""}`);
+    const isHidden = event !== "solution" && (resting || (recording.order === "breadth" && !frame.picked));
+    const way = isHidden ? [] : marks;
+    trail.setAttribute("class", `trail ${event === "solution" ? "solved" : ""}`);
     trail.setAttribute("d", polyline(way.map(centre)));
     here.setAttribute("visibility", recording && !resting ? "visible" : "hidden");
     if (recording) here.setAttribute("transform", `translate(${centre(marks.at(-1))})`);
@@ -81,7 +75,7 @@ export default function mazeBoard(scene) {
 
 function keyOf({ order }) {
   const entries = Object.entries(
-    order === "breadth" ? SHADES : { forgotten: "visited", ...(order === "cost" && { next: "waiting" }) },
+    order === "breadth" ? SHADES : order === "cost" ? { forgotten: "expanded", next: "waiting" } : { forgotten: "visited" },
   );
   const widthOf = (some) => some.reduce((sum, [, meaning]) => sum + 2.6 + 0.66 * ems(meaning), 0);
   return entries.map(([name, meaning], index) =>

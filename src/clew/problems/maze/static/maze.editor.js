@@ -1,12 +1,16 @@
 // Drawing a maze's walls, and dragging its ends, on whichever board the player shows at the moment.
 
-import { clamp, svg } from "../../../view/static/dom.js";
-import { ARROWS, pointOn } from "../../../frontend/static/hands.js";
+import { clamp, html, svg } from "../../../view/static/dom.js";
+import { ARROWS, isUndo, pointOn } from "../../../frontend/static/hands.js";
 
 /** Each edit fetches a new trace and so replaces the board. The pointer is therefore followed on `pane`, which stays. */
 export default function mazeEditor(pane, onEdit) {
   const cursor = svg("rect", { class: "cursor", width: 1, height: 1 });
   let [board, cells, brush, at] = [null, [], null, [0, 0]];
+  // The drawing before each stroke, and whether the stroke in hand has changed anything yet.
+  const earlier = [];
+  let stroking = false;
+  const undoButton = html("button", { type: "button", class: "undo", onclick: undo }, "Undo");
 
   const lines = () => cells.map((row) => row.join(""));
   const inside = ([row, col]) => [clamp(row, 0, cells.length - 1), clamp(col, 0, cells[0].length - 1)];
@@ -22,14 +26,29 @@ export default function mazeEditor(pane, onEdit) {
   function dab(mark) {
     const [row, col] = at;
     if ("SG".includes(cells[row][col]) || cells[row][col] === mark) return;
+    if ("SG".includes(mark) && cells[row][col] === "#") return;
+    if (!stroking) earlier.push(lines());
+    stroking = Boolean(brush);
     if ("SG".includes(mark)) {
-      if (cells[row][col] === "#") return;
       cells = cells.map((line) => line.map((cell) => (cell === mark ? "." : cell)));
     }
     cells[row][col] = mark;
+    edited();
+  }
+
+  function edited() {
+    undoButton.disabled = !earlier.length;
     board.drawWalls(lines());
     onEdit({ grid: lines().join("/") });
   }
+
+  function undo() {
+    if (!earlier.length) return;
+    cells = earlier.pop().map((line) => [...line]);
+    edited();
+  }
+
+  addEventListener("keydown", (event) => pane.isConnected && isUndo(event) && undo());
 
   pane.addEventListener("pointerdown", (event) => {
     if (
@@ -54,7 +73,7 @@ export default function mazeEditor(pane, onEdit) {
     }
   });
 
-  for (const name of ["pointerup", "pointercancel"]) pane.addEventListener(name, () => (brush = null));
+  for (const name of ["pointerup", "pointercancel"]) pane.addEventListener(name, () => ([brush, stroking] = [null, false]));
 
   function press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -67,9 +86,14 @@ export default function mazeEditor(pane, onEdit) {
 
   /** With `keepDrawing`, the strokes made since the trace was asked for stay. */
   function attach(shown, scene, { keepDrawing, hadFocus }) {
-    const mark = (cell, number) => (number === scene.start ? "S" : number === scene.target ? "G" : cell);
-    if (!keepDrawing)
+    const mark = (cell, number) => (number === scene.start ? "S" : number === scene.goal ? "G" : cell);
+    if (!keepDrawing) {
+      const before = lines();
       cells = scene.rows.map((line, row) => [...line].map((cell, col) => mark(cell, row * line.length + col)));
+      if (before.length && String(before) !== String(lines())) earlier.push(before);
+    }
+    undoButton.disabled = !earlier.length;
+    shown.element.after(undoButton);
     board = shown;
     board.drawWalls(lines());
     moveCursor(at);

@@ -6,24 +6,24 @@ import { queen, ray } from "./queens.board.js";
 import { pause } from "../../../frontend/static/hands.js";
 import { squareButtons } from "../../../frontend/static/squares.js";
 
-export default function queensHand(scene, { play, say }) {
+export default function queensHand(scene, { play, say, mention }) {
   const { element, layer } = chessboard(scene, "The chessboard");
   const [threats, rays, queens] = [svg("g"), svg("g"), svg("g")];
   let [position, explaining] = [null, false];
   layer.append(threats, rays, queens);
 
-  function explain(name) {
+  function explain(name, tell) {
     const attack = position.solved ? undefined : position.attacked[name];
     const square = squares.places.get(name);
     rays.replaceChildren(...(attack?.by.flatMap((attacker) => [tint(attacker, "prune"), ray(attacker, square)]) ?? []));
-    if (attack) say([attack.text, "prune"]);
-    else if (explaining) say();
+    if (attack) tell([attack.text, "prune"]);
+    else if (explaining) tell();
     explaining = Boolean(attack);
   }
 
   const squares = squareButtons(element, scene, {
-    onChoose: (name) => (position.attacked[name] ? explain(name) : play(name)),
-    onVisit: explain,
+    onChoose: (name) => (position.attacked[name] ? explain(name, say) : play(name)),
+    onVisit: (name) => explain(name, mention),
   });
 
   function cross(name) {

@@ -16,13 +16,8 @@ export default function blocksHand(scene, { rewrite }) {
 
   const canReach = (piece, point) => cellAt(point) === piece.at || `${piece.at}-${cellAt(point)}` in position.ways;
 
-  /** Moving the piece that moved last makes one longer move, which is how the moves needed are counted. */
-  function withMove(made, piece, point) {
-    const [cell, [from, to]] = [cellAt(point), position.marks.at(-1) ?? []];
-    if (cell === piece.at || !canReach(piece, point)) return made;
-    if (to !== piece.at) return [...made, `${piece.at}-${cell}`];
-    return [...made.slice(0, -1), ...(from === cell ? [] : [`${from}-${cell}`])];
-  }
+  const withMove = (made, piece, point) =>
+    `${piece.at}-${cellAt(point)}` in position.ways ? [...made, `${piece.at}-${cellAt(point)}`] : made;
 
   /** Step from the cell `at` towards `aim` for as long as that is nearer, then lean the rest of the way if there is room. */
   function follow(piece, at, aim) {
