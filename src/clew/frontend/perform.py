@@ -85,6 +85,8 @@ def report(result: Result, options: Options, display: Display) -> int:
     elif isinstance(result, Layers):
         say("\n".join(f"{depth}\t{size}" for depth, size in enumerate(result.layers)))
         say(f"total\t{'' if complete else '>='}{result.count}")
+        if complete and result.reason:
+            note(f"warning: {result.reason}")
     elif options.goal.counts:
         say(f"{'' if complete else '>='}{result.count}")
     elif result.count:
