@@ -11,8 +11,8 @@ from clew.problems.coloring.solver import classes, clauses, cliques, dsatur, tab
 from clew.problems.coloring.solver.bounds import Bounds
 from clew.problems.coloring.solver.cores import Piece, peel
 from clew.problems.coloring.solver.count_tasks import CountTasks
+from clew.problems.coloring.solver.deciding import Instance
 from clew.problems.coloring.solver.mycielski import seek_mycielskians
-from clew.problems.coloring.solver.portfolio import Question
 from clew.problems.coloring.solver.product import Product
 from clew.search.protocol import Budget
 
@@ -24,8 +24,8 @@ def piece_of(graph):
 
 
 def ask(method, graph, k):
-    question = Question(piece_of(graph), k, sorted(next(nx.find_cliques(graph)))[:k], list(graph))
-    answer = finish(partial(method, question))
+    instance = Instance(piece_of(graph), k, sorted(next(nx.find_cliques(graph)))[:k], list(graph))
+    answer = finish(partial(method, instance))
     assert not answer or is_proper(graph, dict(enumerate(answer)), k)
     return answer is not False
 

@@ -14,7 +14,7 @@ import clew
 from clew.formats.graph import as_graph
 from clew.formats.graph_files import read_graphs
 from clew.problems import Hamilton, KnightsTour
-from clew.problems.hamilton.solver import counting, frontier, learner, specialist
+from clew.problems.hamilton.solver import cdcl, counting, frontier, specialist
 from clew.problems.hamilton.solver.branches import Branches
 from clew.problems.hamilton.solver.circuit import Circuit
 from clew.problems.hamilton.solver.pieces import take_apart
@@ -106,7 +106,7 @@ def test_cycles_that_are_well_hidden_or_missing(n):
 
 
 def test_the_learner_stays_right_when_it_restarts_and_forgets_often(monkeypatch):
-    monkeypatch.setattr(learner, "FIRST_CLAUSES", 1)
+    monkeypatch.setattr(cdcl, "FIRST_CLAUSES", 1)
     for n in (57, 59):
         problem = Hamilton(petersen(n))
         solution = by_method("learning", problem)

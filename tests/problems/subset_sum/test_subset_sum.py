@@ -13,7 +13,7 @@ import pytest
 
 import clew
 from clew.problems.subset_sum.model import SubsetSum
-from clew.problems.subset_sum.solver import backtrack, costs, halves, hunt, instance, reach, ways
+from clew.problems.subset_sum.solver import backtrack, costs, halves, instance, listing, reach, ways
 from clew.problems.subset_sum.verify import verify
 
 SEEDS = 3000 if os.environ.get("CLEW_THOROUGH") else 150
@@ -112,9 +112,9 @@ def method(request, monkeypatch):
     monkeypatch.setattr(backtrack.descend.tier, "is_due", lambda: name == "compiled")
     monkeypatch.setattr(halves.SIFTING, "is_due", lambda: name == "sifted")
     if name in ("halves", "sifted", "by size", "tables"):
-        monkeypatch.setattr(costs, "LEAST_PATIENCE", 4)
-        monkeypatch.setattr(hunt, "STEPS_PER_MATCH", 0)
-        monkeypatch.setattr(hunt, "SORTED_MATCHES", (1, 1) if name == "by size" else (1000, 1000))
+        monkeypatch.setattr(costs, "LEAST_ALLOWANCE", 4)
+        monkeypatch.setattr(listing, "STEPS_PER_MATCH", 0)
+        monkeypatch.setattr(listing, "SORTED_MATCHES", (1, 1) if name == "by size" else (1000, 1000))
         monkeypatch.setattr(halves, "SLICE_PAIRS", 16)
         monkeypatch.setattr(reach, "STEP_CELLS", 1024)
         monkeypatch.setattr(ways, "STEP_CELLS", 1000)
@@ -150,7 +150,7 @@ def test_the_order_does_not_depend_on_whether_numba_is_loaded(monkeypatch):
     rng = random.Random(1)
     amounts = [rng.randrange(10**5) for _ in range(24)]
     orders = []
-    monkeypatch.setattr(hunt, "SORTED_MATCHES", (5, 5))
+    monkeypatch.setattr(listing, "SORTED_MATCHES", (5, 5))
     for loaded in (False, True):
         monkeypatch.setattr(backtrack.descend, "compiled", None)
         for tier in (backtrack.descend.tier, halves.SIFTING):

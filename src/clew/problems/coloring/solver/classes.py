@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from clew.kernels.bitsets import members
 from clew.problems.coloring.solver.cores import Piece, bit_rows
-from clew.problems.coloring.solver.portfolio import Answer, Question, load
+from clew.problems.coloring.solver.deciding import Answer, Instance, load
 from clew.search.portfolio import Meter
 from clew.search.protocol import Working
 
@@ -17,8 +17,8 @@ MOST_VERTICES, MOST_SETS = 1000, 100_000
 LARGEST_MEAN_CLASS = 12
 
 
-def decide(question: Question, meter: Meter) -> Working[Answer | None]:
-    piece, k = question.piece, question.k
+def decide(instance: Instance, meter: Meter) -> Working[Answer | None]:
+    piece, k = instance.piece, instance.k
     if piece.size > min(MOST_VERTICES, LARGEST_MEAN_CLASS * k):
         return None
     # Each k needs the same sets, so whichever has the turn carries on the one listing.

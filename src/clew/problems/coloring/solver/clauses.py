@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from heapq import heappop, heappush
 
-from clew.problems.coloring.solver.portfolio import Answer, Question
+from clew.problems.coloring.solver.deciding import Answer, Instance
 from clew.search.portfolio import Meter
 from clew.search.protocol import Working
 from clew.search.sat import BYTES_PER_CLAUSE, Sat
@@ -14,14 +14,14 @@ FIRST_SLICE = 100
 EFFORT_PER_CLAUSE = 600
 
 
-def decide(question: Question, meter: Meter) -> Working[Answer]:
+def decide(instance: Instance, meter: Meter) -> Working[Answer]:
     """The variable `vertex * k + color + 1` says that a vertex may have a colour."""
-    piece, k = question.piece, question.k
+    piece, k = instance.piece, instance.k
     meter.require(BYTES_PER_CLAUSE * piece.edges * k)
-    allowed = _allowed_colors(question)
+    allowed = _allowed_colors(instance)
     # Eliminating variables cannot be cut into slices, and on a large formula takes longer than a step may.
     sat = Sat(meter.seed, elim=int(piece.edges * k < 50_000))
-    for clauses in (_proper(question, allowed), _in_order_of_use(question)):
+    for clauses in (_proper(instance, allowed), _in_order_of_use(instance)):
         for clause in clauses:
             sat.add(clause)
             if not sat.clauses % 256 and meter.spend(256 * EFFORT_PER_CLAUSE):
@@ -40,19 +40,19 @@ def decide(question: Question, meter: Meter) -> Working[Answer]:
     return [min(color for color in colors if vertex * k + color + 1 in true) for vertex, colors in enumerate(allowed)]
 
 
-def _allowed_colors(question: Question) -> list[set[int]]:
+def _allowed_colors(instance: Instance) -> list[set[int]]:
     """The clique takes the first colours, which loses no colouring but renamed ones."""
-    allowed = [set(range(question.k)) for _ in question.piece.rows]
-    for color, vertex in enumerate(question.clique):
+    allowed = [set(range(instance.k)) for _ in instance.piece.rows]
+    for color, vertex in enumerate(instance.clique):
         allowed[vertex] = {color}
-        for other in question.piece.rows[vertex]:
+        for other in instance.piece.rows[vertex]:
             allowed[other].discard(color)
     return allowed
 
 
-def _proper(question: Question, allowed: list[set[int]]) -> Iterator[list[int]]:
-    k = question.k
-    for vertex, row in enumerate(question.piece.rows):
+def _proper(instance: Instance, allowed: list[set[int]]) -> Iterator[list[int]]:
+    k = instance.k
+    for vertex, row in enumerate(instance.piece.rows):
         yield [vertex * k + color + 1 for color in sorted(allowed[vertex])]
         for other in row:
             if other > vertex:
@@ -61,28 +61,28 @@ def _proper(question: Question, allowed: list[set[int]]) -> Iterator[list[int]]:
                 yield [-(vertex * k + color + 1), -(other * k + color + 1)]
 
 
-def _in_order_of_use(question: Question) -> Iterator[list[int]]:
+def _in_order_of_use(instance: Instance) -> Iterator[list[int]]:
     """Of the colours beyond the clique's, a vertex may have one only if an earlier vertex has the one before."""
-    k, spare = question.k, range(len(question.clique), question.k)
-    vertices = _closest_first(question, ORDERED_PER_COLOR * len(spare)) if spare[1:] else []
+    k, spare = instance.k, range(len(instance.clique), instance.k)
+    vertices = _closest_first(instance, ORDERED_PER_COLOR * len(spare)) if spare[1:] else []
     for place, vertex in enumerate(vertices):
         for color in spare[1:]:
             yield [-(vertex * k + color + 1), *(earlier * k + color for earlier in vertices[:place])]
 
 
-def _closest_first(question: Question, count: int) -> list[int]:
+def _closest_first(instance: Instance, count: int) -> list[int]:
     """Return vertices outside the clique, each with the most neighbours among the clique and those before it."""
-    rows, taken = question.piece.rows, dict.fromkeys(question.clique)
+    rows, taken = instance.piece.rows, dict.fromkeys(instance.clique)
     links = [0] * len(rows)
     queue: list[tuple[int, int, int]] = []
-    order = list(question.clique)
+    order = list(instance.clique)
     for place, vertex in enumerate(order):
         for other in rows[vertex]:
             links[other] += 1
             heappush(queue, (-links[other], -len(rows[other]), other))
         while queue and queue[0][2] in taken:
             heappop(queue)
-        if queue and place + 1 == len(order) < len(question.clique) + count:
+        if queue and place + 1 == len(order) < len(instance.clique) + count:
             order.append(queue[0][2])
             taken[order[-1]] = None
-    return order[len(question.clique) :]
+    return order[len(instance.clique) :]

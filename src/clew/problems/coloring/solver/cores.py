@@ -116,13 +116,13 @@ def components(rows: Rows, vertices: Sequence[int], meter: Meter) -> Working[lis
     for start in vertices:
         if start not in unseen:
             continue
-        members = []
-        for vertex, _, _ in breadth_first(start, rows.__getitem__):
+        members, expanded = [], -1
+        for vertex, parent, _ in breadth_first(start, rows.__getitem__):
             unseen.remove(vertex)
             members.append(vertex)
             if not unseen:
                 break
-            if meter.spend(300 + 20 * len(rows[vertex])):
+            if parent != expanded and meter.spend(300 + 20 * len(rows[expanded := parent])):
                 yield ()
         members.sort()
         is_whole = len(members) == len(rows)

@@ -13,11 +13,11 @@ from typing import Any, cast
 
 from clew.problems.coloring.model import Coloring
 from clew.problems.coloring.solver.cores import Piece, components
-from clew.problems.coloring.solver.frontier import Sweep, narrow_order
-from clew.problems.coloring.solver.portfolio import load
+from clew.problems.coloring.solver.deciding import load
 from clew.problems.coloring.solver.product import Product
-from clew.problems.coloring.solver.searches import start_narrowing
+from clew.problems.coloring.solver.searches import start_search
 from clew.problems.coloring.solver.simplicial import strip
+from clew.problems.coloring.solver.sweep import Sweep, narrow_order
 from clew.run.scheduler import Scheduler
 from clew.search.portfolio import MILLISECOND, Meter, Portfolio
 from clew.search.protocol import Control, Snapshot, Steps, Working
@@ -83,13 +83,13 @@ class _Count:
 
     def _decide(self) -> Working[int | None]:
         """Return 0 if there is no colouring."""
-        narrowing = yield from start_narrowing(self.problem, self.meter)
-        yield from narrowing.run()
-        if not narrowing.is_colored:
-            self.control.tally.reason = narrowing.reason()
+        search = yield from start_search(self.problem, self.meter)
+        yield from search.run()
+        if not search.is_colored:
+            self.control.tally.reason = search.reason()
             return 0
         self.is_colorable = True
-        self._at_least(1 if self.product.unique else perm(self.k, narrowing.bounds.upper))
+        self._at_least(1 if self.product.unique else perm(self.k, search.bounds.upper))
         return None
 
     def _count_pieces(self, saved: dict[str, Any]) -> Working[int | None]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from clew.kernels.kernel import inline, kernel
 from clew.problems.coloring.solver.cores import Piece
-from clew.problems.coloring.solver.portfolio import Answer, Question
+from clew.problems.coloring.solver.deciding import Answer, Instance
 from clew.search.portfolio import TURN, Meter
 from clew.search.protocol import Working
 
@@ -92,8 +92,8 @@ def bytes_needed(piece: Piece, k: int) -> int:
     return piece.size * (4 * k + 32) + 8 * piece.edges
 
 
-def decide(question: Question, meter: Meter) -> Working[Answer]:
-    piece, k, clique, _ = question
+def decide(instance: Instance, meter: Meter) -> Working[Answer]:
+    piece, k, clique, _ = instance
     meter.require(bytes_needed(piece, k))
     search = Backtracking(piece, k, clique, range(len(clique)), len(clique) - 1)
     while True:

@@ -6,9 +6,9 @@ from itertools import islice, permutations
 from clew.errors import InputError
 from clew.problems.coloring.model import Coloring
 from clew.problems.coloring.solver.bounds import in_order_of_use
+from clew.problems.coloring.solver.chromatic import ChromaticSearch
 from clew.problems.coloring.solver.cores import Piece, peel
-from clew.problems.coloring.solver.narrowing import Narrowing
-from clew.problems.coloring.solver.portfolio import load
+from clew.problems.coloring.solver.deciding import load
 from clew.problems.coloring.verify import verify
 from clew.search.goals import Found
 from clew.search.portfolio import Meter
@@ -19,23 +19,23 @@ MOST_COLORS_LISTED = 1_000_000
 
 def fewest_colors(problem: Coloring, control: Control) -> Steps:
     meter, tally = Meter(control), control.tally
-    narrowing = yield from start_narrowing(problem, meter)
-    bounds = narrowing.bounds
+    search = yield from start_search(problem, meter)
+    bounds = search.bounds
     if control.saved:
-        narrowing.restore(control.saved.state)
-    control.snapshot = lambda: Snapshot(narrowing.state())
+        search.restore(control.saved.state)
+    control.snapshot = lambda: Snapshot(search.state())
     published = None
 
     def publish() -> None:
         nonlocal published
         if published == (known := (bounds.lower, bounds.upper, len(bounds.clique))):
             return
-        published, tally.bound, tally.reason = known, bounds.lower, narrowing.reason()
+        published, tally.bound, tally.reason = known, bounds.lower, search.reason()
         if bounds.colors is not None and (tally.found is None or tally.found.value > bounds.upper):
-            tally.found = Found(_solution(problem, narrowing.colors()), bounds.upper)
+            tally.found = Found(_solution(problem, search.colors()), bounds.upper)
 
     publish()
-    for step in narrowing.run():
+    for step in search.run():
         publish()
         yield step
     publish()
@@ -68,31 +68,36 @@ def all_colorings(problem: Coloring, control: Control) -> Steps:
             yield ()
 
 
-def start_narrowing(problem: Coloring, meter: Meter) -> Working[Narrowing]:
+def start_search(problem: Coloring, meter: Meter) -> Working[ChromaticSearch]:
     cores = yield from peel(problem.graph.neighbours, meter)
-    return Narrowing(problem.graph, cores, problem.colors, meter)
+    return ChromaticSearch(problem.graph, cores, problem.colors, meter)
 
 
 def _decide(problem: Coloring, control: Control, meter: Meter) -> Working[list[int] | None]:
-    narrowing = yield from start_narrowing(problem, meter)
-    yield from narrowing.run()
-    if narrowing.is_colored:
-        return narrowing.colors()
-    control.tally.reason = narrowing.reason()
+    search = yield from start_search(problem, meter)
+    yield from search.run()
+    if search.is_colored:
+        return search.colors()
+    control.tally.reason = search.reason()
     return None
 
 
 def _renamings(problem: Coloring, colors: list[int], k: int, unique: bool, meter: Meter) -> Steps:
     """Deliver a colouring under all names for its colours. Each renaming is a node, or no node limit could end them."""
-    yield [_solution(problem, colors)]
+    yield [_verified(problem, colors)]
     if not unique:
         for names in islice(permutations(range(k), len(set(colors))), 1, None):
             meter.spend(0, 1)
-            yield [_solution(problem, [names[color] for color in colors])]
+            yield [_verified(problem, [names[color] for color in colors])]
 
 
 def _solution(problem: Coloring, colors: Sequence[int]) -> dict[Hashable, int]:
-    solution = dict(zip(problem.graph.labels, colors, strict=True))
+    return dict(zip(problem.graph.labels, colors, strict=True))
+
+
+def _verified(problem: Coloring, colors: Sequence[int]) -> dict[Hashable, int]:
+    """The runner verifies a result's one solution, but not those of a list."""
+    solution = _solution(problem, colors)
     if not verify(problem, solution):
         raise AssertionError("the specialist made a colouring that is not proper, which is a fault in Clew")
     return solution

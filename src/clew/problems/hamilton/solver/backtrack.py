@@ -21,7 +21,7 @@ from clew.problems.hamilton.solver.forcing import (
     VERTICES,
     WORK,
     Array,
-    Web,
+    PartialCycle,
     across,
     copy_of,
     descend,
@@ -34,21 +34,26 @@ from clew.problems.hamilton.solver.reasons import Scratch, find_cut, scratch_for
 WORK_A_CALL = 200_000
 # How many vertices are compared to choose the next edge.
 WINDOW = 128
-# The places in a walk's `standing`.
+# The places in a search's `standing`.
 CHOSEN, FLOOR, NODES, ANCHOR, HEADING = range(5)
 FINISHED = -1
 
 
-class Walk:
+class EdgeSearch:
     """The nodes from the one at `choices` onwards that keep the first `floor` choices.
 
     The edges of `guide`, if they are a cycle, are taken first, so that this cycle is the first to be met.
     """
 
     def __init__(
-        self, circuit: Circuit, root: Web, choices: Sequence[int] = (), floor: int = 0, guide: Sequence[Edge] = ()
+        self,
+        circuit: Circuit,
+        root: PartialCycle,
+        choices: Sequence[int] = (),
+        floor: int = 0,
+        guide: Sequence[Edge] = (),
     ) -> None:
-        self._web, self._scratch = copy_of(root), scratch_for(root)
+        self._state, self._scratch = copy_of(root), scratch_for(root)
         self._choices, self._cursors = np.zeros((2, len(root.status) + 2), np.int64)
         self._choices[: len(choices)] = choices
         self._guide = np.zeros(len(root.status), np.uint8)
@@ -70,10 +75,12 @@ class Walk:
 
     def advance(self, nodes: int, cycles: Array | None = None) -> int:
         """Visit up to `nodes` more for some milliseconds, or until `cycles` is full. Return the cycles met."""
-        self._web.counts[WORK] = 0
+        self._state.counts[WORK] = 0
         out = np.empty((0, 0), np.int64) if cycles is None else cycles
         most = self.nodes + nodes
-        return _explore(self._web, self._scratch, self._choices, self._cursors, self._guide, self._standing, most, out)
+        return _explore(
+            self._state, self._scratch, self._choices, self._cursors, self._guide, self._standing, most, out
+        )
 
     def step_down(self, drop: bool) -> bool:
         """Visit one node, and if it has children, stand at the one that `drop` picks. Say whether it has."""
@@ -85,26 +92,33 @@ class Walk:
 
 @kernel
 def _explore(
-    web: Web, scratch: Scratch, choices: Array, cursors: Array, guide: Array, standing: Array, nodes: int, out: Array
+    state: PartialCycle,
+    scratch: Scratch,
+    choices: Array,
+    cursors: Array,
+    guide: Array,
+    standing: Array,
+    nodes: int,
+    out: Array,
 ) -> int:
-    web, scratch = bare(web), bare(scratch)
+    state, scratch = bare(state), bare(scratch)
     depth, floor, met = standing[CHOSEN], standing[FLOOR], 0
     # Looking for a cut costs as much as many nodes, and more the larger the graph.
     stride = 4 + len(guide) // 32
-    # The next node is the one that `choices[:depth]` lead to. The web holds all of them but the last, or fewer.
-    while depth != FINISHED and standing[NODES] < nodes and web.counts[WORK] < WORK_A_CALL:
+    # The next node is the one that `choices[:depth]` lead to. The state holds all of them but the last, or fewer.
+    while depth != FINISHED and standing[NODES] < nodes and state.counts[WORK] < WORK_A_CALL:
         alive = True
-        while alive and web.counts[DEPTH] < depth:
-            descend(web)
-            alive = enforce(web, choices[web.counts[DEPTH] - 1])
-        depth = web.counts[DEPTH]
+        while alive and state.counts[DEPTH] < depth:
+            descend(state)
+            alive = enforce(state, choices[state.counts[DEPTH] - 1])
+        depth = state.counts[DEPTH]
         standing[NODES] += 1
-        if alive and web.counts[LENGTH] == web.counts[VERTICES]:
+        if alive and state.counts[LENGTH] == state.counts[VERTICES]:
             if len(out):
-                _write_down(web, standing[ANCHOR], standing[HEADING], out[met])
+                _write_down(state, standing[ANCHOR], standing[HEADING], out[met])
             met += 1
-        elif alive and (depth % stride or find_cut(web, scratch) < 0):
-            choices[depth] = 2 * _choose(web, guide, cursors, depth) + TAKEN
+        elif alive and (depth % stride or find_cut(state, scratch) < 0):
+            choices[depth] = 2 * _choose(state, guide, cursors, depth) + TAKEN
             depth += 1
             continue
         while depth > floor and choices[depth - 1] & 1 == DROPPED:
@@ -113,7 +127,7 @@ def _explore(
             depth = FINISHED
         else:
             choices[depth - 1] |= DROPPED
-            undo(web, depth - 1)
+            undo(state, depth - 1)
         if met == len(out) > 0:
             break
     standing[CHOSEN] = depth
@@ -121,39 +135,39 @@ def _explore(
 
 
 @inline
-def _choose(web: Web, guide: Array, cursors: Array, depth: int) -> int:
+def _choose(state: PartialCycle, guide: Array, cursors: Array, depth: int) -> int:
     """Find a vertex with few ways left, and return its open edge to the neighbour that has the fewest."""
     # No vertex before the cursor lacks an edge.
     cursor = cursors[depth]
-    while web.degree[cursor] == 2:
+    while state.degree[cursor] == 2:
         cursor += 1
     cursors[depth + 1] = best = cursor
-    for vertex in range(cursor + 1, min(cursor + WINDOW, web.counts[VERTICES])):
-        if web.degree[vertex] < 2 and _freedom(web, vertex) < _freedom(web, best):
+    for vertex in range(cursor + 1, min(cursor + WINDOW, state.counts[VERTICES])):
+        if state.degree[vertex] < 2 and _freedom(state, vertex) < _freedom(state, best):
             best = vertex
     edge, least = -1, 1 << 40
-    for arc in range(web.first[best], web.first[best + 1]):
-        freedom = 0 if guide[web.edge[arc]] else _freedom(web, web.other[arc])
-        if web.status[web.edge[arc]] == OPEN and freedom < least:
-            edge, least = int(web.edge[arc]), freedom
-    web.counts[WORK] += 4 + web.first[best + 1] - web.first[best]
+    for arc in range(state.first[best], state.first[best + 1]):
+        freedom = 0 if guide[state.edge[arc]] else _freedom(state, state.other[arc])
+        if state.status[state.edge[arc]] == OPEN and freedom < least:
+            edge, least = int(state.edge[arc]), freedom
+    state.counts[WORK] += 4 + state.first[best + 1] - state.first[best]
     return edge
 
 
 @inline
-def _freedom(web: Web, vertex: int) -> int:
+def _freedom(state: PartialCycle, vertex: int) -> int:
     """Rank a vertex that lacks an edge: the ends of paths come before the untouched with as many edges left."""
-    return int(web.left[vertex]) - 2 * int(web.degree[vertex])
+    return int(state.left[vertex]) - 2 * int(state.degree[vertex])
 
 
 @inline
-def _write_down(web: Web, anchor: int, heading: int, cycle: Array) -> None:
-    edge, back = int(web.links[2 * anchor]), int(web.links[2 * anchor + 1])
-    ahead, behind = across(web, edge, anchor), across(web, back, anchor)
+def _write_down(state: PartialCycle, anchor: int, heading: int, cycle: Array) -> None:
+    edge, back = int(state.links[2 * anchor]), int(state.links[2 * anchor + 1])
+    ahead, behind = across(state, edge, anchor), across(state, back, anchor)
     if behind == heading or (heading < 0 and behind < ahead):
         edge = back
     vertex = anchor
     for place in range(len(cycle)):
         cycle[place] = vertex
-        vertex = across(web, edge, vertex)
-        edge = onward(web, vertex, edge)
+        vertex = across(state, edge, vertex)
+        edge = onward(state, vertex, edge)

@@ -9,8 +9,8 @@ from clew.problems.hamilton.solver.circuit import Circuit
 from clew.search.protocol import Budget, Incumbent, Outcome, TaskSearch
 
 if TYPE_CHECKING:
-    from clew.problems.hamilton.solver.backtrack import Walk
-    from clew.problems.hamilton.solver.forcing import Web
+    from clew.problems.hamilton.solver.backtrack import EdgeSearch
+    from clew.problems.hamilton.solver.forcing import PartialCycle
 
 # The literals that lead to the next node, and how many of them are not to be changed.
 Task = tuple[tuple[int, ...], int]
@@ -33,12 +33,12 @@ class Branches(TaskSearch[Task]):
         return [((), 0)]
 
     def run(self, task: Task, budget: Budget, incumbent: Incumbent | None) -> Outcome[Task]:
-        if (walk := self._walk(*task)) is None:
+        if (search := self._search(*task)) is None:
             return Outcome(nodes=1)
-        deadline, count = perf_counter() + budget.seconds, walk.advance(budget.nodes)
-        while not walk.finished and walk.nodes < budget.nodes and perf_counter() < deadline:
-            count += walk.advance(budget.nodes - walk.nodes)
-        return Outcome(walk.nodes, walk.nodes, count, left=[] if walk.finished else [(walk.choices, task[1])])
+        deadline, count = perf_counter() + budget.seconds, search.advance(budget.nodes)
+        while not search.finished and search.nodes < budget.nodes and perf_counter() < deadline:
+            count += search.advance(budget.nodes - search.nodes)
+        return Outcome(search.nodes, search.nodes, count, left=[] if search.finished else [(search.choices, task[1])])
 
     def split(self, task: Task) -> list[Task]:
         choices, floor = task
@@ -65,19 +65,19 @@ class Branches(TaskSearch[Task]):
         return tuple(2 * self.circuit.number[u, v] + dropped for u, v, dropped in data[0]), data[1]
 
     @cached_property
-    def _root(self) -> "Web | None":
-        from clew.problems.hamilton.solver.forcing import spin
+    def _root(self) -> "PartialCycle | None":
+        from clew.problems.hamilton.solver.forcing import initial_state
 
-        return spin(self.circuit)
+        return initial_state(self.circuit)
 
-    def _walk(self, choices: tuple[int, ...], floor: int) -> "Walk | None":
-        from clew.problems.hamilton.solver.backtrack import Walk
+    def _search(self, choices: tuple[int, ...], floor: int) -> "EdgeSearch | None":
+        from clew.problems.hamilton.solver.backtrack import EdgeSearch
 
-        return None if self._root is None else Walk(self.circuit, self._root, choices, floor)
+        return None if self._root is None else EdgeSearch(self.circuit, self._root, choices, floor)
 
     def _probe(self, choices: tuple[int, ...], random: Random) -> float:
         """Knuth's estimate of a subtree in which every node has two children or none."""
-        walk, levels = self._walk(choices, len(choices)), 1
-        while walk and levels < DEEPEST_PROBE and walk.step_down(random.random() < 0.5):
+        search, levels = self._search(choices, len(choices)), 1
+        while search and levels < DEEPEST_PROBE and search.step_down(random.random() < 0.5):
             levels += 1
         return 2.0**levels - 1

@@ -9,7 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from clew.kernels.kernel import helper, inline, kernel
-from clew.problems.hamilton.solver.forcing import ASSIGNED, CLAUSE, CULPRIT, OPEN, WORK, Array, Web, assign, propagate
+from clew.problems.hamilton.solver.forcing import (
+    ASSIGNED,
+    CLAUSE,
+    CULPRIT,
+    OPEN,
+    WORK,
+    Array,
+    PartialCycle,
+    assign,
+    propagate,
+)
 
 SIZE, GLUE, NEXT, LITERALS = 0, 1, 2, 4
 # The places in `Clauses.counts`: the end of the arena's used part, the clauses, and the trail that they have seen.
@@ -35,12 +45,12 @@ def no_clauses(edges: int) -> Clauses:
 
 
 @inline
-def add(clauses: Clauses, web: Web, edges: Array, size: int, glue: int) -> int:
+def add(clauses: Clauses, state: PartialCycle, edges: Array, size: int, glue: int) -> int:
     """Learn that the first `size` of `edges` cannot all be as they now are, and return the clause."""
     arena, clause = clauses.arena, clauses.counts[END]
     arena[clause + SIZE], arena[clause + GLUE] = size, min(glue, MOST_GLUE)
     for index in range(size):
-        arena[clause + LITERALS + index] = 2 * edges[index] + (web.status[edges[index]] ^ 1)
+        arena[clause + LITERALS + index] = 2 * edges[index] + (state.status[edges[index]] ^ 1)
     # A single literal is assigned before any choice, and needs no clause.
     if size > 1:
         _enter(clauses, clause)
@@ -48,13 +58,13 @@ def add(clauses: Clauses, web: Web, edges: Array, size: int, glue: int) -> int:
 
 
 @helper
-def settle(clauses: Clauses, web: Web) -> bool:
+def settle(clauses: Clauses, state: PartialCycle) -> bool:
     """Propagate through the graph's rules and the clauses in turn. On a conflict, note its cause and return false."""
-    while propagate(web):
-        if clauses.counts[SEEN] == web.counts[ASSIGNED]:
+    while propagate(state):
+        if clauses.counts[SEEN] == state.counts[ASSIGNED]:
             return True
         clauses.counts[SEEN] += 1
-        if not _visit(clauses, web, web.trail[clauses.counts[SEEN] - 1] ^ 1):
+        if not _visit(clauses, state, state.trail[clauses.counts[SEEN] - 1] ^ 1):
             break
     return False
 
@@ -96,20 +106,20 @@ def _enter(clauses: Clauses, clause: int) -> None:
 
 
 @inline
-def _visit(clauses: Clauses, web: Web, false: int) -> bool:
+def _visit(clauses: Clauses, state: PartialCycle, false: int) -> bool:
     """Move each watch from a literal that has become false, or else assign the clause's last literal."""
     arena, consistent = clauses.arena, True
     clause, clauses.watcher[false] = clauses.watcher[false], NO_CLAUSE
     while clause != NO_CLAUSE:
-        web.counts[WORK] += 1
+        state.counts[WORK] += 1
         which = int(arena[clause + LITERALS] != false)
         partner, watched = arena[clause + LITERALS + 1 - which], false
-        if consistent and web.status[partner >> 1] != partner & 1:
-            watched = _rewatch(arena, web.status, clause, which)
-            if watched == false and web.status[partner >> 1] == OPEN:
-                assign(web, partner >> 1, partner & 1, 4 * clause + CLAUSE)
+        if consistent and state.status[partner >> 1] != partner & 1:
+            watched = _rewatch(arena, state.status, clause, which)
+            if watched == false and state.status[partner >> 1] == OPEN:
+                assign(state, partner >> 1, partner & 1, 4 * clause + CLAUSE)
             elif watched == false:
-                web.counts[CULPRIT], consistent = 4 * clause + CLAUSE, False
+                state.counts[CULPRIT], consistent = 4 * clause + CLAUSE, False
         following = arena[clause + NEXT + which]
         arena[clause + NEXT + which], clauses.watcher[watched] = clauses.watcher[watched], clause
         clause = following

@@ -1,6 +1,6 @@
 """One cycle, or the proof that there is none, from three methods that take turns.
 
-Each wins on graphs where the others are hopeless: the learner on puzzles in disguise and on large random graphs,
+Each wins on graphs where the others are hopeless: clause learning on puzzles in disguise and on large random graphs,
 CaDiCaL on grids and their like, and the frontier on narrow graphs with a cycle well hidden. Turns go by work that
 is counted, so the answer never depends on the machine.
 """
@@ -65,15 +65,15 @@ def all_cycles(circuit: Circuit, first: Sequence[Edge], control: Control) -> Ite
     patiently(lambda: import_module("clew.problems.hamilton.solver.backtrack"))
     import numpy as np
 
-    from clew.problems.hamilton.solver.backtrack import Walk
-    from clew.problems.hamilton.solver.forcing import spin
+    from clew.problems.hamilton.solver.backtrack import EdgeSearch
+    from clew.problems.hamilton.solver.forcing import initial_state
 
-    walk = patiently(lambda: (root := spin(circuit)) and Walk(circuit, root, guide=first))
-    assert walk, "a cycle was found"
+    search = patiently(lambda: (root := initial_state(circuit)) and EdgeSearch(circuit, root, guide=first))
+    assert search, "a cycle was found"
     cycles, skip = np.empty((max(1, MOST_VERTICES_A_BATCH // circuit.size), circuit.size), np.int64), 1
-    while not walk.finished:
-        before, met = walk.nodes, walk.advance(control.nodes_left, cycles)
-        control.tally.nodes += walk.nodes - before
+    while not search.finished:
+        before, met = search.nodes, search.advance(control.nodes_left, cycles)
+        control.tally.nodes += search.nodes - before
         yield cycles[skip:met].tolist()
         skip = 0 if met else skip
 
@@ -85,11 +85,11 @@ def _by_covers(circuit: Circuit, meter: Meter) -> Method:
 
 
 def _by_learning(circuit: Circuit, meter: Meter) -> Method:
-    patiently(lambda: import_module("clew.problems.hamilton.solver.learner"))
-    from clew.problems.hamilton.solver import forcing, learner
+    patiently(lambda: import_module("clew.problems.hamilton.solver.cdcl"))
+    from clew.problems.hamilton.solver import cdcl, forcing
 
-    web = patiently(lambda: forcing.spin(circuit))
-    return [] if web is None else (yield from learner.find_cycle(circuit, web, meter))
+    state = patiently(lambda: forcing.initial_state(circuit))
+    return [] if state is None else (yield from cdcl.find_cycle(circuit, state, meter))
 
 
 def _by_sweeping(circuit: Circuit, meter: Meter) -> Method:

@@ -20,14 +20,14 @@ from clew.problems.hamilton.solver.circuit import Circuit
 Array = NDArray[Any]
 
 TAKEN, DROPPED, OPEN = 0, 1, 2
-# The places in `Web.counts`.
+# The places in `PartialCycle.counts`.
 VERTICES, EDGES, ASSIGNED, APPLIED, LENGTH, DEPTH, CULPRIT, WORK = range(8)
 # A cause is `4 * subject + kind`. The subject is a vertex, or for `CLOSING` an edge, or for `CLAUSE` a clause.
 FULL, STARVED, CLOSING, CLAUSE = range(4)
 CHOSEN = -1
 
 
-class Web(NamedTuple):
+class PartialCycle(NamedTuple):
     """A graph with the state of its edges.
 
     The `trail` lists the assigned literals in order. The first `counts[APPLIED]` of them have had their
@@ -60,13 +60,13 @@ class Web(NamedTuple):
     counts: Array
 
 
-def spin(circuit: Circuit) -> Web | None:
+def initial_state(circuit: Circuit) -> PartialCycle | None:
     """Take the required edges and all that follows. Return `None` if that shows that there is no cycle."""
     size, edges = circuit.size, len(circuit.edges)
     ends = np.array(circuit.edges, np.uint32).reshape(-1)
     left = np.bincount(ends, minlength=size).astype(np.int32)
     arcs = np.argsort(ends, kind="stable")
-    web = Web(
+    state = PartialCycle(
         first=np.concatenate(([0], np.cumsum(left))).astype(np.uint32),
         edge=(arcs // 2).astype(np.uint32),
         other=ends[arcs ^ 1],
@@ -85,157 +85,157 @@ def spin(circuit: Circuit) -> Web | None:
     )
     forced = np.flatnonzero((left[ends] == 2).reshape(-1, 2).any(axis=1)).tolist()
     literals = [2 * edge + TAKEN for edge in (*forced, *(circuit.number[edge] for edge in circuit.required))]
-    return web if left.min() >= 2 and impose(web, np.array(literals, np.int64)) else None
+    return state if left.min() >= 2 and impose(state, np.array(literals, np.int64)) else None
 
 
-def copy_of(web: Web) -> Web:
-    return Web(*(array.copy() for array in web))
+def copy_of(state: PartialCycle) -> PartialCycle:
+    return PartialCycle(*(array.copy() for array in state))
 
 
 @kernel
-def impose(web: Web, literals: Array) -> bool:
+def impose(state: PartialCycle, literals: Array) -> bool:
     """Make the literals true, with all that follows. Say whether that is free of conflict."""
     for literal in literals:  # noqa: SIM110  (Numba compiles no generator expression.)
-        if not enforce(bare(web), literal):
+        if not enforce(bare(state), literal):
             return False
     return True
 
 
 @inline
-def enforce(web: Web, literal: int) -> bool:
+def enforce(state: PartialCycle, literal: int) -> bool:
     """Make one literal true, with all that follows. Say whether that is free of conflict."""
-    if web.status[literal >> 1] != OPEN:
-        return bool(web.status[literal >> 1] == literal & 1)
-    assign(web, literal >> 1, literal & 1, CHOSEN)
-    return propagate(web)
+    if state.status[literal >> 1] != OPEN:
+        return bool(state.status[literal >> 1] == literal & 1)
+    assign(state, literal >> 1, literal & 1, CHOSEN)
+    return propagate(state)
 
 
 @inline
-def descend(web: Web) -> None:
+def descend(state: PartialCycle) -> None:
     """Mark the place of a new choice."""
-    web.marks[web.counts[DEPTH]] = web.counts[ASSIGNED]
-    web.counts[DEPTH] += 1
+    state.marks[state.counts[DEPTH]] = state.counts[ASSIGNED]
+    state.counts[DEPTH] += 1
 
 
 @inline
-def assign(web: Web, edge: int, status: int, cause: int) -> None:
-    place = web.counts[ASSIGNED]
-    web.status[edge], web.cause[edge] = status, cause
-    web.place[edge], web.level[edge] = place, web.counts[DEPTH]
-    web.trail[place] = 2 * edge + status
-    web.counts[ASSIGNED] = place + 1
+def assign(state: PartialCycle, edge: int, status: int, cause: int) -> None:
+    place = state.counts[ASSIGNED]
+    state.status[edge], state.cause[edge] = status, cause
+    state.place[edge], state.level[edge] = place, state.counts[DEPTH]
+    state.trail[place] = 2 * edge + status
+    state.counts[ASSIGNED] = place + 1
 
 
 @helper
-def propagate(web: Web) -> bool:
+def propagate(state: PartialCycle) -> bool:
     """Apply the rest of the trail. On a conflict, note its cause and return false."""
-    while web.counts[APPLIED] < web.counts[ASSIGNED]:
-        literal = web.trail[web.counts[APPLIED]]
-        web.counts[APPLIED] += 1
-        web.counts[WORK] += 1
+    while state.counts[APPLIED] < state.counts[ASSIGNED]:
+        literal = state.trail[state.counts[APPLIED]]
+        state.counts[APPLIED] += 1
+        state.counts[WORK] += 1
         edge = literal >> 1
-        u, v = web.ends[2 * edge], web.ends[2 * edge + 1]
+        u, v = state.ends[2 * edge], state.ends[2 * edge + 1]
         if literal & 1 == DROPPED:
-            web.left[u] -= 1
-            web.left[v] -= 1
-            if not (_feed(web, u) and _feed(web, v)):
+            state.left[u] -= 1
+            state.left[v] -= 1
+            if not (_feed(state, u) and _feed(state, v)):
                 return False
         else:
-            a, b = web.mate[u], web.mate[v]
-            web.mate[a], web.mate[b] = b, a
-            _link(web, u, edge)
-            _link(web, v, edge)
-            web.counts[LENGTH] += 1
-            if not (_seal(web, u) and _seal(web, v) and _keep_open(web, a, b, edge)):
+            a, b = state.mate[u], state.mate[v]
+            state.mate[a], state.mate[b] = b, a
+            _link(state, u, edge)
+            _link(state, v, edge)
+            state.counts[LENGTH] += 1
+            if not (_seal(state, u) and _seal(state, v) and _keep_open(state, a, b, edge)):
                 return False
     return True
 
 
 @helper
-def undo(web: Web, depth: int) -> None:
+def undo(state: PartialCycle, depth: int) -> None:
     """Take back every choice after the first `depth`, with all that followed."""
-    kept = web.marks[depth]
-    for place in range(web.counts[ASSIGNED] - 1, kept - 1, -1):
-        edge = web.trail[place] >> 1
-        if place < web.counts[APPLIED]:
-            u, v = web.ends[2 * edge], web.ends[2 * edge + 1]
-            if web.status[edge] == DROPPED:
-                web.left[u] += 1
-                web.left[v] += 1
+    kept = state.marks[depth]
+    for place in range(state.counts[ASSIGNED] - 1, kept - 1, -1):
+        edge = state.trail[place] >> 1
+        if place < state.counts[APPLIED]:
+            u, v = state.ends[2 * edge], state.ends[2 * edge + 1]
+            if state.status[edge] == DROPPED:
+                state.left[u] += 1
+                state.left[v] += 1
             else:
-                _unlink(web, u)
-                _unlink(web, v)
-                web.counts[LENGTH] -= 1
-        web.status[edge] = OPEN
-    web.counts[ASSIGNED], web.counts[DEPTH] = kept, depth
-    web.counts[APPLIED] = min(kept, web.counts[APPLIED])
+                _unlink(state, u)
+                _unlink(state, v)
+                state.counts[LENGTH] -= 1
+        state.status[edge] = OPEN
+    state.counts[ASSIGNED], state.counts[DEPTH] = kept, depth
+    state.counts[APPLIED] = min(kept, state.counts[APPLIED])
 
 
 @inline
-def across(web: Web, edge: int, vertex: int) -> int:
+def across(state: PartialCycle, edge: int, vertex: int) -> int:
     """Return the other end of an edge."""
-    return int(web.ends[2 * edge] ^ web.ends[2 * edge + 1]) ^ vertex
+    return int(state.ends[2 * edge] ^ state.ends[2 * edge + 1]) ^ vertex
 
 
 @inline
-def onward(web: Web, vertex: int, edge: int) -> int:
+def onward(state: PartialCycle, vertex: int, edge: int) -> int:
     """Return the other taken edge at a vertex that has two."""
-    return int(web.links[2 * vertex] ^ web.links[2 * vertex + 1]) ^ edge
+    return int(state.links[2 * vertex] ^ state.links[2 * vertex + 1]) ^ edge
 
 
 @inline
-def _link(web: Web, vertex: int, edge: int) -> None:
-    web.links[2 * vertex + web.degree[vertex]] = edge
-    web.degree[vertex] += 1
+def _link(state: PartialCycle, vertex: int, edge: int) -> None:
+    state.links[2 * vertex + state.degree[vertex]] = edge
+    state.degree[vertex] += 1
 
 
 @inline
-def _unlink(web: Web, vertex: int) -> None:
+def _unlink(state: PartialCycle, vertex: int) -> None:
     # Inside a path, a vertex still names the mate that it had when it was an end.
-    web.degree[vertex] -= 1
-    mate = web.mate[vertex] if web.degree[vertex] else vertex
-    web.mate[mate] = vertex
+    state.degree[vertex] -= 1
+    mate = state.mate[vertex] if state.degree[vertex] else vertex
+    state.mate[mate] = vertex
 
 
 @inline
-def _feed(web: Web, vertex: int) -> bool:
-    if web.left[vertex] > 2 or web.degree[vertex] == 2:
+def _feed(state: PartialCycle, vertex: int) -> bool:
+    if state.left[vertex] > 2 or state.degree[vertex] == 2:
         return True
     usable = 0
-    for arc in range(web.first[vertex], web.first[vertex + 1]):
-        edge = web.edge[arc]
-        usable += web.status[edge] != DROPPED
-        if web.status[edge] == OPEN:
-            assign(web, edge, TAKEN, 4 * vertex + STARVED)
-    web.counts[CULPRIT] = 4 * vertex + STARVED
+    for arc in range(state.first[vertex], state.first[vertex + 1]):
+        edge = state.edge[arc]
+        usable += state.status[edge] != DROPPED
+        if state.status[edge] == OPEN:
+            assign(state, edge, TAKEN, 4 * vertex + STARVED)
+    state.counts[CULPRIT] = 4 * vertex + STARVED
     return usable >= 2
 
 
 @inline
-def _seal(web: Web, vertex: int) -> bool:
-    if web.degree[vertex] < 2 or web.left[vertex] == 2:
+def _seal(state: PartialCycle, vertex: int) -> bool:
+    if state.degree[vertex] < 2 or state.left[vertex] == 2:
         return True
     taken = 0
-    for arc in range(web.first[vertex], web.first[vertex + 1]):
-        edge = web.edge[arc]
-        taken += web.status[edge] == TAKEN
-        if web.status[edge] == OPEN:
-            assign(web, edge, DROPPED, 4 * vertex + FULL)
-    web.counts[CULPRIT] = 4 * vertex + FULL
+    for arc in range(state.first[vertex], state.first[vertex + 1]):
+        edge = state.edge[arc]
+        taken += state.status[edge] == TAKEN
+        if state.status[edge] == OPEN:
+            assign(state, edge, DROPPED, 4 * vertex + FULL)
+    state.counts[CULPRIT] = 4 * vertex + FULL
     return taken == 2
 
 
 @inline
-def _keep_open(web: Web, a: int, b: int, newest: int) -> bool:
-    if web.counts[LENGTH] >= web.counts[VERTICES] - 1:
+def _keep_open(state: PartialCycle, a: int, b: int, newest: int) -> bool:
+    if state.counts[LENGTH] >= state.counts[VERTICES] - 1:
         return True
-    if web.first[a + 1] - web.first[a] > web.first[b + 1] - web.first[b]:
+    if state.first[a + 1] - state.first[a] > state.first[b + 1] - state.first[b]:
         a, b = b, a
-    for arc in range(web.first[a], web.first[a + 1]):
-        edge = web.edge[arc]
-        if web.other[arc] == b and edge != newest:
-            if web.status[edge] == OPEN:
-                assign(web, edge, DROPPED, 4 * edge + CLOSING)
-            web.counts[CULPRIT] = 4 * edge + CLOSING
-            return bool(web.status[edge] == DROPPED)
+    for arc in range(state.first[a], state.first[a + 1]):
+        edge = state.edge[arc]
+        if state.other[arc] == b and edge != newest:
+            if state.status[edge] == OPEN:
+                assign(state, edge, DROPPED, 4 * edge + CLOSING)
+            state.counts[CULPRIT] = 4 * edge + CLOSING
+            return bool(state.status[edge] == DROPPED)
     return True

@@ -19,7 +19,7 @@ from clew.problems.hamilton.solver.forcing import (
     VERTICES,
     WORK,
     Array,
-    Web,
+    PartialCycle,
     across,
     onward,
 )
@@ -36,59 +36,59 @@ class Scratch(NamedTuple):
     entry: Array
 
 
-def scratch_for(web: Web) -> Scratch:
-    size = len(web.mate)
+def scratch_for(state: PartialCycle) -> Scratch:
+    size = len(state.mate)
     searching = (np.zeros(size, np.uint32) for _ in range(4))
-    return Scratch(np.zeros(2 * len(web.status) + 4, np.uint32), np.zeros(size, np.uint8), *searching)
+    return Scratch(np.zeros(2 * len(state.status) + 4, np.uint32), np.zeros(size, np.uint8), *searching)
 
 
 @helper
-def explain(web: Web, arena: Array, cause: int, before: int, scratch: Scratch) -> int:
+def explain(state: PartialCycle, arena: Array, cause: int, before: int, scratch: Scratch) -> int:
     """Write the reason for a cause, from the trail `before` a place, and return its size."""
     kind, subject, size = cause & 3, cause >> 2, 0
     if kind == CLOSING:
-        size = _explain_closing(web, subject, scratch)
+        size = _explain_closing(state, subject, scratch)
         scratch.reason[size] = subject
-        size += web.place[subject] < before
+        size += state.place[subject] < before
     elif kind == CLAUSE:
         for at in range(subject + LITERALS, subject + LITERALS + arena[subject + SIZE]):
             scratch.reason[size] = arena[at] >> 1
-            size += web.place[arena[at] >> 1] < before
+            size += state.place[arena[at] >> 1] < before
     else:  # The vertex is full of taken edges, or starved by dropped ones: `kind` is that status.
-        for arc in range(web.first[subject], web.first[subject + 1]):
-            scratch.reason[size] = web.edge[arc]
-            size += web.status[web.edge[arc]] == kind and web.place[web.edge[arc]] < before
-    web.counts[WORK] += size
+        for arc in range(state.first[subject], state.first[subject + 1]):
+            scratch.reason[size] = state.edge[arc]
+            size += state.status[state.edge[arc]] == kind and state.place[state.edge[arc]] < before
+    state.counts[WORK] += size
     return size
 
 
 @inline
-def _explain_closing(web: Web, closing: int, scratch: Scratch) -> int:
+def _explain_closing(state: PartialCycle, closing: int, scratch: Scratch) -> int:
     """Write the path between the ends of an edge, or else the cut around it and its two outer edges: the shorter."""
-    reason, on_path, start, goal = scratch.reason, scratch.on_path, web.ends[2 * closing], web.ends[2 * closing + 1]
-    path, edge, on_path[start], on_path[goal] = 0, int(web.links[2 * start]), 1, 1
-    vertex = across(web, edge, start)
+    reason, on_path, start, goal = scratch.reason, scratch.on_path, state.ends[2 * closing], state.ends[2 * closing + 1]
+    path, edge, on_path[start], on_path[goal] = 0, int(state.links[2 * start]), 1, 1
+    vertex = across(state, edge, start)
     while True:
         reason[path] = edge
-        path += web.level[edge] > 0
+        path += state.level[edge] > 0
         if vertex == goal:
             break
-        on_path[vertex], edge = 1, onward(web, vertex, edge)
-        vertex = across(web, edge, vertex)
-    reason[path], reason[path + 1], end = web.links[2 * start], edge, path + 2
+        on_path[vertex], edge = 1, onward(state, vertex, edge)
+        vertex = across(state, edge, vertex)
+    reason[path], reason[path + 1], end = state.links[2 * start], edge, path + 2
     for clearing in (False, True):
-        edge = int(web.links[2 * start])
-        vertex = across(web, edge, start)
+        edge = int(state.links[2 * start])
+        vertex = across(state, edge, start)
         while vertex != goal:
             if clearing:
                 on_path[vertex] = 0
             elif end <= 2 * path:
-                for arc in range(web.first[vertex], web.first[vertex + 1]):
-                    reason[end] = web.edge[arc]
-                    end += not on_path[web.other[arc]] and web.level[web.edge[arc]] > 0
-            web.counts[WORK] += clearing
-            edge = onward(web, vertex, edge)
-            vertex = across(web, edge, vertex)
+                for arc in range(state.first[vertex], state.first[vertex + 1]):
+                    reason[end] = state.edge[arc]
+                    end += not on_path[state.other[arc]] and state.level[state.edge[arc]] > 0
+            state.counts[WORK] += clearing
+            edge = onward(state, vertex, edge)
+            vertex = across(state, edge, vertex)
     on_path[start] = on_path[goal] = 0
     if end > 2 * path:
         return int(path)
@@ -98,34 +98,34 @@ def _explain_closing(web: Web, closing: int, scratch: Scratch) -> int:
 
 
 @helper
-def find_cut(web: Web, scratch: Scratch) -> int:
+def find_cut(state: PartialCycle, scratch: Scratch) -> int:
     """If fewer than two edges are left around some set of vertices, write its cut. Return the size, or -1."""
-    low, high = _weak_part(web, scratch)
-    web.counts[WORK] += web.counts[EDGES] // 2
-    if high - low == web.counts[VERTICES]:
+    low, high = _weak_part(state, scratch)
+    state.counts[WORK] += state.counts[EDGES] // 2
+    if high - low == state.counts[VERTICES]:
         return -1
     size = 0
-    for edge in range(web.counts[EDGES]):
-        u, v = scratch.number[web.ends[2 * edge]], scratch.number[web.ends[2 * edge + 1]]
+    for edge in range(state.counts[EDGES]):
+        u, v = scratch.number[state.ends[2 * edge]], scratch.number[state.ends[2 * edge + 1]]
         scratch.reason[size] = edge
-        size += (web.status[edge] == DROPPED) & ((low <= u < high) != (low <= v < high))
+        size += (state.status[edge] == DROPPED) & ((low <= u < high) != (low <= v < high))
     return size
 
 
 @inline
-def _weak_part(web: Web, scratch: Scratch) -> tuple[int, int]:
+def _weak_part(state: PartialCycle, scratch: Scratch) -> tuple[int, int]:
     """Number vertices depth first until a bridge is met. Return the range of numbers beyond it, or of all reached."""
     number, low, next_arc, entry = scratch.number, scratch.low, scratch.next_arc, scratch.entry
-    for vertex in range(web.counts[VERTICES]):
-        number[vertex], next_arc[vertex] = 0, web.first[vertex]
+    for vertex in range(state.counts[VERTICES]):
+        number[vertex], next_arc[vertex] = 0, state.first[vertex]
     vertex, fresh = 0, 2
-    number[0], low[0], entry[0] = 1, 1, web.counts[EDGES]
+    number[0], low[0], entry[0] = 1, 1, state.counts[EDGES]
     while True:
         arc = next_arc[vertex]
-        if arc < web.first[vertex + 1]:
+        if arc < state.first[vertex + 1]:
             next_arc[vertex] += 1
-            edge, other = web.edge[arc], web.other[arc]
-            if web.status[edge] == DROPPED or edge == entry[vertex]:
+            edge, other = state.edge[arc], state.other[arc]
+            if state.status[edge] == DROPPED or edge == entry[vertex]:
                 continue
             if number[other]:
                 low[vertex] = min(low[vertex], number[other])
@@ -135,5 +135,5 @@ def _weak_part(web: Web, scratch: Scratch) -> tuple[int, int]:
         elif low[vertex] == number[vertex]:
             return int(number[vertex]), fresh
         else:
-            child, vertex = vertex, across(web, entry[vertex], vertex)
+            child, vertex = vertex, across(state, entry[vertex], vertex)
             low[vertex] = min(low[vertex], low[child])

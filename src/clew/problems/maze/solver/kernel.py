@@ -10,7 +10,7 @@ Cells are numbered in reading order on a grid with a border of walls, and a step
 from typing import NamedTuple
 
 from clew.kernels.tiers import Integers, unsigned
-from clew.problems.frontier import (
+from clew.problems.astar import (
     ARRIVED,
     EXHAUSTED,
     PAUSED,
@@ -28,7 +28,7 @@ from clew.search.tiered import Tiered
 UP, DOWN, LEFT, RIGHT = range(4)
 
 
-class Terrain(NamedTuple):
+class JumpTable(NamedTuple):
     """`runs[4 * cell + heading]` is the steps to the next jump point or else, negated, those that a wall allows."""
 
     stride: int
@@ -36,33 +36,33 @@ class Terrain(NamedTuple):
     runs: Integers
 
 
-def _measure(terrain: Terrain, first: int, budget: int) -> int:
+def _measure(table: JumpTable, first: int, budget: int) -> int:
     """Fill in `runs`, from both ends of the grid at once. Return where to go on, which is its size when done."""
-    stride, size = terrain.stride, len(terrain.free)
+    stride, size = table.stride, len(table.free)
     stop = min(size, first + budget)
     for cell in range(first, stop):
-        if terrain.free[cell]:
-            _measure_run(terrain, cell, UP, -stride, 1)
-            _measure_run(terrain, cell, LEFT, -1, stride)
+        if table.free[cell]:
+            _measure_run(table, cell, UP, -stride, 1)
+            _measure_run(table, cell, LEFT, -1, stride)
         opposite = size - 1 - cell
-        if terrain.free[opposite]:
-            _measure_run(terrain, opposite, DOWN, stride, 1)
-            _measure_run(terrain, opposite, RIGHT, 1, stride)
+        if table.free[opposite]:
+            _measure_run(table, opposite, DOWN, stride, 1)
+            _measure_run(table, opposite, RIGHT, 1, stride)
     return stop
 
 
-def _measure_run(terrain: Terrain, cell: int, heading: int, step: int, side: int) -> None:
-    free, ahead = terrain.free, cell + step
+def _measure_run(table: JumpTable, cell: int, heading: int, step: int, side: int) -> None:
+    free, ahead = table.free, cell + step
     if not free[ahead]:
         return
     if free[ahead + side] > free[cell + side] or free[ahead - side] > free[cell - side]:
-        terrain.runs[4 * cell + heading] = 1
+        table.runs[4 * cell + heading] = 1
     else:
-        rest = terrain.runs[4 * ahead + heading]
-        terrain.runs[4 * cell + heading] = rest + 1 if rest > 0 else rest - 1
+        rest = table.runs[4 * ahead + heading]
+        table.runs[4 * cell + heading] = rest + 1 if rest > 0 else rest - 1
 
 
-def _search(terrain: Terrain, frontier: Frontier, goal: int, diagonal: bool, most_nodes: int, budget: int) -> int:
+def _search(table: JumpTable, frontier: Frontier, goal: int, diagonal: bool, most_nodes: int, budget: int) -> int:
     """Expand cells until the budget of steps is spent."""
     while frontier.cursor[SIZE]:
         if budget <= 0 or must_pause(frontier, most_nodes):
@@ -71,25 +71,25 @@ def _search(terrain: Terrain, frontier: Frontier, goal: int, diagonal: bool, mos
         if cell == goal:
             return ARRIVED
         if cell != STALE:
-            budget -= 20 + _expand(terrain, frontier, cell, goal, diagonal)
+            budget -= 20 + _expand(table, frontier, cell, goal, diagonal)
     return EXHAUSTED
 
 
-def _expand(terrain: Terrain, frontier: Frontier, cell: int, goal: int, diagonal: bool) -> int:
+def _expand(table: JumpTable, frontier: Frontier, cell: int, goal: int, diagonal: bool) -> int:
     """Open the cells at which paths on from `cell` may next turn, and return the steps swept."""
-    stride, swept = terrain.stride, 0
+    stride, swept = table.stride, 0
     (row, col), (goal_row, goal_col) = divmod(cell, stride), divmod(goal, stride)
     from_row, from_col = divmod(frontier.parents[cell], stride)
     came_down, came_right = _sign(row - from_row), _sign(col - from_col)
     for heading in range(9):
         down, right = heading // 3 - 1, heading % 3 - 1
-        if not _may_turn(terrain, cell, came_down, came_right, down, right, diagonal):
+        if not _may_turn(table, cell, came_down, came_right, down, right, diagonal):
             continue
         if down != 0 and (right != 0 or not diagonal):
-            steps = _sweep(terrain, cell, down, right, goal)
+            steps = _sweep(table, cell, down, right, goal)
             swept += abs(steps)
         else:
-            steps = _run(terrain, cell, down, right, goal)
+            steps = _run(table, cell, down, right, goal)
         if steps > 0:
             length = frontier.lengths[cell] + steps * (DIAGONAL if down != 0 and right != 0 else 1.0)
             end = cell + steps * (down * stride + right)
@@ -101,7 +101,7 @@ def _expand(terrain: Terrain, frontier: Frontier, cell: int, goal: int, diagonal
 
 
 def _may_turn(
-    terrain: Terrain, cell: int, came_down: int, came_right: int, down: int, right: int, diagonal: bool
+    table: JumpTable, cell: int, came_down: int, came_right: int, down: int, right: int, diagonal: bool
 ) -> bool:
     """Say whether a path that came one way may leave by another."""
     if (down == 0 and right == 0) or (down != 0 and right != 0 and not diagonal):
@@ -109,30 +109,30 @@ def _may_turn(
     if down * came_down < 0 or right * came_right < 0:
         return False
     if came_down == 0 and came_right != 0:
-        return down == 0 or terrain.free[cell - came_right + down * terrain.stride] == 0
+        return down == 0 or table.free[cell - came_right + down * table.stride] == 0
     if came_right == 0 and came_down != 0 and diagonal:
-        return right == 0 or terrain.free[cell - came_down * terrain.stride + right] == 0
+        return right == 0 or table.free[cell - came_down * table.stride + right] == 0
     return True
 
 
-def _run(terrain: Terrain, cell: int, down: int, right: int, goal: int) -> int:
+def _run(table: JumpTable, cell: int, down: int, right: int, goal: int) -> int:
     """Return the steps in a straight line to the goal or a jump point. If there is neither, it is not positive."""
     heading = (down + 1) >> 1 if right == 0 else LEFT + ((right + 1) >> 1)
-    steps, pitch = terrain.runs[unsigned(4 * cell + heading)], terrain.stride if right == 0 else 1
+    steps, pitch = table.runs[unsigned(4 * cell + heading)], table.stride if right == 0 else 1
     ahead = (goal - cell) * (down + right)
     return ahead // pitch if 0 < ahead <= abs(steps) * pitch and ahead % pitch == 0 else steps
 
 
-def _sweep(terrain: Terrain, cell: int, down: int, right: int, goal: int) -> int:
+def _sweep(table: JumpTable, cell: int, down: int, right: int, goal: int) -> int:
     """Return the steps to the goal or to a cell from which a run meets something; else, negated, those to a wall."""
-    free, vertical, steps = terrain.free, down * terrain.stride, 0
+    free, vertical, steps = table.free, down * table.stride, 0
     while free[unsigned(cell + vertical)] & free[unsigned(cell + right)] & free[unsigned(cell + vertical + right)]:
         cell += vertical + right
         steps += 1
         if right == 0:
-            meets = _run(terrain, cell, 0, -1, goal) > 0 or _run(terrain, cell, 0, 1, goal) > 0
+            meets = _run(table, cell, 0, -1, goal) > 0 or _run(table, cell, 0, 1, goal) > 0
         else:
-            meets = _run(terrain, cell, down, 0, goal) > 0 or _run(terrain, cell, 0, right, goal) > 0
+            meets = _run(table, cell, down, 0, goal) > 0 or _run(table, cell, 0, right, goal) > 0
         if meets or cell == goal:
             return steps
     return -steps

@@ -6,31 +6,31 @@ from itertools import repeat
 from weakref import WeakKeyDictionary
 
 from clew.formats.mazes import Cell, Grid
-from clew.problems.frontier import BYTES_PER_NODE, Frontier, begin, borrow, drive, way_back
+from clew.problems.astar import BYTES_PER_NODE, Frontier, begin, borrow, drive, way_back
 from clew.problems.maze.model import Maze
 from clew.problems.maze.solver import kernel
-from clew.problems.maze.solver.kernel import Terrain
+from clew.problems.maze.solver.kernel import JumpTable
 from clew.search.builtin import stepwise
 from clew.search.goals import SHORTEST, Found
 from clew.search.protocol import Control, Steps, Working
 
 BYTES_PER_CELL = BYTES_PER_NODE + 17
 
-# With each terrain, the frontiers that no search is using.
-_prepared: WeakKeyDictionary[Grid, tuple[Terrain, list[Frontier]]] = WeakKeyDictionary()
+# With each table, the frontiers that no search is using.
+_prepared: WeakKeyDictionary[Grid, tuple[JumpTable, list[Frontier]]] = WeakKeyDictionary()
 
 
 def jump_to_goal(maze: Maze, control: Control) -> Steps:
     grid = maze.grid
     control.require(BYTES_PER_CELL * (grid.height + 2) * (grid.width + 2))
     if (prepared := _prepared.get(grid)) is None:
-        prepared = _prepared[grid] = (yield from _survey(grid)), []
-    terrain, spare = prepared
-    frontier, stride = borrow(spare, len(terrain.free), 8), terrain.stride
+        prepared = _prepared[grid] = (yield from _jump_table(grid)), []
+    table, spare = prepared
+    frontier, stride = borrow(spare, len(table.free), 8), table.stride
     (row, col), (goal_row, goal_col) = maze.root(), maze._end
     goal = (goal_row + 1) * stride + goal_col + 1
     begin(frontier, (row + 1) * stride + col + 1)
-    step = partial(kernel.search, terrain, frontier, goal, maze.diagonal)
+    step = partial(kernel.search, table, frontier, goal, maze.diagonal)
     number = float if maze.diagonal else int
     if (yield from drive(frontier, control, step, number)):
         control.tally.found = Found(_path(way_back(frontier, goal), stride), number(frontier.lengths[goal]))
@@ -39,14 +39,14 @@ def jump_to_goal(maze: Maze, control: Control) -> Steps:
     spare.append(frontier)
 
 
-def _survey(grid: Grid) -> Working[Terrain]:
+def _jump_table(grid: Grid) -> Working[JumpTable]:
     width = grid.width
     rows = (grid.free[first : first + width] for first in range(0, len(grid.free), width))
     free = array("b", bytes(width + 3) + b"\0\0".join(rows) + bytes(width + 3))
-    terrain, done = Terrain(width + 2, free, array("i", [0]) * (4 * len(free))), 0
-    while (done := kernel.measure(terrain, done)) < len(free):
+    table, done = JumpTable(width + 2, free, array("i", [0]) * (4 * len(free))), 0
+    while (done := kernel.measure(table, done)) < len(free):
         yield ()
-    return terrain
+    return table
 
 
 def _path(turns: list[int], stride: int) -> tuple[Cell, ...]:

@@ -15,7 +15,7 @@ from clew.problems.queens.solver.sectors import Shares, share_at
 LINE_WORDS = 16
 
 
-class _Room(NamedTuple):
+class _Workspace(NamedTuple):
     partial: Words
     spare: Words
     upper: Words
@@ -23,8 +23,8 @@ class _Room(NamedTuple):
     scratch: Scratch
 
 
-# A room is large, but only the little of it that gets written takes memory. Using it again saves those page faults.
-_vacant_rooms: list[_Room] = []
+# A workspace is large, but only the little of it that gets written takes memory. Reuse saves those page faults.
+_spare_workspaces: list[_Workspace] = []
 
 
 def count_shares(shares: Shares, node_budget: int) -> tuple[int, int, int]:
@@ -32,21 +32,23 @@ def count_shares(shares: Shares, node_budget: int) -> tuple[int, int, int]:
     masks, depth = np.array(shares.masks, np.uint32), shares.depth
     upper, lower, gap = masks[:depth], masks[: -depth - 1 : -1].copy(), len(masks) - 2 * depth
     first, most = share_at(shares.start, depth), shares.stop - shares.start
-    with _room() as room:
-        boards, nodes, done = _join(upper, lower, gap, shares.columns(), shares.flips, first, most, node_budget, room)
+    with _workspace() as workspace:
+        boards, nodes, done = _join(
+            upper, lower, gap, shares.columns(), shares.flips, first, most, node_budget, workspace
+        )
     return boards, nodes, shares.start + done
 
 
 @contextmanager
-def _room() -> Iterator[_Room]:
+def _workspace() -> Iterator[_Workspace]:
     try:
-        room = _vacant_rooms.pop()
+        workspace = _spare_workspaces.pop()
     except IndexError:
         partial, spare, upper, lower = (_aligned(words * SECOND) for words in (3, 3, 2, 2))
         scratch = Scratch(_aligned(BLOCK + WIDTH), _aligned(TABLE), _aligned(KEYS + 1), partial, spare)
-        room = _Room(partial, spare, upper, lower, scratch)
-    yield room
-    _vacant_rooms.append(room)
+        workspace = _Workspace(partial, spare, upper, lower, scratch)
+    yield workspace
+    _spare_workspaces.append(workspace)
 
 
 def _aligned(size: int) -> Words:
@@ -56,14 +58,22 @@ def _aligned(size: int) -> Words:
 
 @kernel
 def _join(
-    upper: Words, lower: Words, gap: int, columns: int, flips: bool, share: int, most: int, budget: int, room: _Room
+    upper: Words,
+    lower: Words,
+    gap: int,
+    columns: int,
+    flips: bool,
+    share: int,
+    most: int,
+    budget: int,
+    workspace: _Workspace,
 ) -> Any:
     boards = nodes = done = 0
     while done < most and nodes < budget:
         weight = _weight_under_flips(share, 2 * len(upper)) if flips else 1
         above = _deposit(share, columns) if weight else 0
         if _may_fill(upper, above) and _may_fill(lower, columns ^ above):
-            pairs, spent = _join_one(upper, lower, gap, above, columns ^ above, room)
+            pairs, spent = _join_one(upper, lower, gap, above, columns ^ above, workspace)
             boards += weight * pairs
             nodes += spent
         nodes += 1
@@ -73,15 +83,15 @@ def _join(
 
 
 @inline
-def _join_one(upper: Words, lower: Words, gap: int, above: int, below: int, room: _Room) -> Any:
-    halves, probes = room.upper, room.lower
-    size, nodes = fill_half(upper, above, gap, room.partial, room.spare, halves)
+def _join_one(upper: Words, lower: Words, gap: int, above: int, below: int, workspace: _Workspace) -> Any:
+    halves, probes = workspace.upper, workspace.lower
+    size, nodes = fill_half(upper, above, gap, workspace.partial, workspace.spare, halves)
     if size == 0:
         return 0, nodes
-    probe_count, lower_nodes = fill_half(lower, below, gap, room.partial, room.spare, probes)
+    probe_count, lower_nodes = fill_half(lower, below, gap, workspace.partial, workspace.spare, probes)
     if _cost(probe_count, size) < _cost(size, probe_count):
         halves, size, probes, probe_count = probes, probe_count, halves, size
-    return count_pairs(halves, size, probes, probe_count, 2 * len(upper) - 1, room.scratch), nodes + lower_nodes
+    return count_pairs(halves, size, probes, probe_count, 2 * len(upper) - 1, workspace.scratch), nodes + lower_nodes
 
 
 @inline

@@ -1,13 +1,13 @@
 """A* guided by landmarks, after Goldberg and Harrelson. With no landmarks, it is Dijkstra's algorithm.
 
-A stop's *height* is its distance to some landmark or, negated, from one. No arc drops by more than its cost, so the
-greatest drop in any height from a stop to the target is a lower bound on the route between them.
+A stop's *potential* is its distance to some landmark or, negated, from one. No arc drops by more than its cost, so the
+greatest drop in any potential from a stop to the target is a lower bound on the route between them.
 """
 
 from typing import NamedTuple
 
 from clew.kernels.tiers import Floats, Integers, unsigned
-from clew.problems.frontier import (
+from clew.problems.astar import (
     ARRIVED,
     EXHAUSTED,
     PAUSED,
@@ -22,7 +22,7 @@ from clew.problems.frontier import (
 from clew.search.tiered import Tiered
 
 # For each stop, two for each landmark.
-HEIGHTS = 32
+POTENTIALS = 32
 NO_TARGET = -1
 
 
@@ -34,7 +34,7 @@ class Arcs(NamedTuple):
     costs: Floats
 
 
-def _search(arcs: Arcs, heights: Integers, frontier: Frontier, target: int, most_nodes: int, budget: int) -> int:
+def _search(arcs: Arcs, potentials: Integers, frontier: Frontier, target: int, most_nodes: int, budget: int) -> int:
     """Expand stops until the budget of arcs is spent."""
     while frontier.cursor[SIZE]:
         if budget <= 0 or must_pause(frontier, most_nodes):
@@ -48,15 +48,18 @@ def _search(arcs: Arcs, heights: Integers, frontier: Frontier, target: int, most
         for arc in range(arcs.firsts[stop], arcs.firsts[stop + 1]):
             head, length = arcs.heads[arc], frontier.lengths[stop] + arcs.costs[arc]
             if improves(frontier, head, length):
-                open_node(frontier, head, stop, length, length + _greatest_drop(heights, head, target))
+                open_node(frontier, head, stop, length, length + _greatest_drop(potentials, head, target))
     return EXHAUSTED
 
 
-def _greatest_drop(heights: Integers, stop: int, target: int) -> int:
+def _greatest_drop(potentials: Integers, stop: int, target: int) -> int:
     drop = 0
-    if len(heights):
-        for index in range(HEIGHTS):
-            drop = max(drop, heights[unsigned(HEIGHTS * stop + index)] - heights[unsigned(HEIGHTS * target + index)])
+    if len(potentials):
+        for index in range(POTENTIALS):
+            drop = max(
+                drop,
+                potentials[unsigned(POTENTIALS * stop + index)] - potentials[unsigned(POTENTIALS * target + index)],
+            )
     return drop
 
 

@@ -12,12 +12,12 @@ from weakref import WeakKeyDictionary
 
 from clew.formats.amounts import Scale
 from clew.kernels.tiers import Integers
-from clew.problems.frontier import MARK, PAUSED, Frontier, begin, borrow, drive, way_back
+from clew.problems.astar import MARK, PAUSED, Frontier, begin, borrow, drive, way_back
 from clew.problems.preparation import prepare
 from clew.problems.route.model import Route
 from clew.problems.route.network import Network
 from clew.problems.route.solver import kernel
-from clew.problems.route.solver.kernel import HEIGHTS, NO_TARGET, Arcs
+from clew.problems.route.solver.kernel import NO_TARGET, POTENTIALS, Arcs
 from clew.problems.traversal import breadth_first
 from clew.result import Status
 from clew.search.builtin import stepwise
@@ -29,7 +29,7 @@ EXACT = 2**52
 STOPS_PER_STEP = 2000
 # On fewer stops, landmarks save less time than they take to consult.
 FEWEST_STOPS_FOR_LANDMARKS = 100
-NO_HEIGHTS = array("q")
+NO_POTENTIALS = array("q")
 
 
 @dataclass
@@ -46,7 +46,7 @@ class _Prepared:
     units: dict[Any, Any]
     fits: bool
     arcs: Arcs
-    heights: Integers = field(default_factory=partial(array, "q"))
+    potentials: Integers = field(default_factory=partial(array, "q"))
     spare: list[Frontier] = field(default_factory=list)
 
     def as_cost(self, length: float) -> Any:
@@ -61,17 +61,21 @@ def cheapest_route(route: Route, control: Control) -> Steps:
     if (prepared := _prepared.get(network)) is None:
         prepared = _prepared[network] = _prepare(network, control)
     frontier = borrow(prepared.spare, len(network.labels), len(prepared.arcs.heads))
-    search, heights = partial(kernel.search), NO_HEIGHTS
+    search, potentials = partial(kernel.search), NO_POTENTIALS
     if not prepared.fits:
         lists: dict[str, Any] = {"lengths": list(frontier.lengths), "keys": list(frontier.keys)}
         search, frontier = partial(kernel.search.interpret), frontier._replace(**lists)
     # Landmarks take 33 searches to place, which pays only for whoever asks one network many questions.
     elif route._shares_graph and len(network.labels) >= FEWEST_STOPS_FOR_LANDMARKS:
-        heights = prepared.heights = prepared.heights or (yield from _survey(network, prepared, frontier, control))
+        potentials = prepared.potentials = prepared.potentials or (
+            yield from _place_landmarks(network, prepared, frontier, control)
+        )
     target = network.index[route.target]
     begin(frontier, network.index[route.source])
     if (
-        yield from drive(frontier, control, partial(search, prepared.arcs, heights, frontier, target), prepared.as_cost)
+        yield from drive(
+            frontier, control, partial(search, prepared.arcs, potentials, frontier, target), prepared.as_cost
+        )
     ):
         control.tally.found = _found(network, way_back(frontier, target)[::-1])
     else:
@@ -138,12 +142,12 @@ def _packed(by_stop: tuple[dict[int, Any], ...], units: dict[Any, Any], fits: bo
     return arcs
 
 
-def _survey(network: Network, prepared: _Prepared, frontier: Frontier, control: Control) -> Working[Integers]:
-    """Place each landmark at the stop farthest from those before it, and return the heights."""
+def _place_landmarks(network: Network, prepared: _Prepared, frontier: Frontier, control: Control) -> Working[Integers]:
+    """Place each landmark at the stop farthest from those before it, and return the potentials."""
     size = len(network.labels)
-    control.require(8 * HEIGHTS * size)
+    control.require(8 * POTENTIALS * size)
     units, outward = prepared.units, prepared.arcs
-    if not prepared.scale:  # Heights come from whole costs that are lower by more than rounding can ever take off.
+    if not prepared.scale:  # Potentials come from whole costs that are lower by more than rounding can ever take off.
         units = prepare(len(units), lambda: {cost: max(0, int(each) - 1) for cost, each in prepared.units.items()})
         outward = prepare(size, lambda: _packed(network.arcs, units))
     inward = prepare(size, lambda: _packed(network.arcs_in, units)) if network.directed else outward
@@ -151,25 +155,28 @@ def _survey(network: Network, prepared: _Prepared, frontier: Frontier, control: 
     def distances(arcs: Arcs, stop: int) -> Working[list[int]]:
         """The distance of each stop, and -1 for one out of reach."""
         begin(frontier, stop)
-        while kernel.search(arcs, NO_HEIGHTS, frontier, NO_TARGET, UNLIMITED) == PAUSED:
+        while kernel.search(arcs, NO_POTENTIALS, frontier, NO_TARGET, UNLIMITED) == PAUSED:
             yield ()
         mark = frontier.cursor[MARK]
         return [int(length) if own > mark else -1 for own, length in zip(frontier.marks, frontier.lengths, strict=True)]
 
-    heights = array("q", [0]) * (HEIGHTS * size)
+    potentials = array("q", [0]) * (POTENTIALS * size)
     # The busiest stop is likely to lie in the network's main part.
     nearest = yield from distances(outward, max(range(size), key=lambda stop: len(network.arcs[stop])))
-    for index in range(0, HEIGHTS, 2):
+    for index in range(0, POTENTIALS, 2):
         landmark = nearest.index(max(nearest))
         away = yield from distances(outward, landmark)
         back = (yield from distances(inward, landmark)) if network.directed else away
-        heights[index::HEIGHTS], heights[index + 1 :: HEIGHTS] = _as_heights(away, -1), _as_heights(back, 1)
+        potentials[index::POTENTIALS], potentials[index + 1 :: POTENTIALS] = (
+            _as_potentials(away, -1),
+            _as_potentials(back, 1),
+        )
         nearest = [new if 0 <= new < old else old for new, old in zip(away, nearest, strict=True)]
         yield ()
-    return heights
+    return potentials
 
 
-def _as_heights(distances: list[int], sign: int) -> Integers:
+def _as_potentials(distances: list[int], sign: int) -> Integers:
     # Taking what is out of reach to be as far as the farthest keeps every drop within its arc's cost.
     farthest = max(distances)
     return array("q", [sign * (farthest if distance < 0 else distance) for distance in distances])

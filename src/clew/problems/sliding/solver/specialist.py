@@ -13,7 +13,17 @@ from clew.kernels.tiers import Integers
 from clew.problems.sliding.pieces import Pieces, Position
 from clew.problems.sliding.places import NOWHERE
 from clew.problems.sliding.solver import kernel
-from clew.problems.sliding.solver.kernel import BLOCK, COUNT, DEPTH, FOLLOWING, PREVIOUS, WORD_BITS, Quest, Queue, Store
+from clew.problems.sliding.solver.kernel import (
+    BLOCK,
+    COUNT,
+    DEPTH,
+    FOLLOWING,
+    PREVIOUS,
+    WORD_BITS,
+    Queue,
+    Settings,
+    Store,
+)
 from clew.result import Status
 from clew.search.builtin import stepwise
 from clew.search.goals import LAYERS, SHORTEST, Found
@@ -102,8 +112,8 @@ class _Search:
 
     def advance(self) -> int:
         most_count = min(self.most_nodes, len(self.store.positions) - self.most_children)
-        quest = Quest(self.goal, self.problem._turns, self.problem._runs, self.most_depth, most_count)
-        outcome = kernel.expand(self.rules, self.store, self.queue, self.cursor, quest)
+        settings = Settings(self.goal, self.problem._turns, self.problem._runs, self.most_depth, most_count)
+        outcome = kernel.expand(self.rules, self.store, self.queue, self.cursor, settings)
         self._record()
         return outcome
 

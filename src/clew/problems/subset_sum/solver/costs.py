@@ -8,11 +8,11 @@ import math
 from collections import Counter
 
 from clew.problems.subset_sum.solver.instance import Instance
-from clew.problems.subset_sum.solver.lattice import Lattice
+from clew.problems.subset_sum.solver.layout import TableLayout
 from clew.search.request import Request
 
 # Backtracking always gets this many steps, so that a small search loads neither NumPy nor Numba.
-LEAST_PATIENCE = 20_000
+LEAST_ALLOWANCE = 20_000
 SHARE = 16
 NEVER = 1 << 200
 MOST_FOR_HALVES = 62
@@ -21,9 +21,9 @@ DEFAULT_TABLE_BYTES = 2_000_000_000
 _CALL, _LOADING_NUMBA = 1500, 2_000_000
 
 
-def first_patience(instance: Instance) -> int:
+def first_allowance(instance: Instance) -> int:
     """Return the steps that backtracking gets before other methods are priced, which is slower for long matches."""
-    return LEAST_PATIENCE * (1 + min(instance.sizes, default=0) // 20)
+    return LEAST_ALLOWANCE * (1 + min(instance.sizes, default=0) // 20)
 
 
 def of_halves(instance: Instance, request: Request) -> int:
@@ -45,24 +45,24 @@ def of_counting_halves(instance: Instance, request: Request) -> int:
     return of_halves(instance, request) * passes * (16 if crowded else 1)
 
 
-def of_reach(lattice: Lattice, instance: Instance, request: Request) -> int:
-    n, cells = len(lattice.amounts), lattice.cells()
+def of_reach(layout: TableLayout, instance: Instance, request: Request) -> int:
+    n, cells = len(layout.amounts), layout.cells()
     if not instance.fits_words() or cells * (17 if n < 0xFFFF else 33) // 8 > _room(request):
         return NEVER
-    return _LOADING_NUMBA + cells // 4 + _sweep(lattice, 400)
+    return _LOADING_NUMBA + cells // 4 + _sweep(layout, 400)
 
 
-def of_ways(lattice: Lattice, instance: Instance, request: Request) -> int:
-    n, cells = len(lattice.amounts), lattice.cells()
+def of_ways(layout: TableLayout, instance: Instance, request: Request) -> int:
+    n, cells = len(layout.amounts), layout.cells()
     if 8 * cells > (request.memory_limit or 4 * DEFAULT_TABLE_BYTES):
         return NEVER
     planes = 1 + int(min(n, instance.sizes[-1] * math.log2(n + 1))) // 100
-    return planes * _sweep(lattice, 8)
+    return planes * _sweep(layout, 8)
 
 
-def _sweep(lattice: Lattice, cells_a_step: int) -> int:
-    layers = range(len(lattice.floors))
-    return sum(lattice.uses(layer) * (_CALL + lattice.width(layer) // cells_a_step) for layer in layers)
+def _sweep(layout: TableLayout, cells_a_step: int) -> int:
+    layers = range(len(layout.floors))
+    return sum(layout.uses(layer) * (_CALL + layout.width(layer) // cells_a_step) for layer in layers)
 
 
 def _room(request: Request) -> int:

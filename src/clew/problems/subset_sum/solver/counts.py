@@ -11,9 +11,9 @@ from typing import Any
 from clew.problems.preparation import prepare
 from clew.problems.subset_sum.solver import costs
 from clew.problems.subset_sum.solver.backtrack import Backtracker
-from clew.problems.subset_sum.solver.hunt import of_one_size
 from clew.problems.subset_sum.solver.instance import Instance
-from clew.problems.subset_sum.solver.lattice import Lattice, Sized, Unsized
+from clew.problems.subset_sum.solver.layout import Sized, TableLayout, Unsized
+from clew.problems.subset_sum.solver.listing import of_one_size
 from clew.search.protocol import Control, Snapshot, Steps
 
 BACKTRACKING, TABLES, HALVES, FINISHED = "backtracking", "tables", "halves", "finished"
@@ -32,18 +32,18 @@ def count(instance: Instance, control: Control) -> Steps:
 def _totals(instance: Instance, control: Control, method: str, place: Any) -> Iterator[int]:
     """Yield lower bounds, of which the last is the count."""
     n = len(instance.amounts)
-    lattice = prepare(n, lambda: Sized(instance, instance.sizes) if instance.capped else Unsized(instance))
+    layout = prepare(n, lambda: Sized(instance, instance.sizes) if instance.capped else Unsized(instance))
     if method == BACKTRACKING:
         halves = costs.of_counting_halves(instance, control.request)
-        tables = prepare(n, lambda: costs.of_ways(lattice, instance, control.request))
-        patience = max(costs.first_patience(instance), min(halves, tables) // costs.SHARE)
-        if (yield from _by_backtracking(instance, control, patience, place)):
+        tables = prepare(n, lambda: costs.of_ways(layout, instance, control.request))
+        allowance = max(costs.first_allowance(instance), min(halves, tables) // costs.SHARE)
+        if (yield from _by_backtracking(instance, control, allowance, place)):
             return
         method, place = TABLES if tables < halves else HALVES, None
-    yield from _by_tables(lattice, control, place) if method == TABLES else _by_halves(instance, control, place)
+    yield from _by_tables(layout, control, place) if method == TABLES else _by_halves(instance, control, place)
 
 
-def _by_backtracking(instance: Instance, control: Control, patience: int, place: Any) -> Generator[int, None, bool]:
+def _by_backtracking(instance: Instance, control: Control, allowance: int, place: Any) -> Generator[int, None, bool]:
     """Count one size after another for so many steps, and say whether that was enough."""
     backtracker = Backtracker(instance, control)
     steps, before, within_size = place or (0, int(instance.sizes[0] == 0), None)
@@ -52,22 +52,22 @@ def _by_backtracking(instance: Instance, control: Control, patience: int, place:
     control.snapshot = lambda: Snapshot((BACKTRACKING, (steps, before, backtracker.place())))
     sizes_left = [size for size in reversed(instance.sizes) if size > backtracker.size]
     while sizes_left or not backtracker.finished:
-        if steps >= patience:
+        if steps >= allowance:
             return False
         if backtracker.finished:
             before += backtracker.matches
             backtracker.begin(sizes_left.pop())
-        steps += backtracker.advance(patience - steps, counting=True)[1]
+        steps += backtracker.advance(allowance - steps, counting=True)[1]
         yield before + backtracker.matches
     if not backtracker.size:
         yield before
     return True
 
 
-def _by_tables(lattice: Lattice, control: Control, place: Any) -> Iterator[int]:
+def _by_tables(layout: TableLayout, control: Control, place: Any) -> Iterator[int]:
     from clew.problems.subset_sum.solver.ways import Ways
 
-    ways = Ways(lattice, control)
+    ways = Ways(layout, control)
     if place and control.saved:
         ways.resume(place, control.saved.arrays)
     control.snapshot = lambda: Snapshot((TABLES, ways.place), ways.arrays())

@@ -6,7 +6,7 @@ import numpy as np
 
 from clew.problems.subset_sum.solver.instance import Match, Matches
 from clew.problems.subset_sum.solver.kernels import Array, add_to_bits
-from clew.problems.subset_sum.solver.lattice import Lattice, Sized, Unsized
+from clew.problems.subset_sum.solver.layout import Sized, TableLayout, Unsized
 from clew.search.protocol import Control
 
 STEP_CELLS = 1 << 22
@@ -15,9 +15,9 @@ STEP_CELLS = 1 << 22
 class Reach:
     """A cell's *stamp* is 0 if its sum is out of reach, or else n - i, where the amounts up to i first reach it."""
 
-    def __init__(self, lattice: Lattice, control: Control) -> None:
-        self.lattice, self.control, self.n = lattice, control, len(lattice.amounts)
-        words = [(lattice.width(layer) + 63) // 64 for layer in range(len(lattice.floors))]
+    def __init__(self, layout: TableLayout, control: Control) -> None:
+        self.layout, self.control, self.n = layout, control, len(layout.amounts)
+        words = [(layout.width(layer) + 63) // 64 for layer in range(len(layout.floors))]
         kind = np.dtype(np.uint16 if self.n < 0xFFFF else np.uint32)
         control.require(sum(words) * (8 + 64 * kind.itemsize))
         self._bits = [np.zeros(count + 2, np.uint64) for count in words]
@@ -27,7 +27,7 @@ class Reach:
     def fill(self) -> Iterator[None]:
         for item in range(self.n):
             self.control.fraction = (item / self.n).__float__
-            for _, source, target, shift, start, stop in self.lattice.moves(item, STEP_CELLS):
+            for _, source, target, shift, start, stop in self.layout.moves(item, STEP_CELLS):
                 bits, stamps = self._bits, self.stamps[target]
                 add_to_bits(bits[source], bits[target], stamps, self.n - item, shift, start, stop)
                 self.control.tally.nodes += 1 + (stop - start) // 64
@@ -36,48 +36,48 @@ class Reach:
 
     def goal_cells(self, layer: int) -> Iterator[int | None]:
         """Yield the cells in the window that were reached."""
-        start, stop = self.lattice.window(layer)
+        start, stop = self.layout.window(layer)
         for at in range(start, stop, STEP_CELLS):
             for offset in np.flatnonzero(self.stamps[layer][at : min(stop, at + STEP_CELLS)]):
                 yield at + int(offset)
             yield None
 
 
-def any_match(lattice: Unsized, control: Control) -> Matches:
+def any_match(layout: Unsized, control: Control) -> Matches:
     """Yield one match of whatever size, if there is one."""
-    reach = Reach(lattice, control)
+    reach = Reach(layout, control)
     yield from reach.fill()
     for cell in reach.goal_cells(0):
         if cell is not None:
             items = []
             while cell:
                 items.append(reach.n - int(reach.stamps[0][cell]))
-                cell -= lattice.amounts[items[-1]]
-            yield lattice.match(items)
+                cell -= layout.amounts[items[-1]]
+            yield layout.match(items)
             return
         yield None
 
 
-def all_matches(lattice: Sized, control: Control) -> Matches:
-    """Yield the matches of the lattice's sizes, fewest amounts first."""
-    reach = Reach(lattice, control)
+def all_matches(layout: Sized, control: Control) -> Matches:
+    """Yield the matches of the layout's sizes, fewest amounts first."""
+    reach = Reach(layout, control)
     yield from reach.fill()
-    amounts, stamps_needed = np.array(lattice.amounts, np.int64), np.arange(reach.n, 0, -1)
+    amounts, stamps_needed = np.array(layout.amounts, np.int64), np.arange(reach.n, 0, -1)
 
     def greatest_amounts(size: int, total: int, below: int) -> list[int]:
         """Return each position under `below` at which `size` amounts that make `total` can end."""
-        cells, stamps = total - lattice.floors[size - 1] - amounts[:below], reach.stamps[size - 1]
+        cells, stamps = total - layout.floors[size - 1] - amounts[:below], reach.stamps[size - 1]
         usable = (cells >= 0) & (cells < len(stamps)) & (stamps.take(cells, mode="clip") > stamps_needed[:below])
         control.tally.nodes += 1
         return np.flatnonzero(usable).tolist()
 
-    for size in lattice.goals:
+    for size in layout.goals:
         for cell in reach.goal_cells(size):
-            stack: list[tuple[Match, int]] = [] if cell is None else [((), lattice.floors[size] + cell)]
+            stack: list[tuple[Match, int]] = [] if cell is None else [((), layout.floors[size] + cell)]
             while stack:
                 taken, total = stack.pop()
                 if len(taken) < size:
                     ends = greatest_amounts(size - len(taken), total, taken[-1] if taken else reach.n)
-                    stack += [((*taken, end), total - lattice.amounts[end]) for end in ends]
+                    stack += [((*taken, end), total - layout.amounts[end]) for end in ends]
                 yield taken if len(taken) == size else None
             yield None

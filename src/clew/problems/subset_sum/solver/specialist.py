@@ -3,8 +3,8 @@
 from clew.problems.preparation import prepare
 from clew.problems.subset_sum.model import SubsetSum
 from clew.problems.subset_sum.solver.counts import count
-from clew.problems.subset_sum.solver.hunt import Hunt
 from clew.problems.subset_sum.solver.instance import Instance, Match, reduce
+from clew.problems.subset_sum.solver.listing import SubsetSearch
 from clew.search.builtin import stepwise
 from clew.search.goals import BEST, COUNT, FIRST, SOLUTIONS, Found
 from clew.search.protocol import Control, Snapshot, Steps, Working
@@ -25,10 +25,10 @@ def _levels(instance: Instance, match: Match) -> list[int]:
 
 
 def _any_match(instance: Instance, control: Control) -> Working[list[int] | None]:
-    hunt = Hunt(instance, control)
-    for _ in hunt.matches():
-        if hunt.witness is not None:
-            return _levels(instance, hunt.witness)
+    search = SubsetSearch(instance, control)
+    for _ in search.matches():
+        if search.witness is not None:
+            return _levels(instance, search.witness)
         yield ()
     return None
 
@@ -40,7 +40,7 @@ def _first(problem: SubsetSum, control: Control) -> Steps:
 
 def _list(problem: SubsetSum, control: Control) -> Steps:
     instance = _instance(problem, control)
-    for match in Hunt(instance, control).matches():
+    for match in SubsetSearch(instance, control).matches():
         yield () if match is None else (problem._solution(_levels(instance, match)),)
 
 
@@ -51,13 +51,13 @@ def _best(problem: SubsetSum, control: Control) -> Steps:
 def _fewest(problem: SubsetSum, control: Control) -> Steps:
     """The first match in order of size is the best. One that is seen earlier stands in for it at a limit."""
     instance, tally = _instance(problem, control), control.tally
-    hunt = Hunt(instance, control)
-    tally.bound, hunt.witness = control.saved.state if control.saved else (min(instance.sizes, default=None), None)
-    hunt.sizes = [size for size in instance.sizes if size >= tally.bound]
-    control.snapshot = lambda: Snapshot((tally.bound, hunt.witness))
-    for match in hunt.matches():
-        tally.bound = hunt.sizes[0]
-        if (best := hunt.witness) is not None and (tally.found is None or len(best) < tally.found.value):
+    search = SubsetSearch(instance, control)
+    tally.bound, search.witness = control.saved.state if control.saved else (min(instance.sizes, default=None), None)
+    search.sizes = [size for size in instance.sizes if size >= tally.bound]
+    control.snapshot = lambda: Snapshot((tally.bound, search.witness))
+    for match in search.matches():
+        tally.bound = search.sizes[0]
+        if (best := search.witness) is not None and (tally.found is None or len(best) < tally.found.value):
             tally.found = Found(problem._solution(_levels(instance, best)), len(best))
         if match is not None or (best is not None and len(best) <= tally.bound):
             return

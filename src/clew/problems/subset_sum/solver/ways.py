@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from clew.problems.subset_sum.solver.lattice import Lattice
+from clew.problems.subset_sum.solver.layout import TableLayout
 from clew.search.protocol import Control
 
 DIGIT_BITS = 48
@@ -21,16 +21,16 @@ Planes = list[np.ndarray[Any, Any]]
 
 
 class Ways:
-    """The counts of one lattice.
+    """The counts of one layout.
 
     Attributes:
         place: The amount that is being added, and the layer and cell that it has come down to.
     """
 
-    def __init__(self, lattice: Lattice, control: Control) -> None:
-        self.lattice, self.control = lattice, control
-        self.place = 0, len(lattice.floors), 0
-        self._layers: list[Planes] = [[] for _ in lattice.floors]
+    def __init__(self, layout: TableLayout, control: Control) -> None:
+        self.layout, self.control = layout, control
+        self.place = 0, len(layout.floors), 0
+        self._layers: list[Planes] = [[] for _ in layout.floors]
         self._add_plane()
         self._layers[0][0][0] = 1
 
@@ -47,7 +47,7 @@ class Ways:
 
     def totals(self) -> Iterator[int]:
         """Yield zero while at work, and at last the number of matches."""
-        n = len(self.lattice.amounts)
+        n = len(self.layout.amounts)
         for item in range(self.place[0], n):
             self.control.fraction = (item / n).__float__
             yield from self._add(item)
@@ -56,8 +56,8 @@ class Ways:
                 yield from self._carry()
             self.place = item + 1, len(self._layers), 0
         count = 0
-        for layer in self.lattice.goals:
-            start, stop = self.lattice.window(layer)
+        for layer in self.layout.goals:
+            start, stop = self.layout.window(layer)
             for at in range(start, stop, STEP_CELLS):
                 digits = (int(plane[at : min(stop, at + STEP_CELLS)].sum()) for plane in self._layers[layer])
                 count += sum(digit << DIGIT_BITS * place for place, digit in enumerate(digits))
@@ -65,7 +65,7 @@ class Ways:
 
     def _add(self, item: int) -> Iterator[int]:
         _, lowest_layer, lowest_cell = self.place
-        for _, source, target, shift, start, end in self.lattice.moves(item, STEP_CELLS):
+        for _, source, target, shift, start, end in self.layout.moves(item, STEP_CELLS):
             stop = end if target < lowest_layer else min(end, lowest_cell) if target == lowest_layer else start
             if start < stop:
                 for addends, sums in zip(self._layers[source], self._layers[target], strict=True):
@@ -75,10 +75,10 @@ class Ways:
                 yield 0
 
     def _add_plane(self) -> None:
-        held = 8 * self.lattice.cells() * (len(self._layers[0]) + 1)
+        held = 8 * self.layout.cells() * (len(self._layers[0]) + 1)
         self.control.require(held, "round the amounts, or lower `max_items` (--max-items)")
         # If the system refuses the memory, all layers must still have as many planes, for the checkpoint.
-        added = [np.zeros(self.lattice.width(layer), np.uint64) for layer in range(len(self._layers))]
+        added = [np.zeros(self.layout.width(layer), np.uint64) for layer in range(len(self._layers))]
         for planes, plane in zip(self._layers, added, strict=True):
             planes.append(plane)
 

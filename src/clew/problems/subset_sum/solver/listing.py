@@ -8,7 +8,7 @@ from clew.problems.preparation import prepare
 from clew.problems.subset_sum.solver import costs
 from clew.problems.subset_sum.solver.backtrack import Backtracker
 from clew.problems.subset_sum.solver.instance import Instance, Match, Matches
-from clew.problems.subset_sum.solver.lattice import Sized, Unsized
+from clew.problems.subset_sum.solver.layout import Sized, Unsized
 from clew.search.protocol import Control
 
 # Backtracking that finds a match in fewer steps than this is as good as any method.
@@ -18,7 +18,7 @@ STEPS_PER_MATCH = 3000
 SORTED_MATCHES = (1000, 50_000)
 
 
-class Hunt:
+class SubsetSearch:
     """One search for matches.
 
     Attributes:
@@ -31,7 +31,7 @@ class Hunt:
         self.sizes = instance.sizes
         self.witness: Match | None = None
         self._backtracker = Backtracker(instance, control)
-        self._fruitless_steps, self._patience = 0, costs.first_patience(instance)
+        self._fruitless_steps, self._allowance = 0, costs.first_allowance(instance)
         self._may_be_none = True
 
     def matches(self) -> Matches:
@@ -49,14 +49,14 @@ class Hunt:
         else:
             backtracker.begin(size)
         while not backtracker.finished:
-            match, steps = backtracker.advance(self._patience - self._fruitless_steps)
+            match, steps = backtracker.advance(self._allowance - self._fruitless_steps)
             self._fruitless_steps = max(0, self._fruitless_steps + steps - (STEPS_PER_MATCH if match else 0))
             latest = match or latest
             yield match
-            while self._fruitless_steps >= self._patience and not backtracker.finished:
+            while self._fruitless_steps >= self._allowance and not backtracker.finished:
                 cost, method = prepare(len(self.instance.amounts), self._cheapest_method)
                 if cost > costs.SHARE * self._fruitless_steps:
-                    self._patience = min(cost // costs.SHARE + 1, 2 * self._fruitless_steps)
+                    self._allowance = min(cost // costs.SHARE + 1, 2 * self._fruitless_steps)
                     break
                 # Backtracking has given the matches of this size down to the latest.
                 yield from (
@@ -78,27 +78,27 @@ class Hunt:
         # A few sizes at once cost little more than one, and the next size is often barren too.
         several = self.sizes[: bisect_left(self.sizes, size + 3 + size // 4)]
         for sizes in (several, [size]):
-            lattice = Sized(instance, sizes)
-            if (cost := costs.of_reach(lattice, instance, request)) < costs.NEVER:
-                yield cost, partial(self._by_reach, lattice)
+            layout = Sized(instance, sizes)
+            if (cost := costs.of_reach(layout, instance, request)) < costs.NEVER:
+                yield cost, partial(self._by_reach, layout)
                 return
 
-    def _prove_none(self, lattice: Unsized) -> Matches:
+    def _prove_none(self, layout: Unsized) -> Matches:
         from clew.problems.subset_sum.solver.reach import any_match
 
         exists = self._may_be_none = False
-        for match in any_match(lattice, self.control):
+        for match in any_match(layout, self.control):
             if match is not None:
                 exists = True
                 self._witness(match)
             yield None
         self.sizes = self.sizes if exists else ()
 
-    def _by_reach(self, lattice: Sized) -> Matches:
+    def _by_reach(self, layout: Sized) -> Matches:
         from clew.problems.subset_sum.solver.reach import all_matches
 
-        yield from all_matches(lattice, self.control)
-        self.sizes = self.sizes[len(lattice.goals) :]
+        yield from all_matches(layout, self.control)
+        self.sizes = self.sizes[len(layout.goals) :]
 
     def _by_halves(self) -> Matches:
         from clew.problems.subset_sum.solver.halves import Halves

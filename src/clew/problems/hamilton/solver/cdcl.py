@@ -22,12 +22,12 @@ from clew.problems.hamilton.solver.forcing import (
     VERTICES,
     WORK,
     Array,
-    Web,
+    PartialCycle,
     assign,
     descend,
     undo,
 )
-from clew.problems.hamilton.solver.lessons import Lesson, blank_lesson, shorten, trace_back
+from clew.problems.hamilton.solver.nogoods import Nogood, empty_nogood, shorten, trace_back
 from clew.problems.hamilton.solver.ranking import Ranking, age, pop, ranked, restore
 from clew.problems.hamilton.solver.reasons import Scratch, explain, find_cut, scratch_for
 from clew.search.portfolio import Meter
@@ -42,20 +42,20 @@ CONFLICTS_A_RESTART = 100
 FIRST_CLAUSES, MORE_CLAUSES = 3000, 300
 
 
-def find_cycle(circuit: Circuit, web: Web, meter: Meter) -> Method:
-    """Search from the state of `web`, which this changes."""
-    edges = len(web.status)
-    ranking, phase = _first_ranking(web, meter.seed), np.full(edges, TAKEN, np.uint8)
-    clauses, scratch, lesson = no_clauses(edges), scratch_for(web), blank_lesson(edges)
+def find_cycle(circuit: Circuit, state: PartialCycle, meter: Meter) -> Method:
+    """Search from the state of `state`, which this changes."""
+    edges = len(state.status)
+    ranking, phase = _first_ranking(state, meter.seed), np.full(edges, TAKEN, np.uint8)
+    clauses, scratch, nogood = no_clauses(edges), scratch_for(state), empty_nogood(edges)
     allowance, restarts, most_clauses = np.array([0, CONFLICTS_A_RESTART], np.int64), 1, FIRST_CLAUSES
     while True:
         clauses = _with_room(clauses, edges, meter)
         nodes = allowance[NODES] = meter.control.nodes_left
-        web.counts[WORK] = 0
-        verdict = _search(web, clauses, ranking, scratch, lesson, phase, allowance)
-        meter.spend(EFFORT_A_WORK * int(web.counts[WORK]), nodes - int(allowance[NODES]))
+        state.counts[WORK] = 0
+        verdict = _search(state, clauses, ranking, scratch, nogood, phase, allowance)
+        meter.spend(EFFORT_A_WORK * int(state.counts[WORK]), nodes - int(allowance[NODES]))
         if verdict in (FOUND, REFUTED):
-            return [circuit.edges[edge] for edge in np.flatnonzero(web.status == TAKEN)] if verdict == FOUND else []
+            return [circuit.edges[edge] for edge in np.flatnonzero(state.status == TAKEN)] if verdict == FOUND else []
         if verdict == RESTARTED:
             # Runs are 1, 2, 1, 4, 1, 2, 1, 8 units long: as in Luby's sequence, each length gets equal work.
             restarts += 1
@@ -66,9 +66,9 @@ def find_cycle(circuit: Circuit, web: Web, meter: Meter) -> Method:
         yield ()
 
 
-def _first_ranking(web: Web, seed: int) -> Ranking:
+def _first_ranking(state: PartialCycle, seed: int) -> Ranking:
     """Before any conflict, the edges at the vertices with the least choice come first."""
-    urgency = (1 / web.left[web.ends]).reshape(-1, 2).sum(axis=1)
+    urgency = (1 / state.left[state.ends]).reshape(-1, 2).sum(axis=1)
     return ranked((urgency + np.random.default_rng(seed).random(len(urgency)) / 1000) / 1000)
 
 
@@ -82,58 +82,66 @@ def _with_room(clauses: Clauses, edges: int, meter: Meter) -> Clauses:
 
 @kernel
 def _search(
-    web: Web, clauses: Clauses, ranking: Ranking, scratch: Scratch, lesson: Lesson, phase: Array, allowance: Array
+    state: PartialCycle,
+    clauses: Clauses,
+    ranking: Ranking,
+    scratch: Scratch,
+    nogood: Nogood,
+    phase: Array,
+    allowance: Array,
 ) -> int:
     """Go on for one step, while the allowance lasts and the arena has room for any clause."""
     room = len(clauses.arena) - LITERALS - len(phase)
-    web, clauses, ranking, scratch, lesson = bare(web), bare(clauses), bare(ranking), bare(scratch), bare(lesson)
-    while web.counts[WORK] < WORK_A_STEP and clauses.counts[END] < room:
-        if not settle(clauses, web):
+    state, clauses, ranking, scratch, nogood = bare(state), bare(clauses), bare(ranking), bare(scratch), bare(nogood)
+    while state.counts[WORK] < WORK_A_STEP and clauses.counts[END] < room:
+        if not settle(clauses, state):
             allowance[CONFLICTS] -= 1
-            if not _learn(web, clauses, ranking, scratch, lesson, phase):
+            if not _learn(state, clauses, ranking, scratch, nogood, phase):
                 return REFUTED
-        elif web.counts[LENGTH] == web.counts[VERTICES]:
+        elif state.counts[LENGTH] == state.counts[VERTICES]:
             return FOUND
         elif allowance[CONFLICTS] <= 0:
-            if web.counts[DEPTH]:
-                _retreat(web, clauses, ranking, phase, int(np.int64(0)))  # A literal 0 would compile it again.
+            if state.counts[DEPTH]:
+                _retreat(state, clauses, ranking, phase, int(np.int64(0)))  # A literal 0 would compile it again.
             return RESTARTED
         elif allowance[NODES] <= 0:
             break
         else:
             allowance[NODES] -= 1
             edge = pop(ranking)
-            while web.status[edge] != OPEN:
-                web.counts[WORK] += 1
+            while state.status[edge] != OPEN:
+                state.counts[WORK] += 1
                 edge = pop(ranking)
-            descend(web)
-            assign(web, edge, phase[edge], CHOSEN)
+            descend(state)
+            assign(state, edge, phase[edge], CHOSEN)
     return PAUSED
 
 
 @inline
-def _learn(web: Web, clauses: Clauses, ranking: Ranking, scratch: Scratch, lesson: Lesson, phase: Array) -> bool:
+def _learn(
+    state: PartialCycle, clauses: Clauses, ranking: Ranking, scratch: Scratch, nogood: Nogood, phase: Array
+) -> bool:
     """Learn from a conflict, and go back to where the clause forces an edge. Say whether any choice was to blame."""
-    reasons = find_cut(web, scratch)
+    reasons = find_cut(state, scratch)
     if reasons < 0:
-        reasons = explain(web, clauses.arena, web.counts[CULPRIT], web.counts[ASSIGNED], scratch)
-    size = trace_back(web, clauses.arena, scratch, reasons, ranking, lesson)
+        reasons = explain(state, clauses.arena, state.counts[CULPRIT], state.counts[ASSIGNED], scratch)
+    size = trace_back(state, clauses.arena, scratch, reasons, ranking, nogood)
     if size == 0:
         return False
-    size, glue = shorten(web, clauses.arena, scratch, lesson, size)
-    clause = add(clauses, web, lesson.edges, size, glue)
-    _retreat(web, clauses, ranking, phase, int(web.level[lesson.edges[1]]) if size > 1 else 0)
+    size, glue = shorten(state, clauses.arena, scratch, nogood, size)
+    clause = add(clauses, state, nogood.edges, size, glue)
+    _retreat(state, clauses, ranking, phase, int(state.level[nogood.edges[1]]) if size > 1 else 0)
     literal = clauses.arena[clause + LITERALS]
-    assign(web, literal >> 1, literal & 1, 4 * clause + CLAUSE)
-    age(ranking, web.counts[EDGES])
+    assign(state, literal >> 1, literal & 1, 4 * clause + CLAUSE)
+    age(ranking, state.counts[EDGES])
     return True
 
 
 @helper
-def _retreat(web: Web, clauses: Clauses, ranking: Ranking, phase: Array, depth: int) -> None:
+def _retreat(state: PartialCycle, clauses: Clauses, ranking: Ranking, phase: Array, depth: int) -> None:
     """Keep only the first `depth` choices, and remember how each edge that this opens was set."""
-    for place in range(web.marks[depth], web.counts[ASSIGNED]):
-        phase[web.trail[place] >> 1] = web.trail[place] & 1
-        restore(ranking, web.trail[place] >> 1)
-    undo(web, depth)
-    clauses.counts[SEEN] = web.counts[ASSIGNED]
+    for place in range(state.marks[depth], state.counts[ASSIGNED]):
+        phase[state.trail[place] >> 1] = state.trail[place] & 1
+        restore(ranking, state.trail[place] >> 1)
+    undo(state, depth)
+    clauses.counts[SEEN] = state.counts[ASSIGNED]

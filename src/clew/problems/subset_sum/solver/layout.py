@@ -1,7 +1,7 @@
 """The shape of dynamic programming over sums, which the search for matches and the count of them share.
 
 A *layer* has one *cell* for each sum in a range. Each amount in turn is added to the sums of one layer, to give sums
-of the next. A *sized* lattice has a layer for each number of amounts. An unsized one has one layer, which feeds itself.
+of the next. A *sized* layout has a layer for each number of amounts. An unsized one has one layer, which feeds itself.
 """
 
 from bisect import bisect_left
@@ -23,7 +23,7 @@ class Move(NamedTuple):
     stop: int
 
 
-class Lattice:
+class TableLayout:
     """Layer j holds the sums from `floors[j]` to `ceilings[j]`. The empty sum lies in layer 0.
 
     Attributes:
@@ -71,7 +71,7 @@ class Lattice:
         raise NotImplementedError
 
 
-class Unsized(Lattice):
+class Unsized(TableLayout):
     """Signs are dropped: a cell is a distance from the least possible sum, or from the greatest if that is nearer."""
 
     def __init__(self, instance: Instance) -> None:
@@ -86,14 +86,14 @@ class Unsized(Lattice):
         self.floors, self.ceilings, self.goals = [0], [self.high], [0]
 
     def match(self, items: Sequence[int]) -> Match:
-        """Return the match that these amounts of the lattice stand for."""
+        """Return the match that these amounts of the layout stand for."""
         return tuple(sorted(self._taken_at_start ^ {self._positions[item] for item in items}, reverse=True))
 
     def _spans(self, item: int) -> Iterator[tuple[int, int, int, int]]:
         yield 0, 0, self.low - (self._sums[-1] - self._sums[item]), self._sums[item]
 
 
-class Sized(Lattice):
+class Sized(TableLayout):
     """Layer j holds what the j least amounts of a match may add up to, for matches of the given `sizes`."""
 
     def __init__(self, instance: Instance, sizes: Sequence[int]) -> None:

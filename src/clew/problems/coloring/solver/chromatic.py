@@ -7,9 +7,9 @@ from clew.formats.graph import Graph
 from clew.problems.coloring.solver.bounds import Bounds, in_order_of_use
 from clew.problems.coloring.solver.cliques import seek_cliques
 from clew.problems.coloring.solver.cores import Cores
+from clew.problems.coloring.solver.deciding import color_with
 from clew.problems.coloring.solver.greedy import by_saturation, first_fit, greedy_clique, odd_cycle
 from clew.problems.coloring.solver.mycielski import seek_mycielskians
-from clew.problems.coloring.solver.portfolio import color_with
 from clew.search.portfolio import MILLISECOND, Meter, Portfolio
 from clew.search.protocol import Working
 
@@ -18,23 +18,23 @@ LONGEST_CYCLE_SHOWN = 25
 HEAD_START_PER_EDGE = 1000
 
 
-class Narrowing:
-    """Find the chromatic number of a graph without loops, or with `goal`, only whether that many colours will do."""
+class ChromaticSearch:
+    """Find the chromatic number of a graph without loops, or with `palette`, only whether that many colours will do."""
 
-    def __init__(self, graph: Graph, cores: Cores, goal: int | None, meter: Meter) -> None:
-        self.graph, self.cores, self.goal, self.meter = graph, cores, goal, meter
+    def __init__(self, graph: Graph, cores: Cores, palette: int | None, meter: Meter) -> None:
+        self.graph, self.cores, self.palette, self.meter = graph, cores, palette, meter
         self.bounds = Bounds(graph.size)
 
     @property
     def is_settled(self) -> bool:
-        if self.goal is None:
+        if self.palette is None:
             return self.bounds.lower == self.bounds.upper
-        return self.is_colored or self.bounds.lower > self.goal
+        return self.is_colored or self.bounds.lower > self.palette
 
     @property
     def is_colored(self) -> bool:
-        """Whether a colouring that meets the goal is known."""
-        return self.bounds.colors is not None and (self.goal is None or self.bounds.upper <= self.goal)
+        """Whether a colouring that meets the palette is known."""
+        return self.bounds.colors is not None and (self.palette is None or self.bounds.upper <= self.palette)
 
     def colors(self) -> list[int]:
         """Return the best colouring, by the graph's own numbering."""
@@ -44,7 +44,7 @@ class Narrowing:
         return in_order_of_use(colors)
 
     def reason(self) -> str | None:
-        if self.goal is not None and self.bounds.lower > len(self.bounds.clique):
+        if self.palette is not None and self.bounds.lower > len(self.bounds.clique):
             return self.bounds.argument
         return self.bounds.reason(self.graph, self.cores.original)
 
@@ -88,28 +88,28 @@ class Narrowing:
         portfolio.add("mycielskians", seek_mycielskians(cores, bounds, meter), share=0.1, delay=delay)
         asked: dict[int, float] = {}
         while not self.is_settled:
-            if (questions := self._questions()) != asked:
-                self._ask(portfolio, questions, max(0, delay - meter.effort))
-                asked = questions
+            if (shares := self._shares()) != asked:
+                self._ask(portfolio, shares, max(0, delay - meter.effort))
+                asked = shares
             self._learn(*portfolio.turn())
             if "cliques" in portfolio.solvers and meter.effort > 10 * delay + 50 * MILLISECOND:
                 portfolio.solvers["cliques"].share = 0.05
             yield ()
 
-    def _questions(self) -> dict[int, float]:
+    def _shares(self) -> dict[int, float]:
         """Return the numbers of colours to try, and their shares.
 
         One fewer than the best so far gives a better colouring or the proof. The lower bound is worth a try as well:
         it rises if that fails, and a graph that was built around a colouring is easiest with none to spare.
         """
-        if self.goal is not None:
-            return {self.goal: 1}
+        if self.palette is not None:
+            return {self.palette: 1}
         return {self.bounds.lower: 0.3, self.bounds.upper - 1: 1}
 
-    def _ask(self, portfolio: Portfolio, questions: dict[int, float], delay: int) -> None:
-        for name in [name for name in portfolio.solvers if isinstance(name, int) and name not in questions]:
+    def _ask(self, portfolio: Portfolio, shares: dict[int, float], delay: int) -> None:
+        for name in [name for name in portfolio.solvers if isinstance(name, int) and name not in shares]:
             del portfolio.solvers[name]
-        for k, share in questions.items():
+        for k, share in shares.items():
             if k not in portfolio.solvers:
                 portfolio.add(k, color_with(k, self.cores, self.bounds, self.meter), delay=delay)
             portfolio.solvers[k].share = share

@@ -23,7 +23,7 @@ MOST_CLAUSES = 1_000_000
 WIDE_GAP = 6
 
 
-class Question(NamedTuple):
+class Instance(NamedTuple):
     """Can `piece` be coloured with `k` colours? `clique` lies in it, and `hint` colours it with more."""
 
     piece: Piece
@@ -40,7 +40,7 @@ def color_with(k: int, cores: Cores, bounds: Bounds, meter: Meter) -> Working[An
         answer: Answer = [bounds.colors[vertex] for vertex in piece.vertices]
         if answer and max(answer) >= k:
             clique = yield from _clique_in(piece, bounds, meter)
-            answer = len(clique) <= k and (yield from _run_portfolio(Question(piece, k, clique, answer), meter))
+            answer = len(clique) <= k and (yield from _run_portfolio(Instance(piece, k, clique, answer), meter))
         if answer is False:
             return False
         for vertex, color in zip(piece.vertices, answer, strict=True):
@@ -60,23 +60,23 @@ def _clique_in(piece: Piece, bounds: Bounds, meter: Meter) -> Working[list[int]]
     )
 
 
-def _run_portfolio(question: Question, meter: Meter) -> Working[Answer]:
-    portfolio, clauses = Portfolio(meter), question.piece.edges * question.k
+def _run_portfolio(instance: Instance, meter: Meter) -> Working[Answer]:
+    portfolio, clauses = Portfolio(meter), instance.piece.edges * instance.k
     delay = WHILE if clauses <= FEW_CLAUSES else 0
-    exact = 0.1 if question.k - len(question.clique) > WIDE_GAP else 1
-    portfolio.add("conflicts", _method("tabu", "fewer_conflicts", question, meter), 1, delay)
-    portfolio.add("gaps", _method("tabu", "fewer_gaps", question, meter), 1, delay)
-    portfolio.add("backtracking", _method("dsatur", "decide", question, meter), exact / 2, delay)
-    portfolio.add("covering", _method("classes", "decide", question, meter), 1, delay)
+    exact = 0.1 if instance.k - len(instance.clique) > WIDE_GAP else 1
+    portfolio.add("conflicts", _method("tabu", "fewer_conflicts", instance, meter), 1, delay)
+    portfolio.add("gaps", _method("tabu", "fewer_gaps", instance, meter), 1, delay)
+    portfolio.add("backtracking", _method("dsatur", "decide", instance, meter), exact / 2, delay)
+    portfolio.add("covering", _method("classes", "decide", instance, meter), 1, delay)
     if clauses <= MOST_CLAUSES:
-        portfolio.add("clauses", _method("clauses", "decide", question, meter), exact)
+        portfolio.add("clauses", _method("clauses", "decide", instance, meter), exact)
     answer: Answer = yield from portfolio.first_result()
     return answer
 
 
-def _method(module: str, function: str, question: Question, meter: Meter) -> Working[Answer | None]:
+def _method(module: str, function: str, instance: Instance, meter: Meter) -> Working[Answer | None]:
     """Import a method only when its first turn comes."""
-    answer: Answer | None = yield from getattr(load(module), function)(question, meter)
+    answer: Answer | None = yield from getattr(load(module), function)(instance, meter)
     return answer
 
 
