@@ -169,6 +169,7 @@ def judged(function: Callable[[Any], object], argument: Any) -> tuple[bool, str]
         call = calls[frame] = _Call(frame, source)
         if caller:
             caller.inner = caller.frame.f_lasti, call
+        frame.f_trace = call.note  # Python 3.13 ignores the next line unless this comes first.
         frame.f_trace_opcodes = source.branches_in_line
         return call.note
 

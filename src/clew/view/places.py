@@ -1,7 +1,6 @@
 """Where to draw the vertices of a small graph, so that distances on the page follow distances in the graph."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +8,8 @@ from numpy.typing import NDArray
 Points = NDArray[np.float64]
 
 STARTS, ROUNDS = 12, 80
-# The board draws a vertex of n with a radius of about this share of its width, over n.
-RADIUS = 0.7
+# Shared among the vertices, since a large drawing is dear to judge and will be crowded anyway.
+NUDGES = 2400
 
 
 def places(size: int, edges: Sequence[tuple[int, int]]) -> list[list[float]]:
@@ -21,8 +20,8 @@ def places(size: int, edges: Sequence[tuple[int, int]]) -> list[list[float]]:
     if size > 3 and len(pairs) <= 4 * size:
         wanted, random = _distances(size, pairs), np.random.default_rng(0)
         drawings += [_level(_relax(random.normal(size=(size, 2)), wanted)) for _ in range(STARTS)]
-    clearest = min(drawings, key=lambda points: _clutter(points, pairs)) if drawings[1:] else drawings[0]
-    return [[round(float(x), 3), round(float(y), 3)] for x, y in clearest]
+        drawings = [_nudged(min(drawings, key=lambda points: _clutter(points, pairs)), pairs, random)]
+    return [[round(float(x), 3), round(float(y), 3)] for x, y in drawings[0]]
 
 
 def _distances(size: int, pairs: NDArray[np.int64]) -> Points:
@@ -51,18 +50,41 @@ def _level(points: Points) -> Points:
     return turned
 
 
+def _nudged(points: Points, pairs: NDArray[np.int64], random: np.random.Generator) -> Points:
+    """Move vertices off the edges that run through them, where that makes the drawing clearer."""
+    for _ in range(NUDGES // len(points)):
+        if not len(crossed := np.flatnonzero(_grazes(points, pairs))):
+            break
+        moved = points.copy()
+        moved[random.choice(crossed)] += random.normal(size=2) * 2 * _radius(points)
+        points = min(points, moved, key=lambda each: _clutter(each, pairs))
+    return points
+
+
 def _clutter(points: Points, pairs: NDArray[np.int64]) -> float:
     """Count the crossings, and add penalties for an edge through a vertex and for vertices that crowd together."""
-    starts, along = points[pairs[:, 0]], points[pairs[:, 1]] - points[pairs[:, 0]]
+    sides = _sides(points, pairs)
+    straddles = sides[:, pairs[:, 0]] * sides[:, pairs[:, 1]] < -1e-9
+    nearest = np.linalg.norm(points[:, None] - points, axis=2)[np.triu_indices(len(points), 1)].min()
+    crowding = np.ptp(points, axis=0).max() / max(nearest, 1e-9) / 4
+    return float((straddles & straddles.T).sum() / 2 + 20 * _grazes(points, pairs).sum() + crowding)
 
-    def side(ends: Points) -> Points:
-        towards = ends - starts[:, None]
-        return along[:, None, 0] * towards[..., 1] - along[:, None, 1] * towards[..., 0]
 
-    straddles = side(starts) * side(starts + along) < -1e-9
-    extent, nearest = np.ptp(points, axis=0).max(), min(float(np.hypot(*(a - b))) for a, b in combinations(points, 2))
-    lengths = np.maximum(np.linalg.norm(along, axis=1), 1e-9)[:, None]
-    shares = ((points - starts[:, None]) * along[:, None]).sum(axis=2) / lengths**2
-    radius = RADIUS * extent / min(len(points), 14) ** 0.5 / len(points) ** 0.5
-    grazes = (np.abs(side(points)) / lengths < radius) & (np.abs(shares - 0.5) < 0.499)
-    return float((straddles & straddles.T).sum() / 2 + 20 * grazes.sum() + extent / max(nearest, 1e-9) / 4)
+def _sides(points: Points, pairs: NDArray[np.int64]) -> Points:
+    """Return how far each vertex lies to one side of each edge's line."""
+    along, towards = points[pairs[:, 1]] - points[pairs[:, 0]], points - points[pairs[:, 0], None]
+    areas = along[:, None, 0] * towards[..., 1] - along[:, None, 1] * towards[..., 0]
+    sides: Points = areas / np.maximum(np.linalg.norm(along, axis=1), 1e-9)[:, None]
+    return sides
+
+
+def _grazes(points: Points, pairs: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Count for each vertex the edges of others that run through it."""
+    between = ((points - points[pairs[:, 0], None]) * (points - points[pairs[:, 1], None])).sum(axis=2) < -1e-9
+    counts: NDArray[np.int64] = (between & (np.abs(_sides(points, pairs)) < _radius(points))).sum(axis=0)
+    return counts
+
+
+def _radius(points: Points) -> float:
+    """Return about the radius that the board gives a vertex, with a margin."""
+    return float(0.8 * np.ptp(points, axis=0).max() / (min(len(points), 14) * len(points)) ** 0.5)
