@@ -3,10 +3,10 @@
 import functools
 import inspect
 import types
-from dataclasses import dataclass
 from typing import Any
 
 from clew.compiler import calls, subset
+from clew.compiler.calls import Method, Super
 from clew.compiler.flow import UNKNOWN, Flow, Value
 from clew.compiler.library import natives
 from clew.compiler.operations.iteration import Stream
@@ -17,21 +17,6 @@ from clew.compiler.types import FORMATTED, OBJECT, Record, Table, field_names, i
 
 _ABSENT = object()
 _STORED = (functools.cached_property, types.MemberDescriptorType, types.GetSetDescriptorType)
-
-
-@dataclass
-class Method:
-    """A function with its first argument. Where `function` is a name, the library has it."""
-
-    function: Any
-    receiver: Value
-    description = "a method"
-
-
-@dataclass
-class Super:
-    cls: type
-    receiver: Value
 
 
 def attribute(flow: Flow, scope: Scope | None, owner: Value, name: str) -> Value:

@@ -16,13 +16,13 @@ from dataclasses import dataclass
 from inspect import Parameter, Signature
 from typing import Any
 
-from clew.compiler import attributes, expressions, laps, statements, subset
+from clew.compiler import laps, subset
 from clew.compiler.flow import UNKNOWN, Flow, Label, Unreachable, Value
 from clew.compiler.image import is_record_class
 from clew.compiler.library.natives import NATIVES, call_native
 from clew.compiler.library.prelude import PRELUDE, give_up
 from clew.compiler.operations.iteration import Body, Stream, iterate, stream
-from clew.compiler.operations.values import NOTHING, cannot, constant, parts_of, record, static, without_order
+from clew.compiler.operations.values import NOTHING, cannot, constant, narrow, parts_of, record, static, without_order
 from clew.compiler.outlining import outlined
 from clew.compiler.refusal import Refusal
 from clew.compiler.scope import Scope, is_generator, is_prelude
@@ -31,6 +31,21 @@ from clew.compiler.types import NONE, OBJECT, Float, Record, field_names, member
 
 DEEPEST_RECURSION = 200
 DEEPEST_PRELUDE = 12
+
+
+@dataclass
+class Method:
+    """A function with its first argument. Where `function` is a name, the library has it."""
+
+    function: Any
+    receiver: Value
+    description = "a method"
+
+
+@dataclass
+class Super:
+    cls: type
+    receiver: Value
 
 
 @dataclass
@@ -60,7 +75,7 @@ def closure(scope: Scope, node: Definition) -> Value:
     ]
     rows.append((arguments.kwarg, Parameter.VAR_KEYWORD, None))
     parameters = [
-        Parameter(each.arg, kind, default=expressions.evaluate(scope, default) if default else Parameter.empty)
+        Parameter(each.arg, kind, default=scope.syntax.evaluate(scope, default) if default else Parameter.empty)
         for each, kind, default in rows
         if each
     ]
@@ -68,14 +83,14 @@ def closure(scope: Scope, node: Definition) -> Value:
 
 
 def call(scope: Scope, node: ast.Call) -> Value:
-    flow, callee = scope.flow, expressions.evaluate(scope, node.func)
+    flow, callee = scope.flow, scope.syntax.evaluate(scope, node.func)
     if callee.constant is super and not node.args and isinstance(scope.node, ast.FunctionDef):
         first = [*scope.node.args.posonlyargs, *scope.node.args.args][0]
-        return static(attributes.Super(scope.read("__class__").constant, scope.read(first.arg)))
-    arguments = expressions.display(scope, node.args)
+        return static(Super(scope.read("__class__").constant, scope.read(first.arg)))
+    arguments = scope.syntax.display(scope, node.args)
     if not isinstance(arguments.type, Record) or any(keyword.arg is None for keyword in node.keywords):
         raise Refusal("a call with an unknown number of arguments does not compile; name them one by one")
-    keywords = {str(keyword.arg): expressions.evaluate(scope, keyword.value) for keyword in node.keywords}
+    keywords = {str(keyword.arg): scope.syntax.evaluate(scope, keyword.value) for keyword in node.keywords}
     return invoke(flow, scope, callee, parts_of(arguments), keywords)
 
 
@@ -94,8 +109,8 @@ def invoke(
     if function is give_up:
         flow.bail(arguments[0].constant)
     if isinstance(function, types.MethodType) and not _is_foreign(function.__func__):
-        function = attributes.Method(function.__func__, constant(flow, function.__self__))
-    if isinstance(function, attributes.Method):
+        function = Method(function.__func__, constant(flow, function.__self__))
+    if isinstance(function, Method):
         function, arguments = function.function, [function.receiver, *arguments]
     if isinstance(function, types.FunctionType) and not _is_foreign(function):
         function = Closure(definition_of(function), function, _signature(function))
@@ -168,7 +183,7 @@ def _bind(flow: Flow, signature: Signature, arguments: Sequence[Value], keywords
             raise Refusal(f"the `**{name}` of this function or its decorator does not compile; name the parameters")
         is_starred = parameter.kind is Parameter.VAR_POSITIONAL
         value = record(given.get(name, ())) if is_starred else given.get(name, parameter.default)
-        bound[name] = value if isinstance(value, Value) else expressions.narrow(flow, constant(flow, value))
+        bound[name] = value if isinstance(value, Value) else narrow(flow, constant(flow, value))
     return bound
 
 
@@ -237,13 +252,13 @@ def _inline(
         for name, value in arguments.items():
             scope.write(name, value)
         if isinstance(node, ast.FunctionDef):
-            statements.execute(scope, node.body)
-        on_return(expressions.evaluate(scope, node.body) if isinstance(node, ast.Lambda) else NOTHING)
+            scope.syntax.execute(scope, node.body)
+        on_return(scope.syntax.evaluate(scope, node.body) if isinstance(node, ast.Lambda) else NOTHING)
     return end.arrive()
 
 
 def _recurse(flow: Flow, callee: Closure, arguments: dict[str, Value]) -> Value:
-    if any(isinstance(each.constant, Stream | Closure | attributes.Method) for each in arguments.values()):
+    if any(isinstance(each.constant, Stream | Closure | Method) for each in arguments.values()):
         raise Refusal("passing a function or an iterator to a recursive function does not compile; pass plain data")
 
     def body(inner: Flow, values: Sequence[Value]) -> Value:

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial, reduce
 
-from clew.compiler import attributes, calls, statements, subset
-from clew.compiler.flow import UNKNOWN, Flow, Value
+from clew.compiler import attributes, calls, subset
+from clew.compiler.flow import UNKNOWN, Value
 from clew.compiler.ir import FALSE, TRUE, Word
 from clew.compiler.operations import comparisons, iteration, lists, operators, tables, text
 from clew.compiler.operations.comparisons import truth
 from clew.compiler.operations.numbers import Operator
 from clew.compiler.operations.sequences import Slice
-from clew.compiler.operations.values import NOTHING, boolean, constant, is_wide, record
-from clew.compiler.refusal import TOO_LARGE, Refusal
+from clew.compiler.operations.values import NOTHING, boolean, constant, narrow, record
+from clew.compiler.refusal import Refusal
 from clew.compiler.scope import Scope
 from clew.compiler.types import FORMATTED, OBJECT, Table
 
@@ -55,10 +55,6 @@ def evaluate(scope: Scope, node: ast.expr, *, may_be_wide: bool = False) -> Valu
             raise subset.unlisted_syntax(node)
         value = _evaluate(scope, node)
         return value if may_be_wide else narrow(scope.flow, value)
-
-
-def narrow(flow: Flow, value: Value) -> Value:
-    return flow.bail(TOO_LARGE) if is_wide(value) else value
 
 
 def _evaluate(scope: Scope, node: ast.expr) -> Value:
@@ -212,7 +208,7 @@ def _comprehend(
         else:
 
             def step(item: Value) -> None:
-                statements.assign(inner, clause.target, item)
+                scope.syntax.assign(inner, clause.target, item)
                 nest(clauses[1:])
 
             with flow.at(clause):

@@ -37,6 +37,15 @@ class Value:
         return self.words[0]
 
 
+class Syntax(NamedTuple):
+    """The ways into the walk over statements and expressions, for the parts of it that lie below them."""
+
+    evaluate: Callable[..., Value]
+    display: Callable[..., Value]
+    execute: Callable[..., None]
+    assign: Callable[..., None]
+
+
 @dataclass
 class Unit:
     """What one pass writes: functions, the data that they read, and each (cause, place) at which they may bail."""
@@ -44,6 +53,7 @@ class Unit:
     inference: Inference
     catalogue: Catalogue
     convert: Callable[["Flow", Value, Type], Value]
+    syntax: Syntax
     declarations: dict[str, str] = field(default_factory=dict)
     functions: dict[Hashable, "Flow"] = field(default_factory=dict)
     faults: dict[tuple[str, str], int] = field(default_factory=dict)

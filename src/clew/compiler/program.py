@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from clew.compiler import attributes, calls
+from clew.compiler import attributes, calls, expressions, statements
 from clew.compiler.context import CONTEXT
-from clew.compiler.flow import Flow, Unit, Value
+from clew.compiler.flow import Flow, Syntax, Unit, Value
 from clew.compiler.image import Catalogue, Encoder, Image
 from clew.compiler.inference import Inference
 from clew.compiler.ir import Word
@@ -21,6 +21,7 @@ from clew.problem import Problem
 ENTRY_POINT = "clew_entry"
 MOST_PASSES = 50
 _STATE = "state"
+_SYNTAX = Syntax(expressions.evaluate, expressions.display, statements.execute, statements.assign)
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ def translate(
         inference.widen(_STATE, catalogue.type_of_root(root, earlier_root))
         place = place_of(problem, "children")
         for _ in range(MOST_PASSES):
-            inference.has_grown, unit = False, Unit(inference, catalogue, convert)
+            inference.has_grown, unit = False, Unit(inference, catalogue, convert, _SYNTAX)
             write(Pass(problem, root, unit, parameters))
             if not inference.has_grown:
                 return _assemble(unit)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from types import FunctionType
 from typing import NoReturn
 
-from clew.compiler.flow import Flow, Label, Value
+from clew.compiler.flow import Flow, Label, Syntax, Value
 from clew.compiler.library import prelude
 from clew.compiler.operations.values import bound, constant
 from clew.compiler.refusal import Refusal
@@ -47,6 +47,10 @@ class Scope:
         self._site, self._names = self.flow.inference.site(self.flow.site, self.node), local_names(self.node)
         for name in self._names:  # A loop may bring control here again, and each call starts afresh.
             self.flow.variables.pop((self._site, name), None)
+
+    @property
+    def syntax(self) -> Syntax:
+        return self.flow.unit.syntax
 
     def within(self, comprehension: ast.AST) -> "Scope":
         return Scope(self.flow, comprehension, self.function, self, self.caller)

@@ -8,7 +8,7 @@ from clew.compiler import calls, expressions, laps, subset
 from clew.compiler.flow import Label, Unreachable, Value
 from clew.compiler.operations import iteration, lists, operators
 from clew.compiler.operations.sequences import Slice
-from clew.compiler.operations.values import NOTHING, cannot, integer
+from clew.compiler.operations.values import NOTHING, cannot, integer, narrow
 from clew.compiler.refusal import Refusal
 from clew.compiler.scope import Scope, is_prelude
 from clew.compiler.types import List
@@ -129,7 +129,7 @@ def _update(scope: Scope, node: ast.AugAssign) -> None:
 
     def updated(old: Value) -> Value:
         new = operators.in_place(flow, expressions.operation(node.op), old, expressions.evaluate(scope, node.value))
-        return expressions.narrow(flow, new)
+        return narrow(flow, new)
 
     match node.target:
         case ast.Name(name):

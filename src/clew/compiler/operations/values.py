@@ -10,7 +10,7 @@ from clew.compiler.context import Status
 from clew.compiler.flow import UNKNOWN, Flow, Label, Unreachable, Value
 from clew.compiler.image import dense_strides, items_of
 from clew.compiler.ir import INTEGER, POINTER, Operand, Word, double, word, zero
-from clew.compiler.refusal import Refusal
+from clew.compiler.refusal import TOO_LARGE, Refusal
 from clew.compiler.types import (
     BOOL,
     INT,
@@ -55,6 +55,10 @@ def static(thing: object) -> Value:
 def is_wide(value: Value) -> bool:
     """Say whether this is a constant beyond 64 bits, which can only serve in working out another."""
     return value.type is OBJECT and type(value.constant) is int
+
+
+def narrow(flow: Flow, value: Value) -> Value:
+    return flow.bail(TOO_LARGE) if is_wide(value) else value
 
 
 def constant(flow: Flow, data: Any) -> Value:

@@ -84,7 +84,9 @@ class Reach:
 
     def _visit(self, item: Any) -> None:
         kind = type(item)
-        if kind in COLLECTIONS or kind in (bytearray, array, CellType) or is_array(item):
+        if kind is CellType and isinstance(held := next(iter(contents(item)), None), type):
+            self._queue.append([held])  # Such as the cell for `super()`, which nothing assigns to.
+        elif kind in COLLECTIONS or kind in (bytearray, array, CellType) or is_array(item):
             self._hold(item)
         elif item is self.problem or isinstance(item, ModuleType):
             self._owners.append(item)

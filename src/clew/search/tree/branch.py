@@ -6,6 +6,8 @@ order. Both mean the same on every engine and in every release.
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import compress, count, islice
+from operator import ne
 from types import GeneratorType
 from typing import Any, NamedTuple
 
@@ -16,7 +18,7 @@ Path = tuple[int, ...]
 
 # How many levels `split` separates. Below that, a branch stays whole until it is split again.
 SPLIT_LEVELS = 32
-_FRESH_ROOT = object()
+_FRESH_ROOT, _END = object(), object()
 
 
 class Branch(NamedTuple):
@@ -53,7 +55,7 @@ def sibling(path: Path) -> Path:
 
 def shared_depth(path: Path | list[int], later: Path) -> int:
     """Return the depth of the deepest node on both paths."""
-    return next((depth for depth, (a, b) in enumerate(zip(path, later, strict=False)) if a != b), len(path))
+    return next(compress(count(), map(ne, path, later)), len(path))
 
 
 class Descent:
@@ -73,7 +75,7 @@ class Descent:
         self.path: list[int] = []
         self.moves: list[Any] = []
         self.opens = False
-        self.arrived = all(self.enter(index) for index in path)
+        self.arrived = self.move_on(path)
 
     def open(self) -> None:
         """Begin on the children of `state`."""
@@ -93,7 +95,9 @@ class Descent:
     def enter(self, index: int) -> bool:
         """Go down to the child at `index`, and say whether there is one."""
         self.open()
-        return self._skip_to(index)
+        self.path[-1] = index - 1
+        deque(islice(self.levels[-1], index), maxlen=0)
+        return self.step()
 
     def advance(self) -> None:
         """Arrive at the next node to visit, if there is any."""
@@ -106,14 +110,21 @@ class Descent:
 
     def move_on(self, later: Path) -> bool:
         """Go to a later node, up only as far as need be and visiting nothing. Say whether it exists."""
-        fork = shared_depth(self.path, later)
-        if fork < len(self.path):
-            while len(self.path) > fork + 1:
-                deque(self.levels.pop(), maxlen=0)  # This undoes its marks.
-                del self.path[-1], self.moves[-1]
-            if not self._skip_to(later[fork]):
+        problem, levels, path, moves = self.problem, self.levels, self.path, self.moves
+        fork = shared_depth(path, later)
+        while len(levels) > fork + 1:
+            for _ in levels.pop():  # This undoes its marks.
+                pass
+        del path[fork + 1 :], moves[fork + 1 :]
+        for depth in range(fork, len(later)):
+            if depth == len(levels):
+                self.open()
+            step = next(islice(levels[depth], later[depth] - path[depth] - 1, None), _END)
+            path[depth] = later[depth]
+            if step is _END:
                 return False
-        return all(self.enter(index) for index in later[len(self.path) :])
+            moves[depth], self.state = unpack(problem, step)
+        return True
 
     def rest(self, floor: int) -> list[Branch]:
         """Return what has not been visited below the ancestor at depth `floor`."""
@@ -131,11 +142,3 @@ class Descent:
         for level in reversed(self.levels):
             if isinstance(level, GeneratorType):
                 level.close()
-
-    def _skip_to(self, index: int) -> bool:
-        for step in self.levels[-1]:
-            self.path[-1] += 1
-            if self.path[-1] == index:
-                self.moves[-1], self.state = unpack(self.problem, step)
-                return True
-        return False
