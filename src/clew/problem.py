@@ -78,7 +78,7 @@ class Problem(Generic[State, Move]):
         raise _missing(self, "root(self)")
 
     def children(self, state: State, /) -> Iterable[tuple[Move, State]]:
-        """Yield `(move, child)`, always in the same order.
+        """Yield `(move, child)`.
 
         In tree search this may mark scratch data that the state holds, yield, and unmark it.
         """
@@ -113,7 +113,7 @@ class Problem(Generic[State, Move]):
         return 0
 
     def answer(self, state: State, moves: tuple[Move, ...], /) -> Any:
-        """Return the solution as the user gets it. Called before anything is unmarked, so copy scratch data."""
+        """Return the solution as the user gets it. Called before anything is unmarked."""
         return moves
 
     def label(self, state: State, /) -> str | None:
