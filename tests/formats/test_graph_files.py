@@ -233,6 +233,14 @@ def test_the_lists_that_networkx_writes(tmp_path, write, weighted):
         assert {frozenset(copy.labels[end] for end in edge) for edge in copy.edges} == set(map(frozenset, graph.edges))
 
 
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [("  a a\nb b c c", "ab ac bc"), ("aa b\ncccc", "ac bc"), ("#a\nbb", "#a #b ab"), ("WA NT\nWA WA", "NTWA")],
+)
+def test_a_typed_map_is_as_it_is_drawn(text, edges):
+    assert spelt(parse_graph(text, "typed", format="map", header=False)) == edges
+
+
 def test_carters_files_are_known_by_their_suffix(read):
     graph = read("0001 0002\n0003\n", "term.stu")
     assert isinstance(graph, Timetable) and (graph.size, spelt(graph)) == (3, "00010002")
@@ -246,6 +254,12 @@ def test_carters_files_are_known_by_their_suffix(read):
         ("a – b\nb—c; c - d", 4, "ab bc cd"),
         ("b->a, b-c", 3, "ba bc cb"),
         ("a,b\nb,c", 3, "ab bc"),
+        ("a,b b,c", 3, "ab bc"),
+        ("1,2; 2,3", 3, "12 23"),
+        ("[(a, b), (b, c)]", 3, "ab bc"),
+        ("a-b\nc,d", 4, "ab cd"),
+        ("b=>a, c>a", 3, "ba ca"),
+        ("a: b, c", 3, "ab ac"),
         ("a: b c", 3, "ab ac"),
         ("New York - Saint-Lô", 2, "New YorkSaint-Lô"),
     ],
@@ -255,7 +269,7 @@ def test_typed_graphs(text, size, edges):
     assert (graph.size, spelt(graph)) == (size, edges)
 
 
-@pytest.mark.parametrize("text", ["a-b\nc,d", "a-b\nc d", "a-b\nNew York-c", "a-b\nb-", "a-b:1\nb-c"])
+@pytest.mark.parametrize("text", ["a-b\nc,d,e", "a-b\nc d", "a-b\nNew York-c", "a-b\nb-", "a-b:1\nb-c"])
 def test_a_typed_graph_is_refused_at_its_fault(text):
     with pytest.raises(InputError, match="typed, line 2"):
         parse_graph(text, "typed")

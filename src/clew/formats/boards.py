@@ -86,9 +86,9 @@ def unindented(text: str) -> str:
     return "\n".join(line[margin:] for line in lines)
 
 
-def read_layout(source: Source) -> tuple[str, str | None]:
+def read_layout(source: Source, encoding: str | None = None) -> tuple[str, str | None]:
     """Read a file that draws a layout and then, after an empty line, perhaps its goal."""
-    pictures = [picture for _, picture in _paragraphs(source)]
+    pictures = [picture for _, picture in _paragraphs(source, encoding)]
     if not 1 <= len(pictures) <= 2:
         wanted = "a layout, and at most a goal after an empty line"
         raise InputError(f"{name_of(source)}: expected {wanted}, but there are {len(pictures)} blocks of lines")
@@ -101,7 +101,7 @@ def read_rush_hour(source: Source) -> list[tuple[int, str]]:
     A board is a block of rows, or one line on which numbers may stand beside it, as in Fogleman's database.
     """
     boards: list[tuple[int, str]] = []
-    for first, paragraph in _paragraphs(source):
+    for first, paragraph in _paragraphs(source, None):
         lines = [
             [word for word in _SEPARATORS.split(line) if word and not word.isdigit()] for line in paragraph.split("\n")
         ]
@@ -117,10 +117,10 @@ def read_rush_hour(source: Source) -> list[tuple[int, str]]:
     return boards
 
 
-def _paragraphs(source: Source) -> Iterator[tuple[int, str]]:
+def _paragraphs(source: Source, encoding: str | None) -> Iterator[tuple[int, str]]:
     """Yield each block of lines between empty lines, with the number of its first."""
     block: list[str] = []
-    text = read_text(source)
+    text = read_text(source, encoding)
     blank_rows = _blank_rows(text)
     for number, line in enumerate([*text.split("\n"), ""], 1):
         if _SEPARATORS.sub("", line) or line in blank_rows:

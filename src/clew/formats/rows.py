@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import count
+from math import inf
 from operator import add
 from typing import cast
 
@@ -65,7 +67,7 @@ class Rows:
         usual = {}
         for column in set(range(self.table.width)).difference(self.columns):
             counts = Counter(shape(row.cell(column)) for row in sample)
-            common = {each for each, count in counts.items() if 2 * count > len(sample) or (count > 1 and "9" in each)}
+            common = {each for each, n in counts.items() if 2 * n > len(sample) or (n > 1 and "9" in each)}
             if "" not in common and 2 * sum(counts[each] for each in common) > len(sample):
                 usual[column] = common
         return usual
@@ -137,12 +139,12 @@ class Rows:
         unknown: list[Row] = []
         last = self.figured[-1][0].line if self.figured else 0
         filled = {row.line for row in self.table.rows}
+        end = next(line for line in count(last + 1) if line not in filled) if last else inf
         for row in gaps.rows:
             cells = [row.cell(column) for column in self.columns if row.cell(column).strip(NOTHING)]
-            is_apart = row.line > last > 0 and not filled.issuperset(range(last, row.line))
             is_prose = all(re.search(r"[^\W\d]{3}|^\D*$", cell) for cell in cells)
             is_lone = row.filled == 1 and self.table.width > 1 and not row.cells[0][:1].isdigit() and row.cells[0]
-            if not cells or (is_prose and (is_apart or self.is_odd(row))) or (is_lone and is_prose):
+            if not cells or (is_prose and (row.line > end or self.is_odd(row))) or (is_lone and is_prose):
                 notes.append(row)
                 continue
             for column in self.columns:

@@ -10,6 +10,7 @@ from support.puzzles import interpreted, layer_sizes, seeds
 
 import clew
 from clew.formats.questions import Question
+from clew.formats.roads import parse_roads
 from clew.problems import Route
 from clew.problems.route.verify import verify
 
@@ -272,6 +273,12 @@ def test_a_chosen_cost_leaves_the_way_back_to_be_asked_about(tmp_path):
 
 def test_closed_ways_stay_closed_when_stops_are_counted(tmp_path):
     assert cost_in(tmp_path, "source,target,cost,reverse_cost\nc,a,1,-1\na,b,2,2\nb,c,3,3\n", weight=None) == 2
+
+
+@pytest.mark.parametrize("text", ["A-B 4, B-C:2,5", "A,B,4 B,C,2.5", "A-B(4) B-C=2.5"])
+def test_typed_roads(text):
+    graph = parse_roads(text, "typed")
+    assert (graph.labels, graph.weights) == (("A", "B", "C"), (4, 2.5))
 
 
 def test_durations_are_minutes(tmp_path):

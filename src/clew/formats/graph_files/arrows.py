@@ -1,4 +1,4 @@
-"""Edges as people type them: `a-b`, `a -> b`, chains such as `a-b-c`, and costs as in `a-b:5` or `a-b 5`."""
+"""Typed edges: `a-b`, `a -> b`, chains such as `a-b-c`, pairs such as `a,b`, and costs as in `a-b:5` or `a-b 5`."""
 
 import re
 from collections.abc import Iterator
@@ -9,13 +9,14 @@ from clew.errors import InputError
 from clew.formats.amounts import quoted
 from clew.formats.tables import Row, Table, Text
 
-_LINK = r"(?:<->|-{1,2}>|--|[-–—−→↔])"
-_ONE_WAY = ("->", "-->", "→")
-_NAME = r"[^-–—−→↔<>\s,;:=]+"
+_LINK = r"(?:<->|(?:--?|=)?>|--|[-–—−→↔])"
+_ONE_WAY = (">", "->", "-->", "=>", "→")
+_NAME = r"[^-–—−→↔<>()\[\]\s,;:=]+"
 _COST = rf"-?\d+(?:[.,]\d+)?(?![\w.]|\s*{_LINK})"
 _ENTRY = re.compile(
-    rf"({_NAME}(?:\s*{_LINK}\s*{_NAME})*)(?:(?:\s*[:=]\s*|\s+|(?<=\D),\s*)({_COST}))?(\s*[,;]+\s*|\s+|$)"
+    rf"({_NAME}(?:\s*{_LINK}\s*{_NAME})*)(?:(?:\s*[:=(]\s*|\s+|(?<=\D),\s*)({_COST})\)?)?(\s*[,;]+\s*|\s+|$)"
 )
+_PAIR = re.compile(rf"[\[(]*({_NAME}) ?, ?({_NAME})(?: ?[,:] ?(\d+(?:\.\d+)?))?(?:[\])]+[,;]? *|; *| +|$)")
 # With spaces around the only link of a line, names may hold spaces and hyphens.
 _SPACED = re.compile(rf"([^,;:]+?)\s+({_LINK})\s+([^,;:]+?)(?:(?:\s*[:=,]\s*|\s+)({_COST}))?;?")
 
@@ -23,7 +24,8 @@ _SPACED = re.compile(rf"([^,;:]+?)\s+({_LINK})\s+([^,;:]+?)(?:(?:\s*[:=,]\s*|\s+
 def resembles(file: Text, typed: bool) -> bool:
     """In a file, a hyphen may be part of a name, so there each line must be one edge or have a plainer link."""
     if typed:
-        return re.search(rf"[^\s,;]\s*{_LINK}\s*[^\s\d,;]|[^\s,;]{_LINK}\d|{_LINK}\s+\d", file.text) is not None
+        has_pairs = re.fullmatch(r"[^\n:]*,[^\n]*", file.text.strip())
+        return bool(has_pairs or re.search(rf"[^\s,;] *{_LINK}", file.text))
     lines = [line.strip() for line in file.text.split("\n", 200)[:200] if line.strip()]
     lone = re.compile(rf"{_NAME}\s*{_LINK}\s*{_NAME}(?:(?:\s*:\s*|\s+){_COST})?;?")
     return bool(lines) and all(lone.fullmatch(line) or _SPACED.fullmatch(line) or "->" in line for line in lines)
@@ -51,6 +53,9 @@ def _entries(line: str, where: str) -> Iterator[tuple[tuple[str, ...], str]]:
     if (spaced := _SPACED.fullmatch(line)) and not re.search(rf"\s{_LINK}\s", spaced[3]):
         yield (spaced[1], spaced[3], spaced[4]), spaced[2]
         return
+    if line and not _PAIR.sub("", line):
+        yield from ((pair, "-") for pair in _PAIR.findall(line))
+        return
     at, gap, vertices = 0, ",", 0
     while at < len(line):
         match = _ENTRY.match(line, at)
@@ -64,5 +69,5 @@ def _entries(line: str, where: str) -> Iterator[tuple[tuple[str, ...], str]]:
         for (first, second), link in zip(pairwise(parts[::2]), parts[1::2], strict=True):
             yield (first, second, match[2]), link
         at, gap = match.end(), match[3]
-    if vertices == 2 and not re.search(_LINK, line):
-        raise InputError(f"{where}: write {quoted(line)} as the other edges are written, or as a vertex on each line")
+    if vertices > 1 and not re.search(_LINK, line):
+        raise InputError(f"{where}: write {quoted(line)} as edges such as a-b, or as a vertex on each line")

@@ -1,10 +1,11 @@
 """Maps drawn as a grid of region names. Regions are adjacent if they share a side; a corner is not enough."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from clew.errors import InputError, warn
+from clew.formats.cells import SEPARATORS
 from clew.formats.graph import Graph
 from clew.formats.graph_files.common import as_labels, numbered
 from clew.formats.questions import Answer, Question
@@ -26,6 +27,20 @@ def letter_by_letter(file: Text) -> Table:
     lines = enumerate(file.text.split("\n"), 1)
     rows = [Row(number, tuple(map(str.strip, line.rstrip()))) for number, line in lines if line.strip()]
     return Table(file.name, rows, "", file.layout, file.encoding)
+
+
+def as_typed(file: Text) -> Table:
+    """Cut a typed map into letters, which may be spaced out, unless it is a full grid of longer names."""
+    table = file.table()
+    has_names = any(len(set(cell)) > 1 for row in table.rows for cell in row.cells) and table.width > 1
+    if table.separator in SEPARATORS or (has_names and all(len(row.cells) == table.width for row in table.rows)):
+        return table
+    lines = file.text.split("\n")
+    for start in (0, 1):
+        if not any(line[1 - start :: 2].strip() for line in lines):
+            return letter_by_letter(replace(file, text="\n".join(line[start::2] for line in lines)))
+    is_spaced = all(len(cell) == 1 for row in table.rows for cell in row.cells) and table.width > 1
+    return table if is_spaced else letter_by_letter(file)
 
 
 def resembles(table: Table) -> bool:

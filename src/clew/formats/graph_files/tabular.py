@@ -28,6 +28,8 @@ _ATTRIBUTES = re.compile(r"\s*([^{]+?)[ \t,;]([^\s,;{]+)[ \t,;](\{.*\})\s*")
 
 def read_text(file: Text, format: str | None, typed: bool) -> Graph:
     """Read a table that is text."""
+    if typed and format == "map":
+        return read_cells(maps.as_typed(file), format)
     file = without_comments(file)
     table = file.table()
     letters = maps.letter_by_letter(file) if table.width == 1 and file.layout.separator is None else None

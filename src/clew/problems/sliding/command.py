@@ -1,9 +1,11 @@
 """`clew klotski`"""
 
+from functools import partial
 from typing import Annotated, Any
 
 import typer
 
+from clew.frontend.file_flags import Encoding
 from clew.frontend.instances import names_a_file
 from clew.frontend.jsontext import to_json
 from clew.frontend.options import Options, searching
@@ -36,6 +38,7 @@ def command(
     ] = "moves",
     boards: BoardsFlag = False,
     names: Annotated[bool, typer.Option("--list", help="List the classic layouts.")] = False,
+    encoding: Encoding = None,
 ) -> int:
     """Solve Klotski, or any puzzle of sliding blocks, in the fewest moves."""
     if names:
@@ -44,7 +47,7 @@ def command(
             say(to_json(row) if options.json else "  ".join(row.values()))
         return COMPLETE
     given = " ".join(layout or [CLASSICS[0].pinyin])
-    build = SlidingBlocks.from_file if names_a_file(given) else SlidingBlocks
+    build: Any = partial(SlidingBlocks.from_file, encoding=encoding) if names_a_file(given) else SlidingBlocks
     problem = build(given, goal=goal, metric=metric)
     return perform(problem, options, moves_display(problem, metric.removesuffix("s"), boards))
 

@@ -51,9 +51,9 @@ class SlidingBlocks(Settled, Pieces):
         self.metric = metric
 
     @classmethod
-    def from_file(cls, path: Source, **keywords: Any) -> Self:
+    def from_file(cls, path: Source, *, encoding: str | None = None, **keywords: Any) -> Self:
         """Read a layout, one row to a line. After an empty line, the file may draw the goal too."""
-        layout, goal = read_layout(path)
+        layout, goal = read_layout(path, encoding)
         if keywords.get("goal") is None:
             keywords["goal"] = goal
         try:

@@ -87,7 +87,7 @@ class SubsetSum(Settled, Builtin[Choice, bool]):
     ) -> Self:
         """Read the amounts from a spreadsheet or a list of numbers.
 
-        `layout` may hold `column`, `minus_column`, `id_column`, `sheet`, `separator`, `decimal` and `keep_totals`.
+        `layout` may hold `column`, `minus_column`, `minus_where` and the keywords of any table, such as `where`.
         """
         from clew.formats.ledgers import read_ledger
 
