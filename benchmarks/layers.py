@@ -110,7 +110,13 @@ def claim_rows():
             ("400 x 400 grid, graded, interpreted", Walk(400, graded=True), python),
         ]:
             search = partial(clew.layers, problem, workers=1, progress=False, **keywords)
-            yield name, f"{search().count:,}", min(timeit.repeat(search, timer=time.process_time, number=1, repeat=3))
+            yield name, f"{search().count:,}", least_cpu(search)
+    search = partial(clew.shortest, Pancakes(9, (0, 2, 4, 6, 8, 5, 7, 1, 3)), workers=1, progress=False, **compiled)
+    yield "`shortest` on 9 pancakes", None, least_cpu(search)
+
+
+def least_cpu(search):
+    return min(timeit.repeat(search, timer=time.process_time, number=1, repeat=4))
 
 
 def fifteen_puzzle(**keywords):

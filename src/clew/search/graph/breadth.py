@@ -83,10 +83,10 @@ class _Search:
         for group in reversed(GROUPS):
             keys, layer = saved.keys(group), getattr(self, group)
             while batch := list(islice(keys, 10_000)):
-                if layer is self.old and self.forgot is None and not self._has_room(self.nodes):
-                    self._forget()
-                    break
                 layer.update(zip(batch, batch, strict=True))
+                self._make_room(0)
+                if layer is self.old and self.forgot != saved.forgot:
+                    break
                 yield ()
         yield from self._prove()
         self._report()
@@ -106,6 +106,8 @@ class _Search:
         self.sizes.append(len(layer))
         if self.forgot is None and space.reversible and claims.may_forget(self.sizes, self.nodes):
             self._forget()
+        if self.progress.control.request.memory_limit:  # A low one could be passed within a step.
+            self._make_room(0)
         self._keep_place()
         if not self._is_unproven:
             self._report()
@@ -173,18 +175,18 @@ class _Search:
     def _rest(self, new: int) -> Working[None]:
         if perf_counter() > self.pause:
             self.progress.visit(self.nodes + new)
-            if self.old and self.forgot is None and not self._has_room(self.nodes + new):
-                self._forget()
+            self._make_room(new)
             yield ()
             self.pause = perf_counter() + STEP_SECONDS
 
-    def _has_room(self, states: int) -> bool:
-        """Say whether so many states would leave half of the memory free. The runner stops a search that fills it."""
-        try:
-            self.progress.control.require(2 * states * (BYTES_PER_ENTRY + bytes_of(next(reversed(self.last)))))
-        except Stop:
-            return False
-        return True
+    def _make_room(self, new: int) -> None:
+        """Forget the old layers if all the states take half of the memory. The runner stops a search that fills it."""
+        if self.old and self.forgot is None:
+            size = BYTES_PER_ENTRY + bytes_of(next(reversed(self.last)))
+            try:
+                self.progress.control.require(2 * (self.nodes + new) * size)
+            except Stop:
+                self._forget()
 
     def _solves(self, child: Any, parent: int, move: Any) -> bool:
         self.parents.append(parent)

@@ -16,6 +16,7 @@ A piece is {"array": name, "packing": index}, for an array of unsigned 64-bit wo
 lacks `old` and `forgot` has kept no old layer.
 """
 
+from collections import UserDict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -41,7 +42,7 @@ Save = Callable[[], Snapshot]
 
 def packed_snapshot(shape: Shape, *groups: Iterable[Piece]) -> Snapshot:
     """Describe packed groups."""
-    readers: dict[str, Callable[[], Keys]] = {}
+    readers = _Lazy()
     packings: dict[Any, int] = {}
 
     def describe(packing: "Packing", read: Callable[[], "Keys"]) -> dict[str, Any]:
@@ -51,7 +52,7 @@ def packed_snapshot(shape: Shape, *groups: Iterable[Piece]) -> Snapshot:
 
     state = {name: [describe(*piece) for piece in group] for name, group in zip(GROUPS, groups, strict=True)}
     fields = [[list(field) for field in packing] for packing in packings]
-    return Snapshot({"format": FORMAT, "shape": _shape_data(shape), "fields": fields, **state}, _Lazy(readers))
+    return Snapshot({"format": FORMAT, "shape": _shape_data(shape), "fields": fields, **state}, readers)
 
 
 def plain_snapshot(*groups: Collection[Hashable]) -> Snapshot:
@@ -123,15 +124,7 @@ def _pack(states: Iterable[Hashable], flattener: Flattener) -> Iterator[Piece]:
         yield packing, packing.pack(rows).view
 
 
-class _Lazy(Mapping[str, "Keys"]):
-    def __init__(self, readers: dict[str, Callable[[], "Keys"]]) -> None:
-        self._readers = readers
-
+class _Lazy(UserDict[str, Any]):
     def __getitem__(self, name: str) -> "Keys":
-        return self._readers[name]()
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._readers)
-
-    def __len__(self) -> int:
-        return len(self._readers)
+        keys: Keys = self.data[name]()
+        return keys

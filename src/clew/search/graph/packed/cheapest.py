@@ -2,7 +2,7 @@
 
 from functools import partial
 from time import perf_counter
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from clew.kernels.hashtable import EMPTY
 from clew.kernels.patience import patiently
 from clew.search.graph.breadth import path_to
 from clew.search.graph.cheapest import estimate, replay
+from clew.search.graph.expander import Expander
 from clew.search.graph.packed import agenda as kernels
 from clew.search.graph.packed.agenda import DETAIL, NODES, PARENT, PLACE, QUEUED, STATES, TOTAL, VISITS, Agenda
-from clew.search.graph.packed.expansion import DONE, FULL, MISFIT, SOLVED, Caller, Expander
+from clew.search.graph.packed.expansion import DONE, FULL, MISFIT, SOLVED, Caller
 from clew.search.graph.packed.pool import STEP_SECONDS, Worker
 from clew.search.graph.packed.store import Store, repacked
 from clew.search.graph.packing import Packing, widened
@@ -25,17 +26,7 @@ FIRST_CAPACITY = 256
 VISITS_MOVED_IN_A_STEP = 1 << 18
 
 
-class PricingExpander(Expander, Protocol):
-    """An expander whose entries carry costs, as integers or as the bits of floats."""
-
-    @property
-    def float_cost(self) -> bool: ...
-
-    @property
-    def float_heuristic(self) -> bool: ...
-
-
-def packed_cheapest(space: Space, progress: Progress, expander: PricingExpander) -> Steps:
+def packed_cheapest(space: Space, progress: Progress, expander: Expander) -> Steps:
     """Search as the interpreter does. `UnexplainedFault` means that a cost or a heuristic is no fit number."""
     for key, root in space.start.items():
         return (yield from _Search(space, progress, expander, key, root).steps())
@@ -43,7 +34,7 @@ def packed_cheapest(space: Space, progress: Progress, expander: PricingExpander)
 
 
 class _Search:
-    def __init__(self, space: Space, progress: Progress, expander: PricingExpander, key: Any, root: Any) -> None:
+    def __init__(self, space: Space, progress: Progress, expander: Expander, key: Any, root: Any) -> None:
         self.space, self.progress, self.expander = space, progress, expander
         self.store = Store(progress.control, may_spill=False)
         self.caller = Caller(expander, Worker(self.store))

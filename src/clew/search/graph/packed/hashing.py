@@ -107,17 +107,6 @@ def admit(table: Any, size: int, keys: Any, width: int, out: Any) -> int:
     return found
 
 
-@kernel
-def select(table: Any, size: int, keys: Any, width: int, out: Any) -> int:
-    """Write to `out` those of `keys` that a lasting table holds, and count them."""
-    found = 0
-    for index in range(len(keys) // width):
-        if holds(table, size, keys, index, 1) if width == 1 else holds(table, size, keys, index * width, width):
-            copy_key(keys, index * width, out, found * width, width)
-            found += 1
-    return found
-
-
 @inline
 def holds(table: Any, size: int, keys: Any, at: int, width: int) -> bool:
     """Say whether a lasting table holds the key at `at`."""
