@@ -236,11 +236,12 @@ class P(clew.Problem):
     def children(self, n):
         {line}
         yield from ()
+    def is_solution(self, n): return False
     def again(self, n): yield from self.again(n)
 """)
     with pytest.raises(clew.InputError, match=re.escape(REFUSED[line])) as caught:
         clew.count(module.P(), engine="compiled")
-    assert f"<{module.__name__}>, line {14 if 'again' in line else 12}: " in str(caught.value)
+    assert f"<{module.__name__}>, line {15 if 'again' in line else 12}: " in str(caught.value)
 
 
 def test_a_state_that_nests_without_end_is_refused():

@@ -27,9 +27,29 @@ class Stairs(clew.Problem):
         return left == 0
 
 
+class Flood(clew.Problem):
+    expand_solutions = True
+
+    def __init__(self):
+        self.seen = {1}
+
+    def root(self):
+        return 1
+
+    def children(self, number):
+        for near in (2 * number % 101, 3 * number % 101):
+            if near not in self.seen:
+                self.seen.add(near)
+                yield near, near
+
+    def is_solution(self, number):
+        return True
+
+
 # The verb, the problem, the engine and the node limit that saved each sample, and a field of its whole result.
 SAMPLES = {
     "own-count": (clew.count, Stairs(), "python", 100, "count", 233),
+    "own-history": (clew.count, Flood(), "python", 70, "count", 100),
     "tree-count": (clew.count, Queens(6), "python", 500, "count", 4),
     "tree-best": (clew.best, Knapsack([40, 30, 50, 10], [2, 5, 10, 5], 16), "python", 6, "value", 90),
     "layers": (clew.layers, Queens(6), "python", 60, "layers", [1, 6, 20, 36, 46, 40, 4]),

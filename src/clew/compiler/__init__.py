@@ -9,6 +9,7 @@ The steps, in order:
     inference     what one such pass learns about types; `program` repeats the pass until it learns nothing
     screening     loops that test several items at once, and pass over those for which nothing would happen
     frames        what `children` must keep while it is suspended
+    digest        the walk's place as one number, to compare with a replay's
     image         fields, constants and the root, as machine words
     machine       LLVM, and the cache on disk
 

@@ -41,8 +41,7 @@ def estimate_count(
     counting = replace(request, goal=COUNT, time_limit=time_left, node_limit=None)
     seconds, engine = Interval(math.inf, 0.0, math.inf), "python"
     if data is None or data.is_restorable:
-        with _sparing(data):
-            seconds, engine = _time_by_trial(choose(counting), counting, nodes)
+        seconds, engine = _time_by_trial(choose, counting, nodes, data)
     return Estimate(
         status=probed.status,
         nodes=nodes,
@@ -65,16 +64,21 @@ def _sparing(data: DataSnapshot | None) -> Iterator[None]:
             data.restore()
 
 
-def _time_by_trial(search: Search, request: Request, model_nodes: Interval) -> tuple[Interval, str]:
-    """Return the seconds that `search` would take, and its engine. A plain engine checks `model_nodes` nodes."""
-    seconds, engine = _trial(search, request, model_nodes)
-    if engine != "python" or seconds.mean < LONG_SECONDS or isinstance(search, StepSearch):
+def _time_by_trial(
+    choose: Callable[[Request], Search], request: Request, model_nodes: Interval, data: DataSnapshot | None
+) -> tuple[Interval, str]:
+    """Return the seconds that a count would take, and its engine. A plain engine checks `model_nodes` nodes."""
+    with _sparing(data):
+        seconds, engine = _trial(choose(request), request, model_nodes)
+        has_history = data is not None and data.changed()
+    if engine != "python" or seconds.mean < LONG_SECONDS or isinstance(search := choose(request), StepSearch):
         return seconds, engine
     # A count this long would not stay as it began: it would be compiled, or else spread over processes.
-    search.settle()
-    if search.worker.threaded:
-        return _trial(search, request, model_nodes)
-    cores = request.workers if request.executor is None else 1
+    with _sparing(data):
+        search.settle()
+        if search.worker.threaded:
+            return _trial(search, request, model_nodes)
+    cores = request.workers if request.executor is None and not has_history else 1
     return Interval(
         *(min(each, LONG_SECONDS) + max(0, each - LONG_SECONDS) / cores for each in astuple(seconds))
     ), engine

@@ -213,3 +213,18 @@ def test_a_class_is_judged_as_it_is_now(coins):
         clew.count(problem)
     kind.promising = promising
     assert clew.count(problem).count == 4
+
+
+def test_a_root_that_returns_nothing_is_named_once_the_search_fails():
+    class Forgetful(clew.Problem):
+        def root(self):
+            self.placed = ()
+
+        def children(self, placed):
+            yield 0, (*placed, 0)
+
+        def is_solution(self, placed):
+            return len(placed) == 2
+
+    with pytest.raises(clew.InputError, match=r"line \d+: Forgetful.root returns nothing"):
+        clew.count(Forgetful())

@@ -1,6 +1,6 @@
 """Digests of data by value, suspended generators included. Equal data has one digest in every process.
 
-Unlike a fingerprint, a digest may differ between releases, and it can tell where a loop has got to.
+Unlike a fingerprint, a digest can tell where a loop has got to. The checkpoint of a class with history holds some.
 """
 
 import functools

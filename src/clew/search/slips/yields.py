@@ -13,7 +13,7 @@ from typing import Any
 
 from clew.errors import InputError
 from clew.problem import Problem
-from clew.search.bytecode import place
+from clew.search.bytecode import code_of, constant_results, place
 from clew.search.children import NotAPair, unpack
 from clew.search.tree.branch import Descent, Path
 
@@ -24,13 +24,15 @@ _SYMPTOMS = (TypeError, ValueError, LookupError, AttributeError)
 
 
 def blame_yield(problem: object, error: Exception) -> None:
-    """Raise an `InputError` if a `yield` without its move can be shown to lie behind `error`."""
+    """Raise an `InputError` if a `yield` without its move, or a silent `root`, can be shown to lie behind `error`."""
     if not isinstance(problem, Problem) or not isinstance(error, _SYMPTOMS):
         return
     slip = None
     with suppress(Exception):  # Whatever else goes wrong, the search's own error is the one to report.
-        root = problem.root()
-        if isinstance(error, NotAPair) or (isinstance(root, tuple | list | str) and len(root) == 2):
+        root, code = problem.root(), code_of(problem.root)
+        if root is None and code and constant_results(code) == {None} and "NoneType" in str(error):
+            slip = InputError(f"{place(code)}{type(problem).__name__}.root returns nothing: is a `return` missing?")
+        elif isinstance(error, NotAPair) or (isinstance(root, tuple | list | str) and len(root) == 2):
             slip = next(_slips(problem), None)
     if slip:
         raise slip from (None if isinstance(error, InputError) else error)
