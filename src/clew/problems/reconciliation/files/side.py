@@ -69,7 +69,7 @@ class Side:
         self.ledger, self.table = ledger, entries
         return ledger
 
-    def cells(self, column: int) -> list[str]:
+    def cells(self, column: int) -> Sequence[str]:
         """Return a column of the entries, none of which may be an error."""
         with self._asking():
             self.table.refuse_failed_cells([column])
