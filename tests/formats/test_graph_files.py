@@ -186,6 +186,8 @@ def test_nothing_is_left_out_or_guessed_without_a_word(read, content, message):
         ("1 2 3\n2 4\n", "not clear what this table is", {"format": "stu"}, "12 13 23 24"),
         ("1 2 3\n2 4\n", "not clear what this table is", {"format": "neighbors"}, "12 13 24"),
         ("Art Bio Law\nBio Geo\n", "not clear", {"format": "stu"}, "ArtBio ArtLaw BioGeo BioLaw"),
+        ("student,exam\nAl,a\n,b\nBo,b\n", "line 3: the student is missing", {"fill_down": ["student"]}, "ab"),
+        ("from,to\na,b\nPage 1 of 1,\n", "line 3: this may be a note", {"skip_rows": [3]}, "ab"),
         ("01 02 03\n02 03 04\n", "not clear", {"format": "stu"}, "0102 0103 0203 0204 0304"),
         ("from,to,Konflikt\na,b,ja\nb,c,nein\n", "'Konflikt'", {"where": ["Konflikt=ja"]}, "ab"),
         ("from,to,shared\na,b,12\nb,c,0\n", "'shared'", {"where": ["shared!=0"]}, "ab"),

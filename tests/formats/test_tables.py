@@ -100,9 +100,10 @@ def test_an_encoding_can_be_chosen(read):
         ("id,amount\nA,1234.50\nB,-45\nC,300\nBalance due,1489.50\n", "line 5: left out as a total"),
         ("id,amount\nA,1234.50\nB,-45\nC,300\n,1489.50\n", "line 5: left out as a total"),
         ("id,amount\nA,1234.5\nB,-45\nAcme total,1189.5\nC,300\nTotal Bolt,300\nSumme,1489.5\n", "lines 4, 6, 7"),
-        ("id,amount\nA,1234.50\nB,-45\nC,300\nGrand Total:,1500\n", "line 5: left out as a total"),
+        ("id,amount\nA,1234.50\nB,-45\nC,300\nGrand Total:,1500\n", "line 5: this total is not the sum"),
         ("id,amount\nA,1234.50\nX,\nB,-45\nY,-\nC,300\nPrinted 1 March\n", "lines 3, 5, 7: left out"),
         ("id,amount\nA,1234.50\nB,-45\nC,300\n\nGedruckt am 5. März,Seite 1 von 1\n", "line 6: left out"),
+        ("k,id,amount\nx,,1189.5\nx,A,1234.5\nx,B,-45\nx,,300\nx,C,300\n", "lines 2, 5: left out as a total"),
         ("k,id,amount\nx,A,1234.5\nx,B,-45\nx,,1189.5\nx,C,300\nx,,300\n", "lines 4, 6: left out as a total"),
     ],
 )
@@ -147,6 +148,11 @@ def test_what_only_looks_like_a_total_is_kept(read):
         ("id,Amount,Rest\nA,1100,1100\nB,1200,1013\n", "'Rest'", {"column": "Rest"}, {"A": 1100, "B": 1013}),
         ("id,Amount,Anzahlung\nA,100.5,50\nB,7,\n", "'Anzahlung'", {"column": "Amount"}, {"A": 100.5, "B": 7}),
         ("id,x\nAlder,5\nBirk,3\nYhteensä,8\n", "line 4", {"skip_rows": [4]}, {"Alder": 5, "Birk": 3}),
+        ("id,x\nAlder,8.5\nI-1,5.5\nI-2,3\n", "line 2: this may be", {"skip_rows": [2]}, {"I-1": 5.5, "I-2": 3}),
+        ("id,x\nSaldo,9.5\nI-1,5\nI-2,3\n", "line 2: this may be a total", {"skip_rows": [2]}, {"I-1": 5, "I-2": 3}),
+        ("id,amount\nI-1,5\n\nPayment,Paid\nP-1,3\n", "line 4: a second table", {"skip_rows": [4, 5]}, {"I-1": 5}),
+        ("id,n,x\nI1,a1,5\nI2,a2,3\nCount,,2\n", "line 4: this may be", {"skip_rows": [4]}, {"I1": 5, "I2": 3}),
+        ("id,x,name\nA,5,\nB,7,Bo\nC,3", "line 4.*cut short", {"as_is": True}, {"A": 5, "B": 7, "C": 3}),
         ("id,x,Waluta\nA,5,PLN\nB,-2,EUR\n", "currencies", {"where": ["Waluta=PLN"]}, {"A": 5}),
         ("id,x,Status\nA,5,Open\nB,-2,Open\nC,4,Paid\n", "'Status'", {"where": ["Status=Open"]}, {"A": 5, "B": -2}),
         ("id,x,Hecho\nA,5,\nB,2,x\n", "'Hecho'", {"where": ["Hecho="]}, {"A": 5}),
@@ -175,6 +181,7 @@ def test_a_doubt_is_a_question_that_its_answer_settles(read, content, doubt, ans
     [
         ("Fällig", "01.03.2026|02.03.2026|02.03.2026"),
         ("Päivä", "1 Mar 2026|1 Mar 2026|2 Mar 2026"),
+        ("Eräpäivä", "01.03.2026|02.03.2026|"),
         ("Aika", "9:30|9:30|10:15"),
         ("Asiakas", "Alder Oy|Alder Oy|Koivu Oy"),
         ("Kunde", "Müller|Müller|Schmidt"),
@@ -216,6 +223,20 @@ def test_where_keeps_some_rows_and_asks_only_about_those(read):
         read(content, where="who=Acne")
     with pytest.raises(InputError, match="COLUMN=VALUE"):
         read(content, where="Acme")
+
+
+def test_where_compares_numbers_and_does_not_choose_the_amounts(read):
+    content = "id,Amount,Open\nA,5.00,0.00\nB,7.00,2.50\n"
+    with pytest.raises(Question, match="'Amount' or 'Open'"):
+        read(content, where="Open!=0")
+    assert read(content, where="Open!=0", column="Open") == {"B": 2.5}
+
+
+def test_a_group_may_be_named_only_at_its_top(read):
+    content = "Customer,id,amount\nAcme,A,5\n,B,7\nBolt,C,1\n,D,2\n"
+    with pytest.raises(Question, match="may stand for the cell above"):
+        read(content, where="Customer=Acme")
+    assert read(content, where="Customer=Acme", fill_down="Customer") == {"A": 5, "B": 7}
 
 
 def test_totals_are_found_before_rows_are_chosen(read):

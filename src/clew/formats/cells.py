@@ -25,6 +25,9 @@ class Row(NamedTuple):
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
+    def with_cell(self, column: int, text: str) -> "Row":
+        return Row(self.line, (*map(self.cell, range(column)), text, *self.cells[column + 1 :]))
+
     @property
     def filled(self) -> int:
         return len(self.cells) - self.cells.count("")

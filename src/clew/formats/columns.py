@@ -12,8 +12,10 @@ from decimal import Decimal
 from itertools import combinations, filterfalse, islice, pairwise, permutations, product
 
 from clew.formats.amounts import are_plain, is_duration, is_money, is_number, quoted, scan
+from clew.formats.damage import has_failed, refuse_failed_cells
+from clew.formats.layout import conditions
 from clew.formats.questions import Answer, Question
-from clew.formats.tables import Table, has_failed, loosely, plain_name
+from clew.formats.tables import SAMPLE_ROWS, Table, loosely, plain_name
 from clew.formats.text import some
 
 NUMBER_NAMES = ("id", "number", "no", "nr", "num", "#", "index", "nummer", "numero", "code", "ref", "reference")
@@ -30,10 +32,9 @@ _CURRENCY_NAMES = ("currency", "ccy", "wahrung", "devise", "moneda", "moeda", "v
 _CLASS_NAMES = ("type", "typ", "tipo", "art", "kind", "status", "statut", "direction", "unit", "priority")
 YES = frozenset(("yes", "y", "true", "1", "x", "✓", "✔", "ja", "oui", "si", "sí", "sì", "sim", "tak", "да", "wahr"))
 NO = frozenset(("no", "n", "false", "0", "", "-", "nein", "nee", "nej", "non", "não", "nie", "нет", "falsch"))
-_SIGNS = frozenset(("0", "1", "-1", "+1", "+", "-"))
+SIGNS = frozenset(("0", "1", "-1", "+1", "+", "-"))
 _CLASS_WORDS = re.compile(r"(credit|debit|refund)( note| memo)?|dr|cr|gutschrift|avoir|abono|void|paid|(one|two) way")
 _DATE = re.compile(r"\d{1,4}([-./ ]|\. )(\d\d?|\w{3,9}\.?)\1\d{1,4}\b|[^\W\d]{3,9}\.? \d\d?,? \d{4}|\d{4}[-/年]\d")
-_SAMPLE_ROWS = 500
 
 
 def numeric_columns(table: Table, *, durations: bool = False) -> list[int]:
@@ -43,10 +44,12 @@ def numeric_columns(table: Table, *, durations: bool = False) -> list[int]:
         return is_number(cell) or has_failed(cell) or (durations and is_duration(cell))
 
     def is_numeric(cells: Sequence[str]) -> bool:
-        sample = list(islice((cell for cell in cells if cell.strip("-–— ")), _SAMPLE_ROWS))
+        sample = list(islice((cell for cell in cells if cell.strip("-–— ")), SAMPLE_ROWS))
         return bool(sample) and 2 * sum(map(vote, sample)) >= len(sample)
 
-    return [column for column in range(table.width) if column not in table.settled and is_numeric(table.cells(column))]
+    # To leave out the rows with some value, as in `Open!=0`, says nothing of what a column is for.
+    settled = table.settled - {table.column(each.column) for each in conditions(table.layout.where) if not each.equal}
+    return [at for at in range(table.width) if at not in settled | table.ignored and is_numeric(table.cells(at))]
 
 
 def figures(table: Table, columns: Iterable[int], names: Sequence[str]) -> list[int]:
@@ -54,11 +57,11 @@ def figures(table: Table, columns: Iterable[int], names: Sequence[str]) -> list[
 
     def measures(column: int) -> bool:
         cells = table.cells(column)
-        if 2 * sum(map(has_failed, cells[:_SAMPLE_ROWS])) > len(cells[:_SAMPLE_ROWS]):
-            table.refuse_failed_cells([column])
+        if 2 * sum(map(has_failed, cells[:SAMPLE_ROWS])) > len(cells[:SAMPLE_ROWS]):
+            refuse_failed_cells(table, [column])
         if table.is_called(column, names) and not table.is_called(column, NUMBER_NAMES):
             return True
-        return not (_is_serial(table, column) or is_constant(table, column) or {*cells} - {""} <= _SIGNS)
+        return not (_is_serial(table, column) or is_constant(table, column) or {*cells} - {""} <= SIGNS)
 
     return [column for column in columns if measures(column)]
 
@@ -67,7 +70,7 @@ def is_constant(table: Table, column: int) -> bool:
     """Say whether a column has one value throughout. A total or a note has none, but lacks other cells too."""
     if len(set(table.cells(column)) - {""}) > 1:
         return False
-    most = max(row.filled for row in table.rows[:_SAMPLE_ROWS])
+    most = max(row.filled for row in table.rows[:SAMPLE_ROWS])
     cells = [cell for row in table.rows if (cell := row.cell(column)) or row.filled >= max(2, most - 1)]
     return len(cells) > 1 and all(cells)
 
@@ -78,6 +81,7 @@ def underived(table: Table, columns: Sequence[int], numeric: Sequence[int]) -> l
         return list(columns)
     values = {column: rough(table, column) for column in {*columns, *numeric}}
     idle = {later for first, later in combinations(columns, 2) if values[first] == values[later]}
+    values = {column: own[:SAMPLE_ROWS] for column, own in values.items()}
     idle |= {one for one, other in permutations(columns, 2) if other not in idle and runs(values[one], values[other])}
     # A rate of tax or of exchange is no price: both the amounts that it relates may be meant.
     counts = [column for column in numeric if all(4 * (value or 0) % 1 == 0 for value in values[column])]
@@ -213,7 +217,7 @@ def _is_code(table: Table, column: int, plain: bool) -> bool:
     if len(cells) > 30 or len(values := set(map(loosely, cells))) < 2:
         return False
     words = values - {""}
-    if values <= YES | NO | _SIGNS or holds_currencies(table, column):
+    if values <= YES | NO | SIGNS or holds_currencies(table, column):
         return True
     if any(is_date(word) or is_duration(word) or is_number(word) for word in words):
         return False

@@ -18,6 +18,7 @@ from clew.formats.columns import (
     runs,
     underived,
 )
+from clew.formats.damage import refuse_broken_rows
 from clew.formats.items import id_column, read_ids, read_items, with_header
 from clew.formats.layout import Choice, Conditions
 from clew.formats.questions import Answer, Question
@@ -48,15 +49,17 @@ def read_goods(
     table = with_header(table, _NAMES, value, weight, quantity)
     if not table.rows:
         raise InputError(f"{table.name}: there are no items in it")
-    table.refuse_shifted_rows()
+    refuse_broken_rows(table)
     counted = [] if quantity is None else [table.column(quantity)]
     settled = {*counted, *table.tested(require_where)}
     numeric = [column for column in numeric_columns(table, durations=True) if column not in settled]
     columns = _value_and_weight(table, numeric, value, weight)
     items, (values, weights, *counts) = read_items(table, [*columns, *counted])
-    _account_for_figures(items, columns, numeric, is_chosen=value is not None or weight is not None)
+    _account_for_figures(
+        items, columns, numeric, is_chosen=value is not None or weight is not None, is_counted=bool(counted)
+    )
     for column in codes(items, {*columns, *settled}):
-        may = "may say which items must be taken, or which can be"
+        may = "may say which items must or can be taken, or give their units"
         raise ask_about_code(items, column, may, require_where="{} must be taken".format)
     names = id_column(items, [*columns, *counted])
     if names is not None:
@@ -112,7 +115,9 @@ def _likeliest(table: Table, own: list[int], opposite: list[int], numeric: list[
     return own if any(table.is_called(column, words) for column in opposite) else totals
 
 
-def _account_for_figures(items: Table, used: Sequence[int], numeric: Sequence[int], is_chosen: bool) -> None:
+def _account_for_figures(
+    items: Table, used: Sequence[int], numeric: Sequence[int], is_chosen: bool, is_counted: bool
+) -> None:
     """Ask about further numbers: they may be quantities or, if the user chose no column, what was meant."""
     spare = figures(items, (column for column in numeric if column not in used), _QUANTITY_NAMES)
     spare += [column for column in numeric if column not in (*used, *spare) and _is_a_number_of(items, column)]
@@ -124,7 +129,7 @@ def _account_for_figures(items: Table, used: Sequence[int], numeric: Sequence[in
         if is_factor or set(own) == {1} or any(own[2:] and (own == values[at] or runs(own, values[at])) for at in used):
             continue
         cells = set(filter(is_number, items.cells(column)))
-        are_whole = all(map(str.isdecimal, cells)) and not items.is_called(column, _NAMES)
+        are_whole = not is_counted and all(map(str.isdecimal, cells)) and not items.is_called(column, _NAMES)
         are_counts = are_whole and (items.is_called(column, _QUANTITY_NAMES) or all(len(cell) < 3 for cell in cells))
         is_derived = any(is_product(own, values[a], values[b]) for a, b in combinations(others, 2))
         is_derived |= any(is_product(own, values[a], [b and 1 / b for b in values[c]]) for a, c in (used, used[::-1]))

@@ -11,7 +11,7 @@ from clew.formats.amounts import Column, is_number
 from clew.formats.columns import NAME_NAMES, NUMBER_NAMES, is_date, numeric_columns
 from clew.formats.layout import Choice
 from clew.formats.questions import Answer, Question
-from clew.formats.rows import NOTHING, Rows
+from clew.formats.rows import NOTHING, Rows, Verdict
 from clew.formats.tables import Table, plain_name
 
 # Headers in order of preference: those that identify, then those that describe.
@@ -59,12 +59,14 @@ def read_items(table: Table, columns: Sequence[int], *, blank_is_zero: bool = Fa
     items = replace(wanted, rows=[row for row in rest.rows if row.line in rows.lines])
     if table.layout.header is None and rows.figured[1:]:
         _ask_about_header(rows)
-    if doubtful := [row for row in wanted.rows if totals.get(row.line) is False]:
+    if doubtful := [row for row in wanted.rows if totals.get(row.line) is Verdict.DOUBTFUL]:
         lines = [row.line for row in doubtful]
         left_out, kept = Answer("a total, to be left out", skip_rows=lines), Answer("an item", keep_rows=lines)
-        raise Question(f"{table.where(*doubtful)}: this may be a total of the rows above", left_out, kept)
+        raise Question(f"{table.where(*doubtful)}: this may be a total, and no item", left_out, kept)
     if certain := [row for row in wanted.rows if row.line in totals]:
         warn(f"{table.where(*certain)}: left out as a total")
+    if wrong := [row for row in certain if totals[row.line] is Verdict.WRONG_TOTAL]:
+        warn(f"{table.where(*wrong)}: this total is not the sum of the rows above, so some may be missing")
     if not items.rows:
         raise InputError(f"{table.name}: no row has a number in column {' and '.join(map(table.heading, columns))}")
     return Items(items, [_read_filled(items, column) for column in columns])

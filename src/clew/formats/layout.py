@@ -22,8 +22,9 @@ class Layout:
         header: Whether the first row names the columns.
         where: Read only the rows that meet these conditions.
         ignore: Columns that do not bear on the answer.
+        fill_down: Columns in which a blank stands for the cell above.
         skip_rows: Rows to leave out, by number.
-        keep_rows: Rows that are items, though they look like totals.
+        keep_rows: Rows that are items, though they look like totals or notes.
         keep_totals: Whether all such rows are items.
         hidden_rows: Whether to read the rows that a workbook hides.
         ignore_case: Whether names that differ only in case or spacing are one.
@@ -39,6 +40,7 @@ class Layout:
     header: bool | None = None
     where: Conditions = ()
     ignore: Choice | Sequence[Choice] = ()
+    fill_down: Choice | Sequence[Choice] = ()
     skip_rows: Sequence[int] = ()
     keep_rows: Sequence[int] = ()
     keep_totals: bool = False
@@ -59,7 +61,7 @@ class Layout:
     def choices(self) -> list[Choice]:
         """Return the columns that are named here, which show where the header is."""
         tested = [condition.column for condition in conditions(self.where)]
-        return [*tested, *listed(self.ignore), *listed(self.id_column), *listed(self.columns)]
+        return [*tested, *listed(self.ignore), *listed(self.fill_down), *listed(self.id_column), *listed(self.columns)]
 
 
 class Condition(NamedTuple):

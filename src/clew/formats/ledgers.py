@@ -22,6 +22,7 @@ from clew.formats.columns import (
     rough,
     underived,
 )
+from clew.formats.damage import refuse_broken_rows
 from clew.formats.items import id_column, read_ids, read_items, with_header
 from clew.formats.layout import Choice, Conditions, Layout
 from clew.formats.questions import Answer, Question
@@ -78,7 +79,7 @@ def ledger_in(
     """As `read_ledger`. The caller will use the columns of `claim`, so they are not asked about."""
     if column is None and _is_one_row_of_numbers(table):
         return Ledger(read_column(table.rows[0].cells, lambda _: table.where(table.rows[0]), table.layout.decimal))
-    table.refuse_shifted_rows()
+    refuse_broken_rows(table)
     claimed = {*claim, *table.tested(minus_where)}
     minus = [] if minus_column is None else [table.column(minus_column)]
     columns = [_amount_column(table, {*claimed, *minus}) if column is None else table.column(column), *minus]

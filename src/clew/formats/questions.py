@@ -63,4 +63,6 @@ def _flags(name: str, value: Any) -> list[str]:
         return [f"--{flag}" if value else f"--no-{flag}"]
     if isinstance(value, list) and any(isinstance(each, str) for each in value):
         return [word for each in value for word in (f"--{flag}", str(each))]
+    if isinstance(value, list) and len(value) > 3 and value[-1] - value[0] == len(value) - 1:
+        return [f"--{flag}", f"{value[0]}-{value[-1]}"]
     return [f"--{flag}", ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)]

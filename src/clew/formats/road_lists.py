@@ -11,6 +11,7 @@ from clew.formats.columns import (
     NAME_NAMES,
     NO,
     NUMBER_NAMES,
+    SIGNS,
     YES,
     ask_about_code,
     choose,
@@ -19,6 +20,7 @@ from clew.formats.columns import (
     numeric_columns,
     rough,
 )
+from clew.formats.damage import refuse_failed_cells
 from clew.formats.graph import Edge, Graph
 from clew.formats.graph_files import edge_lists
 from clew.formats.graph_files.common import named_graph
@@ -69,9 +71,9 @@ def read(table: Table, costs: Costs) -> Graph:
     column, back = _cost_columns(table, costs, used)
     paid = [each for each in (column, back) if each is not None]
     for code in codes(table, {*used, *paid}, plain=table.layout.directed is not None):
-        may = "may say which roads are one-way, or which are open"
+        may = "may say which roads are one-way or open, or give their units"
         raise ask_about_code(table, code, may, one_way_where="{} are one-way".format)
-    table.refuse_failed_cells(paid)
+    refuse_failed_cells(table, paid)
     amounts = [table.numbers(each).amounts for each in paid]
     if back is not None:
         ways = [(there >= 0, again >= 0) for there, again in zip(amounts[0], amounts[1], strict=True)]
@@ -90,7 +92,9 @@ def _is_edge(table: Table, row: Row, ends: tuple[int, int]) -> bool:
     if all(row.cell(end) for end in ends):
         return True
     if row.filled > 1:
-        raise InputError(f"{table.where(row)}: an end of the edge is missing")
+        raise Question(
+            f"{table.where(row)}: an end of the edge is missing", Answer("it is no road", skip_rows=[row.line])
+        )
     if table.width > 1:
         warn(f"{table.where(row)}: left out, as it names no edge")
     return False
@@ -146,16 +150,18 @@ def _cost_columns(table: Table, costs: Costs, used: set[int]) -> tuple[int | Non
 
 def _likely_cost(table: Table, numeric: list[int], used: set[int]) -> int | None:
     """Return the one column that may hold costs, or ask. One that cannot be read, as `1h30`, is still the costs."""
-    spare = [column for column in range(table.width) if column not in used and column not in table.settled]
-    for column in spare if not numeric else ():
+    found = figures(table, numeric, ("weight", *COST_NAMES)) if table.header else numeric
+    unlikely = [column for column in found if table.is_called(column, _NO_COST_NAMES)]
+    for column in sorted(set(range(table.width)) - {*used, *numeric, *table.settled}) if not found else ():
         cells = [cell for cell in table.sample().cells(column) if cell]
         is_unread = cells and all(map(_MEASURE.fullmatch, cells)) and not table.is_called(column, NAME_NAMES)
         if is_unread or table.is_called(column, COST_NAMES) or (not table.header and any(map(is_number, cells))):
             return column
-    found = figures(table, numeric, ("weight", *COST_NAMES)) if table.header and numeric[1:] else []
-    found = found or [column for column in numeric if not table.is_called(column, (*NUMBER_NAMES, "year"))]
-    is_doubtful = all(table.is_called(column, _NO_COST_NAMES) for column in found)
-    stops = [Answer("count stops", "--fewest-stops", weight=None)] * is_doubtful
+    if not found:
+        # What looks like a serial number or a constant may be the costs, for want of others.
+        unnamed = (column for column in numeric if not table.is_called(column, (*NUMBER_NAMES, "year")))
+        found = unlikely = [column for column in unnamed if not SIGNS.issuperset(table.cells(column))]
+    stops = [Answer("count stops", "--fewest-stops", weight=None)] * (found == unlikely)
     return choose(table, found, "weight", "the costs", *stops) if found else None
 
 
@@ -180,11 +186,8 @@ def _ask_if_each_way(table: Table, graph: Graph) -> None:
         least[graph.edges[at]] = min(cost, least.get(graph.edges[at], cost))
     uneven = [at for at in turned if least[graph.edges[at]] != least[graph.edges[at][::-1]]]
     # Where most roads have a row for each direction, one that has not may be one-way.
-    lone = (
-        [at for at, (u, v) in enumerate(graph.edges) if (v, u) not in listed]
-        if 2 * len(turned) > len(graph.edges)
-        else []
-    )
+    is_paired = 2 * len(turned) > len(graph.edges)
+    lone = [at for at, (u, v) in enumerate(graph.edges) if (v, u) not in listed] if is_paired else []
     if odd := uneven or lone:
         cause = "has another cost each way" if uneven else "is listed in one direction, and most are in both"
         raise Question(

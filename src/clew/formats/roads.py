@@ -8,6 +8,7 @@ from typing import Any
 from clew.errors import InputError, warn
 from clew.formats import road_lists
 from clew.formats.amounts import quoted, read_column
+from clew.formats.damage import refuse_broken_rows
 from clew.formats.graph import Edge, Graph
 from clew.formats.graph_files import edge_lists, matrices, recognise, tabular
 from clew.formats.graph_files.common import ask_if_cut_short, numbered_vertex, vertex_count
@@ -61,7 +62,7 @@ def _parse(file: Table | Text, costs: Costs, typed: bool) -> Graph:
     if not file.layout.columns and _is_chart(file):
         return _from_chart(file.narrowed(), costs.weight is not None)
     table = edge_lists.headed(file, None if costs.weight == "weight" else costs.weight)
-    table.refuse_shifted_rows()
+    refuse_broken_rows(table)
     return road_lists.read(table, costs)
 
 

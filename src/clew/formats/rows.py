@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum
 from functools import cached_property
-from itertools import count
+from itertools import chain, count, takewhile
 from math import inf
 from operator import add
 from typing import cast
@@ -13,6 +14,7 @@ from typing import cast
 from clew.errors import warn
 from clew.formats.amounts import is_duration, is_number, quoted
 from clew.formats.columns import rough, shape
+from clew.formats.damage import refuse_failed_cells
 from clew.formats.questions import Answer, Question
 from clew.formats.tables import Row, Table, plain_name
 from clew.formats.workbooks import Merged
@@ -25,9 +27,11 @@ _TOTAL = (
 )
 _TOTAL_ALONE = re.compile(rf"(?:{_TOTAL})(?: (?:due|amount|general|outstanding|ttc|ht))?")
 _TOTAL_AMONG_WORDS = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
+_CARRIED = re.compile(r"balance|saldo|solde|forward|b/f|übertrag", re.IGNORECASE)
 _SAMPLE_ROWS = 500
 
 Figures = tuple[float, ...]
+Verdict = Enum("Verdict", "ITEM DOUBTFUL TOTAL WRONG_TOTAL")
 
 
 class Rows:
@@ -68,7 +72,7 @@ class Rows:
         for column in set(range(self.table.width)).difference(self.columns):
             counts = Counter(shape(row.cell(column)) for row in sample)
             common = {each for each, n in counts.items() if 2 * n > len(sample) or (n > 1 and "9" in each)}
-            if "" not in common and 2 * sum(counts[each] for each in common) > len(sample):
+            if common and "" not in common and 2 * sum(counts[each] for each in common) >= len(sample):
                 usual[column] = common
         return usual
 
@@ -82,30 +86,54 @@ class Rows:
         unlike = (shape(row.cell(at)) == "a" and "a" not in shapes for at, shapes in self._usual_shapes.items())
         return self._lacks_a_label(row) or any(unlike)
 
-    def totals(self) -> dict[int, bool]:
-        """Return the lines that sum up others, each with whether that is certain. "Total" may be a supplier."""
-        found = {row.line: True for row in self.table.rows if row.line not in self.lines and self._says_total(row)}
-        labels = {
-            cell for at in range(self.table.width) if at not in self.columns for cell in set(self.table.cells(at))
-        }
-        named = set(filter(_TOTAL_AMONG_WORDS.search, labels))
+    def totals(self) -> dict[int, Verdict]:
+        """Return the lines that sum up others, or may."""
+        found = self._sums(self.figured)
+        rest = [(row, own) for row, own in self.figured if row.line not in found and not self._is_kept(row)]
+        if any(self.is_odd(row) for row, _ in rest[:_SAMPLE_ROWS]):
+            # A pivot table has each subtotal above its rows, and a statement begins with the balance so far.
+            above = self._sums(rest[::-1])
+            odd = [row for row, _ in rest if self.is_odd(row)]
+            found |= {row.line: above[row.line] for row in odd if row.line in above}
+            is_grouped = any(found.get(row.line) is Verdict.TOTAL and self._is_bare(row) for row, _ in self.figured)
+            for row in odd:
+                if _CARRIED.search(" ".join(self._labels(row))) or (is_grouped and self._is_bare(row)):
+                    found.setdefault(row.line, Verdict.DOUBTFUL)
+        # Below the table, a row with neither an id nor a date may count the items, or give the payment.
+        for row, _ in takewhile(lambda pair: self._is_anonymous(pair[0]), reversed(rest[2:])):
+            found.setdefault(row.line, Verdict.DOUBTFUL)
+        blank = (row for row in self.table.rows if row.line not in self.lines)
+        return found | {row.line: Verdict.TOTAL for row in blank if self._says_total(row)}
+
+    def _sums(self, figured: Sequence[tuple[Row, Figures]]) -> dict[int, Verdict]:
+        """Compare each row with the sum of all items before it, and of those since the last total."""
+        labels = (set(self.table.cells(at)) for at in range(self.table.width) if at not in self.columns)
+        named = set(filter(_TOTAL_AMONG_WORDS.search, chain.from_iterable(labels)))
         overall = section = zeros = (0.0,) * len(self.columns)
-        items = above = 0
+        found: dict[int, Verdict] = {}
         bare: list[int] = []
-        for row, own in self.figured:
-            summed = items if _agree(own, overall) else above if _agree(own, section) else 0
-            is_last = row is self.figured[-1][0]
-            verdict = None
+        items = since = 0
+        for row, own in figured:
+            summed = items if _agree(own, overall) else since if _agree(own, section) else 0
+            is_last, verdict = row is figured[-1][0], Verdict.ITEM
             if (summed or is_last or not named.isdisjoint(row.cells)) and not self._is_kept(row):
-                verdict = self._is_total(row, summed, is_last, abs(own[0]) >= abs(section[0]) / 2 and items > 1)
-            if verdict is None:
+                verdict = self._judge(row, summed, is_last, is_large=2 * abs(own[0]) >= abs(section[0]) and items > 1)
+            if verdict is Verdict.ITEM:
                 overall, section = tuple(map(add, overall, own)), tuple(map(add, section, own))
-                items, above = items + 1, above + 1
+                items, since = items + 1, since + 1
             else:
-                found[row.line], section, above = verdict, zeros, 0
+                found[row.line], section, since = verdict, zeros, 0
                 bare += [row.line] * bool(summed and self._lacks_a_label(row))
         # One subtotal with no label shows what the others are, though they sum up a single item.
-        return found | dict.fromkeys(bare, any(found[line] for line in bare))
+        return found | dict.fromkeys(bare, Verdict.TOTAL) if Verdict.TOTAL in map(found.get, bare) else found
+
+    def _is_anonymous(self, row: Row) -> bool:
+        has_a_key = any(shape(row.cell(at)) in shapes - {"a"} for at, shapes in self._usual_shapes.items())
+        has_keys = any(shapes != {"a"} for shapes in self._usual_shapes.values())
+        return self._lacks_a_label(row) and not (has_a_key if has_keys else self._labels(row))
+
+    def _is_bare(self, row: Row) -> bool:
+        return self._lacks_a_label(row) and not any(map(_TOTAL_AMONG_WORDS.search, self._labels(row)))
 
     def _is_kept(self, row: Row) -> bool:
         return row.line in self.table.layout.keep_rows
@@ -113,36 +141,40 @@ class Rows:
     def _says_total(self, row: Row) -> bool:
         return any(_TOTAL_ALONE.fullmatch(plain_name(label)) for label in self._labels(row)[:1])
 
-    def _is_total(self, row: Row, summed: int, is_last: bool, is_large: bool) -> bool | None:
-        """Say yes, perhaps (`False`) or no (`None`) of a row that equals the sum of so many rows above it."""
-        labels = self._labels(row)
-        is_named = any(map(_TOTAL_AMONG_WORDS.search, labels))
-        has_an_id = not self.is_odd(row) and any(shapes != {"a"} for shapes in self._usual_shapes.values())
+    def _judge(self, row: Row, summed: int, is_last: bool, is_large: bool) -> Verdict:
+        """Judge a row that equals the sum of so many rows before it, or none. "Total" may be a supplier."""
+        labels, is_odd = self._labels(row), self.is_odd(row)
         if self._says_total(row):
-            return bool(summed) or is_last or self.is_odd(row)
-        if has_an_id and not (summed and is_named and _TOTAL_AMONG_WORDS.search(labels[0])):
-            return None
-        if (summed and is_named) or (summed > 1 and self._lacks_a_label(row)):
-            return True
+            return Verdict.TOTAL if summed else Verdict.WRONG_TOTAL if is_last or is_odd else Verdict.DOUBTFUL
+        # Where items have ids, only the first label of a row that has one can make it a total.
+        has_an_id = not is_odd and any(shapes != {"a"} for shapes in self._usual_shapes.values())
+        is_named = any(map(_TOTAL_AMONG_WORDS.search, labels[:1] if has_an_id or not summed else labels))
+        if summed and (is_named or (summed > 1 and self._lacks_a_label(row))):
+            return Verdict.TOTAL
         if summed:
             evidence = summed * len(self.columns) + (is_last and any(len(label) > 3 for label in labels))
-            by_chance = summed < 2 or evidence < 3 or not (is_last or labels)
-            return None if by_chance and not self.is_odd(row) else False
-        is_bare = is_last and not labels and bool(self._usual_shapes)
-        return False if is_large and (is_bare or (is_named and _TOTAL_AMONG_WORDS.search(labels[0]))) else None
+            is_suspect = is_odd or (summed > 1 and evidence > 2 and (is_last or bool(labels)))
+        else:
+            is_suspect = is_large and (is_named or (is_last and not labels and bool(self._usual_shapes)))
+        return Verdict.DOUBTFUL if is_suspect and not has_an_id else Verdict.ITEM
 
     def account_for_gaps(self, wanted: Table) -> None:
         """Leave out notes and blanks, refuse what is mistyped, and ask about an item whose figure is not given."""
         gaps = replace(wanted, rows=[row for row in wanted.rows if row.line not in self.lines])
-        gaps.refuse_failed_cells(self.columns)
+        refuse_failed_cells(gaps, self.columns)
         notes: list[Row] = []
         unknown: list[Row] = []
-        last = self.figured[-1][0].line if self.figured else 0
+        first, last = (self.figured[at][0].line if self.figured else 0 for at in (0, -1))
         filled = {row.line for row in self.table.rows}
         end = next(line for line in count(last + 1) if line not in filled) if last else inf
         for row in gaps.rows:
             cells = [row.cell(column) for column in self.columns if row.cell(column).strip(NOTHING)]
             is_prose = all(re.search(r"[^\W\d]{3}|^\D*$", cell) for cell in cells)
+            is_header = cells and row.filled > 1 and all(shape(cell) in ("", "a") for cell in row.cells)
+            if is_header and first < row.line < last and (row.line - 1 not in filled or self.is_odd(row)):
+                below = list(range(row.line, self.table.rows[-1].line + 1))
+                apart, more = Answer("leave it out", skip_rows=below), Answer("read on", skip_rows=[row.line])
+                raise Question(f"{wanted.where(row)}: a second table seems to begin here", apart, more)
             is_lone = row.filled == 1 and self.table.width > 1 and not row.cells[0][:1].isdigit() and row.cells[0]
             if not cells or (is_prose and (row.line > end or self.is_odd(row))) or (is_lone and is_prose):
                 notes.append(row)

@@ -7,29 +7,24 @@ any titles above it, and `Table.narrowed` keeps the rows that the user wants. `c
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
 from operator import attrgetter
 
 from clew.errors import InputError
-from clew.formats.amounts import Column, is_number, quoted, read_column
+from clew.formats.amounts import Column, is_number, quoted, read_column, scan
 from clew.formats.cells import SPACES, Row, text_rows
 from clew.formats.layout import Choice, Conditions, Layout, conditions, listed
 from clew.formats.questions import Answer, Question, tell
-from clew.formats.sheet_marks import Unsaved
 from clew.formats.text import Source, decode, name_of, read_bytes, some
 from clew.formats.workbooks import is_workbook, read_sheet
 
-__all__ = ["Layout", "Row", "Table", "Text", "has_failed", "load", "loosely", "plain_name", "read_table"]
+__all__ = ["Layout", "Row", "Table", "Text", "load", "loosely", "plain_name", "read_table"]
 
 # The header is sought among this many rows.
 HEADER_REACH = 40
 SAMPLE_ROWS = 2000
-
-# Such as #N/A, #DIV/0! and #NAME?, in any language.
-_ERROR = re.compile(r"#(?:[Nn]/[A-Za-z]|NV|[^\W\d][\w/]*[!?]|[¡¿].*|#+)|Err:\d{3}")
 
 
 @dataclass(frozen=True)
@@ -40,9 +35,11 @@ class Table:
         separator: What parted the cells: `" "` for any spaces, `""` for nothing, and `None` in a workbook.
         origin: The sheet or the encoding.
         margin: How many empty columns were on the left.
+        reach: How many columns there were, before any rows were set apart.
         spans: In text, how many cells each line had, with the empty ones.
         hidden: The lines that a workbook hides.
         header: The header, once `headed` has taken it out of `rows`.
+        is_unfinished: Whether the last line of a text has no end.
     """
 
     name: str
@@ -51,9 +48,11 @@ class Table:
     layout: Layout = field(default_factory=Layout, repr=False)
     origin: str = ""
     margin: int = 0
+    reach: int = 0
     spans: Mapping[int, int] = field(default_factory=dict, repr=False)
     hidden: frozenset[int] = frozenset()
     header: Row | None = None
+    is_unfinished: bool = False
 
     @cached_property
     def width(self) -> int:
@@ -126,7 +125,12 @@ class Table:
 
     def narrowed(self) -> "Table":
         """Keep the rows that the user's `where` asks for. Ask about any of them that are hidden."""
-        rows = list(filter(self.test(self.layout.where), self.rows)) if self.layout.where else self.rows
+        rows = self.rows
+        for column in map(self.column, listed(self.layout.fill_down)):
+            rows = list(_filled_down(rows, column))
+        if self.layout.where:
+            self._ask_about_groups()
+            rows = list(filter(self.test(self.layout.where), rows))
         if self.hidden and not self.layout.hidden_rows and (hidden := [r for r in rows if r.line in self.hidden]):
             if self.layout.hidden_rows is None:
                 visible, every = Answer("leave them out", hidden_rows=False), Answer("read them", hidden_rows=True)
@@ -134,12 +138,27 @@ class Table:
             rows = [row for row in rows if row.line not in self.hidden]
         return self if rows is self.rows else replace(self, rows=rows)
 
+    def _ask_about_groups(self) -> None:
+        """Ask about a column of `where` that may name each group of rows only once, at its top."""
+        tested = conditions(self.layout.where)
+        spoken_of = [*listed(self.layout.fill_down), *(each.column for each in tested if not each.value)]
+        for column in self.tested(self.layout.where).difference(map(self.column, spoken_of)):
+            names = list(filter(None, self.cells(column)))
+            blanks = sum(not row.cell(column) and row.filled > 1 for row in self.rows)
+            if 1 < len(set(names)) == len(names) and blanks > 1 and self.rows[0].cell(column):
+                choice = self.choice(column)
+                raise Question(
+                    f"{self.name}: a blank in column {self.heading(column)} may stand for the cell above",
+                    Answer("it does", fill_down=[str(choice)]),
+                    Answer("leave out those rows", where=[f"{choice}!="]),
+                )
+
     def test(self, given: Conditions) -> Callable[[Row], bool]:
         """Return a test of rows: each column of the conditions holds one of its values, and none that is ruled out."""
         wanted: dict[tuple[int, bool], set[str]] = {}
         for choice, value, equal in conditions(given):
             cells = dict.fromkeys(self.cells(column := self.column(choice)))
-            if not (found := {cell for cell in cells if loosely(cell) == loosely(value)}) and equal:
+            if not (found := {cell for cell in cells if _is_same(cell, value)}) and equal:
                 there = some([quoted(cell) for cell in cells])
                 raise InputError(f"{self.name}: no row has {value!r} in column {self.heading(column)}, only {there}")
             wanted.setdefault((column, equal), set()).update(found)
@@ -169,7 +188,7 @@ class Table:
                 return found[0]
         letter = ord(text.upper()) - ord("A") + 1 if re.fullmatch("[A-Za-z]", text) else 0
         number = int(text) if re.fullmatch("[0-9]{1,9}", text) else letter
-        if self.margin < number <= self.margin + self.width:
+        if self.margin < number <= self.margin + max(self.reach, self.width):
             return number - self.margin - 1
         columns = ", ".join(self.heading(column) for column in range(min(self.width, 30)))
         raise InputError(f"{self.name}: {text!r} names no column; there are {columns or 'none'}")
@@ -202,35 +221,6 @@ class Table:
             presume_point=self.separator in (",", SPACES),
         )
 
-    def refuse_failed_cells(self, columns: Iterable[int]) -> None:
-        """Refuse an error in one of `columns`, or a formula that has no value."""
-        for column in columns:
-            may_fail = re.search("[#=]|Err:", "".join(self.cells(column)))
-            if may_fail and (failed := set(filter(has_failed, self.cells(column)))):
-                rows = [row for row in self.rows if row.cell(column) in failed]
-                cell, place = rows[0].cell(column), f"{self.where(*rows)}, column {self.heading(column)}"
-                unsaved = f"the formula {quoted(cell)} has no saved value: open it in a spreadsheet and save it"
-                cause = unsaved if isinstance(cell, Unsaved) else f"the error {cell} stands where a value should"
-                rest = Answer("read the other rows", skip_rows=[row.line for row in rows])
-                other = Answer("the column makes no difference", ignore=[str(self.choice(column))])
-                raise Question(f"{place}: {cause}", other if 2 * len(rows) > len(self.rows) > 2 else rest)
-
-    def refuse_shifted_rows(self) -> None:
-        """Refuse a row in which a comma or a space that should have been quoted has pushed cells to the right."""
-        if self.separator not in (",", SPACES) or not self.rows or len(set(self.spans.values())) < 2:
-            return
-        usual = Counter(self.spans[row.line] for row in self.rows if len(row.cells) > 1 or self.width == 1)
-        common = max(sorted(usual), key=usual.__getitem__, default=1)
-        room = self.spans[self.header.line] if self.header else common
-        for row in (row for row in self.rows if self.spans[row.line] > room):
-            joined = (f"{left}{self.separator}{right}" for left, right in pairwise(row.cells) if left and right)
-            overflows = self.margin + len(row.cells) > room and any(map(is_number, row.cells))
-            if overflows or (self.spans[row.line] > common and any(map(is_number, joined))):
-                raise InputError(
-                    f"{self.where(row)}: {self.spans[row.line]} cells, but the table has {room} columns; "
-                    f"put quotation marks around a cell that holds {'a comma' if self.separator == ',' else 'a space'}"
-                )
-
 
 @dataclass(frozen=True)
 class Text:
@@ -243,7 +233,17 @@ class Text:
 
     def table(self) -> Table:
         rows, separator, spans = text_rows(self.text, self.name, self.layout.separator)
-        return _trimmed(Table(self.name, rows, separator, self.layout, self.encoding, spans=spans))
+        return _trimmed(
+            Table(
+                self.name,
+                rows,
+                separator,
+                self.layout,
+                self.encoding,
+                spans=spans,
+                is_unfinished=self.text[-1:] != "\n",
+            )
+        )
 
 
 def load(data: bytes, name: str, layout: Layout, *, of_numbers: bool = False) -> Table | Text:
@@ -261,11 +261,6 @@ def read_table(source: Source, layout: Layout | None = None, *, of_numbers: bool
     """Read a file, or standard input for "-"."""
     file = load(read_bytes(source), name_of(source), layout or Layout(), of_numbers=of_numbers)
     return file.table() if isinstance(file, Text) else file
-
-
-def has_failed(cell: str) -> bool:
-    """Say whether a cell is an error, or a formula that has no value."""
-    return isinstance(cell, Unsaved) or _ERROR.fullmatch(cell) is not None
 
 
 @lru_cache(4096)
@@ -287,6 +282,21 @@ def loosely(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".,;")
 
 
+def _filled_down(rows: Iterable[Row], column: int) -> Iterator[Row]:
+    above = ""
+    for row in rows:
+        above = row.cell(column) or above
+        yield row.with_cell(column, above) if row.filled > 1 or len(row.cells) > column else row
+
+
+def _is_same(cell: str, value: str) -> bool:
+    """Compare in any letter case, and numbers by their values, so that 0 is 0.00 and 0,00 €."""
+    one, other = scan(cell), scan(value)
+    if one and other:
+        return any(number is not None and number == same for number, same in zip(one[:2], other[:2], strict=True))
+    return loosely(cell) == loosely(value)
+
+
 def _trimmed(table: Table) -> Table:
     """Take off the margin, and the rows that the user skips."""
     skipped = table.layout.skip_rows
@@ -294,4 +304,5 @@ def _trimmed(table: Table) -> Table:
     margin = 0
     while rows and not any(row.cells[margin] for row in rows):
         margin += 1
-    return replace(table, rows=[Row(line, cells[margin:]) for line, cells in rows] if margin else rows, margin=margin)
+    table = replace(table, rows=[Row(line, cells[margin:]) for line, cells in rows] if margin else rows, margin=margin)
+    return replace(table, reach=table.width)

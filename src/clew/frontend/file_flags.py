@@ -33,6 +33,7 @@ _ONE, _MANY, _SWITCH = str | None, list[str] | None, bool | None
 _FLAGS: dict[str, tuple[Any, str, str | None]] = {
     "where": (_MANY, "Read only the rows with this value, or with != any other.", "COLUMN=VALUE"),
     "ignore": (_MANY, "A column that does not bear on the answer.", "COLUMN"),
+    "fill_down": (_MANY, "A column in which a blank stands for the cell above.", "COLUMN"),
     "skip_rows": (_MANY, "Rows to leave out, such as 4,7 or 20-24.", "ROWS"),
     "hidden_rows": (_SWITCH, "Whether to read the rows that a workbook hides.", None),
     "header": (_SWITCH, "Whether the first row names the columns.", None),
@@ -48,16 +49,17 @@ _FLAGS: dict[str, tuple[Any, str, str | None]] = {
     "date_column": (_ONE, "The date of each entry.", "COLUMN"),
     "date_order": (_ONE, "For dates such as 03/04/26: dmy, mdy or ymd.", "ORDER"),
     "id_column": (_ONE, "The column that names the rows.", "COLUMN"),
-    "keep_rows": (_MANY, "Rows that are items, though they look like totals.", "ROWS"),
+    "keep_rows": (_MANY, "Rows to read, though they look like totals or notes.", "ROWS"),
     "keep_totals": (bool, "Take every row of totals for an item.", None),
     "columns": (_ONE, "The two ends of an edge, or the student and the exams.", "A,B"),
     "ignore_case": (_SWITCH, "Whether names that differ only in case are one.", None),
     "as_is": (bool, "Read a file that seems to be cut short.", None),
 }
-TABLE = ("where", "ignore", "skip_rows", "hidden_rows", "header", "sheet", "separator", "encoding")
-ITEMS = ("id_column", *TABLE, "decimal", "keep_rows", "keep_totals")
+_ROWS = ("where", "ignore", "fill_down", "skip_rows", "keep_rows", "hidden_rows", "header")
+TABLE = (*_ROWS, "sheet", "separator", "encoding", "as_is")
+ITEMS = ("id_column", *TABLE, "decimal", "keep_totals")
+GRAPH = ("columns", *TABLE, "ignore_case")
 LEDGER = ("column", "minus_column", "minus_where", *ITEMS)
-GRAPH = ("columns", *TABLE, "ignore_case", "as_is")
 
 
 def reading(*names: str, files: Sequence[str] = ()) -> Callable[[Command], Command]:

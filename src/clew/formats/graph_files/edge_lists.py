@@ -8,6 +8,7 @@ from itertools import pairwise
 from clew.errors import InputError, warn
 from clew.formats.amounts import is_number
 from clew.formats.columns import NUMBER_NAMES, ask_about_code, codes, figures, numeric_columns, shape
+from clew.formats.damage import refuse_failed_cells
 from clew.formats.graph import Graph
 from clew.formats.graph_files.common import named_graph, vertex_count
 from clew.formats.layout import Choice
@@ -59,6 +60,9 @@ def read(table: Table) -> Graph:
     for row, names in zip(table.rows, zip(*map(table.cells, ends), strict=True), strict=True):
         if not names[0] or (not names[1] and row.filled > 1):
             raise InputError(f"{table.where(row)}: an end of the edge is missing")
+        if not names[1] and names[0].count(" ") > 1 and row.line not in table.layout.keep_rows:
+            note, vertex = Answer("a note", skip_rows=[row.line]), Answer("a vertex", keep_rows=[row.line])
+            raise Question(f"{table.where(row)}: this may be a note, or a vertex with no edge", note, vertex)
         rows.append(names if names[1] else names[:1])
     if not rows:
         raise InputError(f"{table.name}: there is a header, but no edge")
@@ -90,7 +94,7 @@ def ends_of(table: Table) -> tuple[int, int]:
         first, second = named
     else:
         first, second = _unnamed_ends(table)
-    table.refuse_failed_cells((first, second))
+    refuse_failed_cells(table, (first, second))
     return first, second
 
 

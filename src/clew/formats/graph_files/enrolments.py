@@ -13,6 +13,7 @@ from itertools import combinations
 from clew.errors import InputError, warn
 from clew.formats.amounts import is_duration, is_number
 from clew.formats.columns import NAME_NAMES, ask_about_code, codes, example, is_date, shape
+from clew.formats.damage import refuse_failed_cells
 from clew.formats.graph import Edge, Timetable
 from clew.formats.graph_files.common import MOST_EDGES, numbered
 from clew.formats.graph_files.matrices import mark
@@ -43,7 +44,7 @@ def read(table: Table) -> Timetable:
     student, columns = _columns(table)
     headings = table.header.cells if table.header else ()
     identity = [student] if layout.columns else _whole_name(headings, student)
-    table.refuse_failed_cells([*identity, *columns])
+    refuse_failed_cells(table, [*identity, *columns])
     names = [" ".join(parts).strip() for parts in zip(*map(table.cells, identity), strict=True)]
     is_ticked = bool(headings) and _are_ticks(table, columns)
     if is_ticked:
@@ -51,7 +52,12 @@ def read(table: Table) -> Timetable:
     else:
         lists = list(_exams(table, columns, names))
     if nameless := [row for row, name, exams in zip(table.rows, names, lists, strict=True) if exams and not name]:
-        raise InputError(f"{table.where(nameless[0])}: the student is missing")
+        above = Answer("it is the one above", fill_down=[str(table.choice(column)) for column in identity])
+        raise Question(
+            f"{table.where(nameless[0])}: the student is missing",
+            *[above] * (not layout.fill_down),
+            Answer("leave out", skip_rows=[row.line for row in nameless]),
+        )
     if not is_ticked and not (layout.columns and len(layout.columns) == 2):
         _account_for_others(table, identity, columns, names, lists)
     students, _ = numbered(names, table)

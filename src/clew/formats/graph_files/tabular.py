@@ -7,6 +7,7 @@ from dataclasses import replace
 from clew.errors import InputError
 from clew.formats.amounts import is_number, quoted
 from clew.formats.columns import shape
+from clew.formats.damage import refuse_failed_cells
 from clew.formats.graph import Graph
 from clew.formats.graph_files import arrows, edge_lists, enrolments, lists, maps, matrices
 from clew.formats.graph_files.common import named_graph
@@ -84,7 +85,7 @@ def read_cells(table: Table, format: str | None) -> Graph:
     if format in ("edges", "enrolment", "stu"):
         return {"edges": edge_lists.read, "enrolment": enrolments.read, "stu": enrolments.read_lines}[format](table)
     table = table.narrowed()
-    table.refuse_failed_cells(range(table.width))
+    refuse_failed_cells(table, range(table.width))
     if format == "neighbors":
         graph = named_graph([list(filter(None, row.cells)) for row in table.rows[bool(table.layout.header) :]], table)
     else:

@@ -7,6 +7,7 @@ from typing import Any
 
 from clew.errors import InputError
 from clew.formats.amounts import Scale
+from clew.formats.damage import refuse_failed_cells
 from clew.formats.layout import Choice, Layout, conditions, listed
 from clew.formats.ledgers import Ledger, ledger_in, ledger_table
 from clew.formats.questions import Answer, Question
@@ -72,8 +73,8 @@ class Side:
     def cells(self, column: int) -> Sequence[str]:
         """Return a column of the entries, none of which may be an error."""
         with self._asking():
-            self.table.refuse_failed_cells([column])
-        return self.table.cells(column)
+            refuse_failed_cells(self.table, [column])
+        return list(self.table.cells(column))
 
     def ids(self) -> Sequence[str]:
         return self.ledger.ids or [f"row {row.line}" for row in self.table.rows]
