@@ -45,11 +45,11 @@ class Rows:
     def __init__(self, table: Table, columns: Sequence[int], blank_is_zero: bool) -> None:
         self.table, self.columns, self.blank_is_zero = table, columns, blank_is_zero
         values = zip(*(rough(table, column) for column in columns), strict=True)
-        is_text = table.separator is not None
+        is_plain = not any(Merged in map(type, table.cells(column)) for column in columns)
         self.figured = [
             (row, cast(Figures, own) if None not in own else tuple(value or 0.0 for value in own))
             for row, own in zip(table.rows, values, strict=True)
-            if (is_text and None not in own) or self._has_figures(row)
+            if (is_plain and None not in own) or self._has_figures(row)
         ]
         self.lines = {row.line for row, _ in self.figured}
 
@@ -81,10 +81,11 @@ class Rows:
         keys = [column for column, shapes in self._usual_shapes.items() if shapes != {"a"}]
         return any(not row.cell(column) for column in keys or self._usual_shapes)
 
+    def _has_words_for_an_id(self, row: Row) -> bool:
+        return any(shape(row.cell(at)) == "a" and "a" not in shapes for at, shapes in self._usual_shapes.items())
+
     def is_odd(self, row: Row) -> bool:
-        """Say whether a row lacks a label, or has words where items have an id or a date."""
-        unlike = (shape(row.cell(at)) == "a" and "a" not in shapes for at, shapes in self._usual_shapes.items())
-        return self._lacks_a_label(row) or any(unlike)
+        return self._lacks_a_label(row) or self._has_words_for_an_id(row)
 
     def totals(self) -> dict[int, Verdict]:
         """Return the lines that sum up others, or may."""
@@ -128,9 +129,7 @@ class Rows:
         return found | dict.fromkeys(bare, Verdict.TOTAL) if Verdict.TOTAL in map(found.get, bare) else found
 
     def _is_anonymous(self, row: Row) -> bool:
-        has_a_key = any(shape(row.cell(at)) in shapes - {"a"} for at, shapes in self._usual_shapes.items())
-        has_keys = any(shapes != {"a"} for shapes in self._usual_shapes.values())
-        return self._lacks_a_label(row) and not (has_a_key if has_keys else self._labels(row))
+        return self._lacks_a_label(row) and (not self._labels(row) or self._has_words_for_an_id(row))
 
     def _is_bare(self, row: Row) -> bool:
         return self._lacks_a_label(row) and not any(map(_TOTAL_AMONG_WORDS.search, self._labels(row)))

@@ -10,8 +10,8 @@ from typing import Any
 # A format that pads a whole number, such as 000000 or "INV-"0000.
 _ID_FORMAT = re.compile(r'((?:"[^"]*"|\\.|[-A-Z ])*)(0(?:(?:\\?[- ])?0)+)')
 # Openpyxl takes ten times as long as reading the values does, so it is asked only where it may have something to tell.
-_MAY_BE_MARKED = re.compile(rb"""row [^>]*hidden=["'][1t]| t=["']e["']|formatCode="[^".#]*00[^".#]*\"""")
-_MAY_BE_UNSAVED = re.compile(rb"(?:</f>|<f(?: [^>]*)?/>)(?!<v>[^<])|:f[ />]")
+_SIGNS_OF_MARKS = (rb"""row [^>]*hidden=["'][1t]""", rb"""t=["']e["']""", rb'formatCode="[^".#]*00[^".#]*"')
+_SIGNS_OF_UNSAVED = (rb"</f>(?!<v>[^<])", rb"<f(?: [^>]*)?/>(?!<v>[^<])", rb":f[ />]")
 _OFFICE, _TABLE = (f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "table"))
 
 
@@ -42,8 +42,8 @@ def read_marks(data: bytes, sheet: str, end: tuple[int, int]) -> Marks:
         # A program that cannot calculate saves 0 for each formula, and asks the spreadsheet to. Openpyxl takes that
         # request for the default, so it cannot tell.
         is_stale = bool(re.search(rb"""fullCalcOnLoad=["'][1t]""", archive.read("xl/workbook.xml")))
-    doubts_formulas = bool(_MAY_BE_UNSAVED.search(markup) or (is_stale and b"</f><v>0" in markup))
-    if not doubts_formulas and not _MAY_BE_MARKED.search(markup):
+    doubts_formulas = any(re.search(sign, markup) for sign in _SIGNS_OF_UNSAVED + (rb"</f><v>0",) * is_stale)
+    if not doubts_formulas and not any(re.search(sign, markup) for sign in _SIGNS_OF_MARKS):
         return Marks()
     from openpyxl import load_workbook
 
