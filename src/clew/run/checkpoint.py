@@ -10,7 +10,6 @@ from clew.errors import InputError, warn
 from clew.problem import Problem
 from clew.run import archive
 from clew.run.identity import Identity
-from clew.search.goals import SOLUTIONS
 from clew.search.protocol import Search, Snapshot, StepSearch, Unsavable
 from clew.search.request import Request
 
@@ -43,7 +42,7 @@ class Checkpoint:
             "unique": request.unique,
             "kind": _kind(search),
         }
-        if isinstance(search, StepSearch) and request.goal is SOLUTIONS:
+        if isinstance(search, StepSearch) and request.goal.lists:
             self._subject["seed"] = request.seed
         self._held = contextlib.ExitStack()
         self._interval = _save_seconds()

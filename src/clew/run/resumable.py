@@ -11,7 +11,6 @@ from clew.result import Status
 from clew.run.checkpoint import Checkpoint
 from clew.run.runner import Run
 from clew.run.signals import Signals
-from clew.search.goals import SOLUTIONS
 from clew.search.protocol import Search, Snapshot, Steps, Stop
 from clew.search.request import Request
 
@@ -83,7 +82,7 @@ class ResumableRun(Run):
         with self._signals.deferred():
             if self.snapshot:
                 self._checkpoint.save((tally.nodes, tally.promising, tally.count), self.snapshot)
-            elif self.request.goal is SOLUTIONS and self.saved is None:
+            elif self.request.goal.lists and self.saved is None:
                 self._checkpoint.save((0, 0, tally.count), lambda: Snapshot(None))
             else:
                 return False

@@ -18,7 +18,6 @@ from clew.run import memory, threads
 from clew.run.scheduler import Scheduler
 from clew.run.wording import cut_short
 from clew.search.builtin import Builtin
-from clew.search.goals import LAYERS, SHORTEST
 from clew.search.protocol import SPILL_ADVICE, UNLIMITED, Control, Search, Snapshot, Steps, StepSearch, Stop, Tally
 from clew.search.request import Request
 
@@ -123,13 +122,13 @@ class Run:
             "solution": found.solution if found else None,
             "value": value,
             "bound": value if complete else tally.bound,
-            "reason": tally.reason or self._stop_reason,
+            "reason": "; ".join(filter(None, [self._stop_reason, tally.reason])) or None,
             "nodes": tally.nodes,
             "promising": tally.promising,
             "seconds": self.seconds,
             "engine": self.engine,
         }
-        if self.request.goal is LAYERS:
+        if self.request.goal.in_graph and self.request.goal.counts:
             return Layers(**fields, layers=list(tally.layers), last=tally.last, exhausted=complete and tally.exhausted)
         return Result(**fields, _problem=self.problem)
 
@@ -223,7 +222,7 @@ class Run:
         resident = memory.resident()
         if self._resident_at_start is None:
             self._resident_at_start = resident
-        may_spill = self.request.goal in (LAYERS, SHORTEST) and self.request.spill is None
+        may_spill = self.request.goal.in_graph and not self.request.goal.lists and self.request.spill is None
         self.require(resident - self._resident_at_start, SPILL_ADVICE if may_spill else "")
 
     def _show_bar(self) -> None:

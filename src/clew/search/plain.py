@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 from clew.problem import Problem
-from clew.search.goals import REACHABLE
 from clew.search.graph import graph_search
 from clew.search.graph.reachable import reachable_states
 from clew.search.protocol import Search, StepSearch
@@ -15,7 +14,7 @@ from clew.search.tree.search import TreeSearch
 
 def plain_search(problem: Problem[Any, Any], request: Request) -> Search:
     """Return the search for `request.engine`, which is "python", "compiled" or "auto"."""
-    if request.goal is REACHABLE:
+    if request.goal.in_graph and request.goal.lists:
         return StepSearch(partial(reachable_states, problem), "python")
     if request.goal.in_graph:
         return graph_search(problem, request)

@@ -176,9 +176,18 @@ def test_across_resumes(kind, tmp_path):
     assert (result.status, result.layers) == ("complete", plain_pass(kind(), seeks=False))
 
 
+@pytest.mark.parametrize("kind", [Seen, Allowance, SeenSpots, Memo])
+def test_a_resume_goes_on_with_plain_history(kind, tmp_path):
+    keywords = {"checkpoint": tmp_path / "layers.ckpt", "engine": "python"}
+    with warnings.catch_warnings(action="error"):
+        reached = clew.layers(kind(), max_depth=6, **keywords).count
+        whole = plain_pass(kind(), seeks=False)
+        assert clew.layers(kind(), node_limit=sum(whole) - reached, **keywords).layers == whole
+
+
 def test_the_first_save_says_that_a_resume_will_start_again(tmp_path):
-    with pytest.warns(clew.ClewWarning, match="will start from the root: the methods change data"):
-        clew.layers(Seen(), checkpoint=tmp_path / "layers.ckpt", max_depth=2)
+    with pytest.warns(clew.ClewWarning, match="will start from the root: .*not plain"):
+        clew.layers(Dice(), checkpoint=tmp_path / "layers.ckpt", max_depth=2)
 
 
 @pytest.mark.parametrize("kind", [Seen, Allowance, LateGlobal, Dice, Drawn])

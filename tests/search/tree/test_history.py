@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.history import KINDS, SOUND_POOLS, fresh, plainly, source_of
+from support.programs import module_of
 
 import clew
 from clew.search.tree.search import TreeSearch
@@ -87,3 +88,20 @@ def test_a_resume_changes_no_answer(hasty, tmp_path, kind, seed):
     if kind in STORED or kind in SOUND_POOLS:
         assert not [each.message for each in caught if "root" in str(each.message) and "saved" in str(each.message)]
         assert not [each.message for each in caught if "cannot save" in str(each.message)]
+
+
+@pytest.mark.filterwarnings("ignore:.*slower interpreter")
+def test_history_that_has_ended_before_the_code_compiles(hasty):
+    source = """
+        class Orders(clew.Problem):
+            bonus = 5
+            def root(self): return 0, 0
+            def children(self, state):
+                depth, total = state
+                if self.bonus:
+                    total, self.bonus = self.bonus, 0
+                for digit in range(3 * (depth < 7)):
+                    yield digit, (depth + 1, total + digit)
+            def is_solution(self, state): return state == (7, 16)
+    """
+    assert clew.count(module_of(source).Orders()).count == len(list(plainly(module_of(source).Orders())))

@@ -41,7 +41,7 @@ class _Search:
         self.old, self.earlier, self.last = Layer(), Layer(), Layer()
         self.sizes: list[int] = []
         self.forgot: int | None = None
-        self.nodes, self.plain = 0, True
+        self.nodes, self.plain, self.is_plain_pass = 0, True, True
         # For `shortest`, by the order in which states were met: each one's parent, and the move from there.
         self.parents, self.moves = array("q", [-1]), list[Any]([None])
         self.pause = perf_counter() + STEP_SECONDS
@@ -88,8 +88,11 @@ class _Search:
                 if layer is self.old and self.forgot != saved.forgot:
                     break
                 yield ()
-        yield from self._prove()
-        self._report()
+        self.is_plain_pass = saved.changes is not None
+        if not self.is_plain_pass:
+            yield from self._prove()
+        if not self.is_plain_pass or not self._is_unproven:
+            self._report()
 
     def _accept(self, layer: Layer) -> None:
         space = self.space
@@ -109,6 +112,8 @@ class _Search:
         if self.progress.control.request.memory_limit:  # A low one could be passed within a step.
             self._make_room(0)
         self._keep_place()
+        if self.is_plain_pass:
+            self.progress.keep_history()
         if not self._is_unproven:
             self._report()
 

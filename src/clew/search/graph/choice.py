@@ -75,6 +75,10 @@ class _Engines:
 
     def steps(self) -> Generator[Any, None, None]:
         engine, saved = self.request.engine, self.saved
+        if saved and saved.changes is not None:  # The plain pass goes on, with the data that it had.
+            self.space.history.apply(saved.changes)
+            yield from breadth_first(self.space, self.progress, saved)
+            return
         if engine == "auto" and not self.space.history.can_undo:
             engine = "python"
         if self.request.spill and not self.spills:

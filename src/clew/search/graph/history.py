@@ -6,20 +6,19 @@ order, as after a resume or on packed keys, stands only while it leaves the prob
 
 from contextlib import AbstractContextManager, nullcontext
 from time import thread_time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from clew.problem import Problem
 from clew.search.builtin import is_trusted
-
-if TYPE_CHECKING:
-    from clew.search.history.snapshot import DataSnapshot
+from clew.search.history.snapshot import DataSnapshot
+from clew.search.history.stored import Codec
 
 # By class: how much longer the last snapshot took than the searches have since. Many short searches of one large graph
 # must not each copy it, so past this many seconds a search does without, and stays in the interpreter.
 _debts: WeakKeyDictionary[type, float] = WeakKeyDictionary()
 MOST_DEBT = 0.002
-# The share of the time that goes on looking for changes.
+# The share of the time that goes on looking for changes, or on storing them.
 LOOKING_SHARE = 0.1
 
 
@@ -41,8 +40,6 @@ class History:
         if is_trusted(self._problem):
             return
         if is_needed or (is_useful and _debts.get(kind, 0) < MOST_DEBT):
-            from clew.search.history.snapshot import DataSnapshot
-
             self._data = DataSnapshot(self._problem)
             # The first snapshot of a class also reads its code.
             _debts[kind], self._began = (thread_time() - self._began) * (kind in _debts), thread_time()
@@ -64,6 +61,15 @@ class History:
         started, changed = thread_time(), self._data.changed()
         self._next_look = started + (thread_time() - started) / LOOKING_SHARE
         return changed
+
+    def changes(self) -> list[Any]:
+        """Return what has changed, as plain data for a checkpoint, or raise `NotPlain`."""
+        return Codec(self._data).write_changes() if self._data else []
+
+    def apply(self, changes: list[Any]) -> None:
+        """Make the data what it was at `changes`."""
+        assert self._data
+        Codec(self._data).apply_changes(changes)
 
     def restore(self) -> None:
         """Put the data back."""

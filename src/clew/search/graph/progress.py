@@ -1,17 +1,22 @@
 """What a graph search has established, kept in the runner's tally and snapshot."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
+from time import thread_time
 from typing import Any
 
 from clew.errors import InputError, warn
 from clew.result import Status
+from clew.search.graph.history import LOOKING_SHARE
 from clew.search.graph.literals import encode
 from clew.search.graph.saving import Save, Saved
 from clew.search.graph.space import Path, Space
+from clew.search.history.stored import NotPlain
 from clew.search.protocol import Control, Snapshot, Stop
 
 LAYERS_FORESEEN = 10
+# What storing a problem's data may take in any case.
+STORING_SECONDS = 0.1
 
 
 class Lazily:
@@ -44,7 +49,10 @@ class Progress:
         self.saved: Saved | None = None
         self.path: Path | None = None
         self.depth = self.expanded = 0
-        self._keeps_saved = self._has_warned = False
+        self._keeps_saved = self._has_warned = self._is_stored = False
+        self._with_history: Callable[[], Snapshot] | None = None
+        self._not_stored = ""
+        self._started, self._storing_seconds = thread_time(), 0.0
         self._snapshot: Callable[[], Snapshot] | None = None
         if control.request.checkpoint and not space.seeks and space.history.can_undo:
             self._check_savable()
@@ -81,8 +89,24 @@ class Progress:
             return Snapshot({**state, "sizes": sizes[:depth], "forgot": forgot}, arrays)
 
         self._snapshot = cache(snapshot)
+        self._with_history = self._with_history if self._is_stored else None
         if self.control.request.checkpoint and not self._keeps_saved:
             self.control.snapshot = self._save
+
+    def keep_history(self) -> None:
+        """Between two layers of the plain pass, store the place with the problem's data, if that takes little time."""
+        space, started = self.space, thread_time()
+        if not self.control.request.checkpoint or not self._snapshot or space.canonical or not space.history.can_undo:
+            return
+        if self._storing_seconds < STORING_SECONDS + LOOKING_SHARE * (started - self._started):
+            try:
+                self._with_history = partial(_with_changes, self._snapshot, changes := space.history.changes())
+                self._is_stored = bool(changes)
+                if changes:  # The layers that a snapshot reads will move on, and the next may not be stored.
+                    self._snapshot()
+            except (NotPlain, RecursionError) as error:
+                self._with_history, self._not_stored = None, f"it changes data that is not plain ({error})"
+            self._storing_seconds += thread_time() - started
 
     def retract(self) -> None:
         """Withdraw all that was found, since the problem's history may have made it false."""
@@ -134,10 +158,11 @@ class Progress:
         return float(self.expanded / (self.tally.count + ahead))
 
     def _save(self) -> Snapshot:
-        cause = self.space.history.cause
-        if self._snapshot and not cause:
+        if self._snapshot and not self.space.history.cause:
             return self._snapshot()
-        if cause and not self._has_warned:
+        if self._with_history:
+            return self._with_history()
+        if (cause := self._not_stored or self.space.history.cause) and not self._has_warned:
             self._has_warned = True
             warn(f"a resume of {self.space.name} will start from the root: {cause}")
         return Snapshot(None)
@@ -161,3 +186,8 @@ class Progress:
                 )
         for key in self.space.start:
             encode(key)
+
+
+def _with_changes(snapshot: Callable[[], Snapshot], changes: list[Any]) -> Snapshot:
+    state, arrays = snapshot()
+    return Snapshot({**state, "changes": changes}, arrays)

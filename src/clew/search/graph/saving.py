@@ -8,11 +8,13 @@ Its state is a dict:
     earlier  the keys before it that may yet be repeated, in pieces
     old      the keys before those, which a claim says are never repeated, in pieces
     forgot   null, or the first depth that was searched without all of `old`
+    changes  only for a class with history: what it had changed in its data (see `history.stored`)
     shape    how to read a record (see `records`): "int", "bool", null, [shape], or {"class": name, "items": shapes}
     fields   a list of packings, each [low, bits, word, shift] for every position of a row (see `packing`)
 
 A piece is {"array": name, "packing": index}, for an array of unsigned 64-bit words with one key to a line, or
-{"states": [...]} for states that cannot be packed. No order, hash or partition is assumed of any piece. A snapshot that
+{"states": [...]} for states that cannot be packed. No order, hash or partition is assumed of any piece, unless there
+are `changes`: the keys of `last` are then in the order in which they were met. A snapshot that
 lacks `old` and `forgot` has kept no old layer.
 """
 
@@ -73,6 +75,7 @@ class Saved:
         self.snapshot, self._state, self._classes = snapshot, {"old": (), **snapshot.state}, Classes(space)
         if self._state["format"] != FORMAT:
             raise InputError("the checkpoint's layers were saved by a later release of Clew: upgrade to resume them")
+        self.changes: list[Any] | None = self._state.get("changes")
         self.sizes: list[int] = list(self._state["sizes"])
         self.forgot: int | None = self._state.get("forgot", 1 if space.reversible or space.graded else None)
         self.is_packed = bool(self._state["fields"])

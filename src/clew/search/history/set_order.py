@@ -8,12 +8,12 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from types import FunctionType
 from typing import Any
 
 from clew.compiler.refusal import Refusal
 from clew.compiler.source import Definition, definition_of
 from clew.problem import METHODS
+from clew.search.history.reach import Reach
 
 MOST_FIELDS = 16
 # What these give does not depend on the order of their arguments, unless a `key` makes ties.
@@ -28,18 +28,19 @@ _PLAIN = frozenset({"abs", "bool", "int", "isinstance", "len", "range"})
 class SetOrder:
     """A *name* is that of a variable, a field or a function, in any scope, or one with a fixed index: `state[0]`."""
 
-    def __init__(self, functions: Iterable[FunctionType], classes: Iterable[str]) -> None:
+    def __init__(self, reach: Reach) -> None:
         # For each name, those whose values may flow into it.
         self._sources: dict[str, set[str]] = defaultdict(set)
         # The names that the code goes through, unless its source cannot be read; and those that stand for a state.
         self._seen: set[str] | None = None
         self._states: set[str] = set()
         try:
-            written = [function for function in functions if function.__code__.co_filename != "<string>"]
+            written = [function for function in reach.functions if function.__code__.co_filename != "<string>"]
             nodes = [node for function in written for node in ast.walk(definition_of(function))]
         except Refusal:
             return
-        self._classes, self._functions = set(classes), defaultdict[str, list[Definition]](list)
+        self._classes = {each.__name__ for each in reach.objects() if isinstance(each, type) and reach.code.owns(each)}
+        self._functions = defaultdict[str, list[Definition]](list)
         for node in nodes:
             if isinstance(node, ast.FunctionDef):
                 self._functions[node.name].append(node)

@@ -14,7 +14,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from clew.search.history.digest import Digester
 from clew.search.history.holders import Fields, Pickled, contents, refill
+from clew.search.history.set_order import SetOrder
 from clew.search.history.snapshot import DataSnapshot
 
 _SCALARS: dict[str, Callable[[str], Any]] = {"Decimal": Decimal, "Fraction": Fraction, "complex": complex}
@@ -33,12 +35,18 @@ class Codec:
         self._numbers = {id(item): number for number, item in enumerate(self._old)}
         self._written: set[int] = set()
 
-    def write_changes(self) -> list[Any]:
-        """Return the number and the contents of each holder that has changed."""
-        changes = self._start.changes()
-        for holder in (self._start.holders[change.number] for change in changes):
-            if isinstance(holder, Pickled):
-                raise NotPlain(f"a {type(holder.owner).__name__}")
+    def write_changes(self, state: Any = None, frames: Any = None) -> list[Any]:
+        """Return the number and the contents of each holder that has changed. A walk gives its state and frames."""
+        changes, reach = self._start.changes(), self._start.reach
+        holders = [self._start.holders[change.number] for change in changes]
+        if library := next((holder for holder in holders if isinstance(holder, Pickled)), None):
+            raise NotPlain(f"a {type(library.owner).__name__}")
+        if sets := [holder for holder in holders if isinstance(holder, set)]:
+            digester = Digester(reach)
+            digester.of_namespaces()
+            digester.of((state, frames))
+            if SetOrder(reach).among(sets, digester.named, state):
+                raise NotPlain("a set that it also goes through")
         return [[change.number, *map(self.write, change.after)] for change in changes]
 
     def apply_changes(self, changes: Any) -> None:

@@ -30,7 +30,7 @@ def blame_yield(problem: object, error: Exception) -> None:
     slip = None
     with suppress(Exception):  # Whatever else goes wrong, the search's own error is the one to report.
         root, code = problem.root(), code_of(problem.root)
-        if root is None and code and constant_results(code) == {None} and "NoneType" in str(error):
+        if root is None and code and constant_results(code) == frozenset({None}) and "NoneType" in str(error):
             slip = InputError(f"{place(code)}{type(problem).__name__}.root returns nothing: is a `return` missing?")
         elif isinstance(error, NotAPair) or (isinstance(root, tuple | list | str) and len(root) == 2):
             slip = next(_slips(problem), None)

@@ -70,7 +70,7 @@ class CompiledSearch(TreeSearch):
             places.sees_order = False
             if not self.is_live or self._replays(places):
                 self._hand_to(CompiledReplayer(places, driver, may_warn=self._may_warn), places)
-            elif self._is_saving:
+            elif not self._can_walk_alone(places):
                 raise Refusal(_NOT_REPLAYABLE, ground=Ground.LIMIT)
             else:
                 self._hand_to(CompiledWalk(driver, self._live), places)
@@ -105,7 +105,7 @@ class CompiledSearch(TreeSearch):
         if not self._driver or not places:
             return
         refusal = getattr(worker, "refusal", None)
-        if isinstance(worker, CompiledReplayer) and not (refusal or history.args or self._is_saving):
+        if isinstance(worker, CompiledReplayer) and not (refusal or history.args) and self._can_walk_alone(places):
             self._worker, self._places, self._read = CompiledWalk(self._driver, self._live), places, read
             self._to_skip = delivered
             return
@@ -122,6 +122,10 @@ class CompiledSearch(TreeSearch):
                 self._follower = self._follower or Follower(self._places, self._driver)
                 solution = self._live.answers(self._follower.go_to(solution))
             yield solution
+
+    def _can_walk_alone(self, places: Places) -> bool:
+        # A compiled walk's place cannot be saved.
+        return not self._is_saving and self._live.can_be_repeated(places)
 
     def _compile(self, places: Places) -> "Driver":
         if not places.can_replay:

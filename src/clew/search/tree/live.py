@@ -1,6 +1,9 @@
 """One walk from the root to the end, on the caller's thread. It is plain recursion, whatever history a class has."""
 
+import math
+from collections import deque
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from functools import cached_property
 from itertools import islice
 from time import perf_counter
@@ -14,6 +17,9 @@ from clew.search.tree.answers import Answers
 from clew.search.tree.branch import Branch, Descent
 from clew.search.tree.places import Places
 from clew.search.tree.walk import walk
+
+# No limit can stop the repeat of a walk.
+LONGEST_REPEATED_SECONDS = 2.0
 
 
 class LiveWalk(Worker[Branch]):
@@ -47,6 +53,16 @@ class LiveWalk(Worker[Branch]):
     def places(self) -> Places:
         """Return a start for replays: the data as it is now, and at least as `root` has prepared it."""
         return Places(self.descent.problem)
+
+    def can_be_repeated(self, places: Places) -> bool:
+        """Say whether a second walk, with the data as `places` has it, would come to the same place."""
+        if self.seconds > LONGEST_REPEATED_SECONDS or not places.can_replay:
+            return False
+        here, budget = places.of(self.descent), Budget(math.inf, self.nodes)
+        with suppress(Exception), places.aside(), closing(Descent(self.problem)) as descent:
+            deque(walk(descent, 0, self.goal, budget, None, Outcome(), lambda _: None), maxlen=0)
+            return places.of(descent) == here
+        return False
 
     def skip(self, solutions: int, data: DataSnapshot | None) -> None:
         """Pass over some solutions, which were found while the user's data was as `data` has it."""

@@ -50,15 +50,13 @@ class CompiledReplayer(Replayer):
 class CompiledWalk(Worker[Branch]):
     """One compiled walk from the root, for a class whose history is all in its state. It never replays.
 
-    It first repeats what the live walk has done, and must come to the same node with the same counts.
+    It first repeats what the live walk has done.
     """
 
     engine = "compiled"
 
     def __init__(self, driver: "Driver", live: LiveWalk) -> None:
-        live.descent.advance()
         self._driver, self._nodes = driver, live.nodes
-        self._expected = live.promising, live.descent.rest(0)
         self._walk: NativeWalk | None = None
         self.refusal: Refusal | None = None
 
@@ -72,9 +70,7 @@ class CompiledWalk(Worker[Branch]):
 
     def _caught_up(self) -> "NativeWalk":
         walk = self._driver.from_root()
-        behind = self._driver.go_on(walk, 0, Budget(math.inf, self._nodes), None)
-        if (behind.promising, behind.left) != self._expected:
-            raise History
+        self._driver.go_on(walk, 0, Budget(math.inf, self._nodes), None)
         return walk
 
 

@@ -115,13 +115,6 @@ class Places:
     def of_data(self) -> bytes:
         return self._digest_data()[1]
 
-    def has_visible_order(self, descent: Descent, sets: list[Any]) -> bool:
-        """Say whether the code may go through one of these sets."""
-        digester = Digester(self.data.reach)
-        digester.of_namespaces()
-        digester.of((descent.state, descent.levels))
-        return bool(sets and self._order.among(sets, digester.named, descent.state))
-
     def lasting_digest(self, path: Path) -> str:
         """Digest, at each level, the child on `path` and all before it. Checkpoints hold this, so it never changes."""
         problem, digest, levels = self.problem, hashlib.blake2b(digest_size=8), []
@@ -167,6 +160,4 @@ class Places:
 
     @cached_property
     def _order(self) -> SetOrder:
-        reach = self.data.reach
-        classes = (each.__name__ for each in reach.objects() if isinstance(each, type) and reach.code.owns(each))
-        return SetOrder(reach.functions, classes)
+        return SetOrder(self.data.reach)

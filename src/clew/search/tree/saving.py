@@ -96,12 +96,9 @@ class Saver:
     def _history(self) -> dict[str, Any]:
         descent, start = self._live.descent, self._start
         assert start
-        changed = [start.holders[change.number] for change in start.changes()]
-        if self.places.has_visible_order(descent, [holder for holder in changed if isinstance(holder, set)]):
-            raise self._unsavable("it goes through a set that it changes")
         try:
             history = {
-                "changes": self._codec().write_changes(),
+                "changes": self._codec().write_changes(descent.state, descent.levels),
                 "landmarks": [self._landmark(descent, depth) for depth in range(len(descent.levels))],
                 "digest": self.places.of(descent).hex(),
             }
