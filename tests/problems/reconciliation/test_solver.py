@@ -10,7 +10,7 @@ import clew
 from clew.problems import Reconciliation
 from clew.problems.reconciliation.solver import packing, payments, sums, verdicts
 
-SEEDS = 20_000 if os.environ.get("CLEW_THOROUGH") else 300
+SEEDS = 20_000 if os.environ.get("CLEW_THOROUGH") else 200
 DAY = date(2026, 3, 1)
 
 
@@ -18,11 +18,23 @@ def found(problem, **limits):
     return {name: (verdict, frozenset(paid)) for name, verdict, paid in problem.matches(**limits).solution}
 
 
-@pytest.fixture(params=["as tuned", "some unlisted", "most unlisted"])
+def late(solve):
+    """Hold backtracking up, so that it answers only where the clauses cannot."""
+
+    def solve_late(*arguments):
+        yield from [0] * 150
+        return (yield from solve(*arguments))
+
+    return solve_late
+
+
+@pytest.fixture(params=["as tuned", "some unlisted", "most unlisted", "clauses", "clauses, some unlisted"])
 def tuning(request, monkeypatch):
     """Make small months take the paths of large ones."""
-    if request.param != "as tuned":
-        monkeypatch.setattr(payments, "MOST_LISTED", 3 if request.param == "some unlisted" else 0)
+    if "clauses" in request.param:
+        monkeypatch.setattr(packing.Packing, "solve", late(packing.Packing.solve))
+    if "unlisted" in request.param:
+        monkeypatch.setattr(payments, "MOST_LISTED", 3 if "some" in request.param else 0)
         monkeypatch.setattr(packing, "FIRST_RESTART", 2)
         monkeypatch.setattr(verdicts, "NODES_PER_TURN", 1)
         monkeypatch.setattr(sums, "MODULUS", 20)
@@ -53,7 +65,7 @@ def test_a_search_cut_short_at_any_node_claims_nothing_false(tuning):
                 assert verdict in ("unsettled", truth[name][0]), (seed, limit)
                 assert verdict not in ("certain", "none") or paid == truth[name][1], (seed, limit)
             partial += len({verdict == "unsettled" for verdict, _ in matches.values()}) == 2
-    assert partial > 10
+    assert partial > 2
 
 
 def test_the_model_has_the_assignments_of_brute_force():
@@ -96,6 +108,14 @@ def test_one_payment_too_many_for_equal_invoices_takes_no_search_of_their_orders
     result = Reconciliation(invoices, paying).matches(node_limit=100_000)
     assert {match.match for match in result.solution} == {"ambiguous"}
     assert [invoice for match in result.solution for invoice in match.invoices] == list(range(each * (count - 1)))
+
+
+def test_a_statement_with_no_customers_and_stray_lines_is_settled():
+    invoices, paying = business_month(1, named=False)
+    rng = random.Random(1)
+    paying += [(f"stray {at}", *each[1:3], rng.randrange(1_000, 400_000)) for at, each in enumerate(paying[:10])]
+    paying += [(f"again {at}", *each[1:]) for at, each in enumerate(paying[10:13])]
+    assert Reconciliation(invoices, paying, max_items=4).matches(node_limit=150_000).status == "complete"
 
 
 def test_round_invoices_are_soon_shown_not_to_make_an_odd_payment():

@@ -1,1 +1,1 @@
-"""The specialist. `sums` finds one payment's candidates, `packing` fits them together, and `verdicts` asks it."""
+"""The specialist. `sums` finds a payment's candidates, and `verdicts` has `packing` and `clauses` fit them together."""

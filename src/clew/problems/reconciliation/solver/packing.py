@@ -50,8 +50,9 @@ class Packing:
         self._weights = dict.fromkeys(domains, 1)
         self._failed: dict[tuple[int, int], int] = {}
 
-    def solve(self, taken: int, spare: int) -> Work[Assignment | None]:
-        """Find an assignment that avoids the invoices `taken`, or prove that there is none."""
+    def solve(self, fixed: Assignment, unmatched: int) -> Work[Assignment | None]:
+        """Complete `fixed`, leaving at most so many `unmatched` in all, or prove that this is impossible."""
+        taken, spare = sum(fixed.values()), unmatched - sum(not own for own in fixed.values())
         listed = {payment: domain.listed for payment, domain in self._domains.items()}
         root = Node(self._narrowed(listed, self._books.candidate(taken), ~taken), ~taken, spare)
         patience = FIRST_RESTART
@@ -59,7 +60,7 @@ class Packing:
             path, failures = [(root, self._children(root))], 0
             while path and failures < patience:
                 if not path[-1][0].open:
-                    return dict(node.last for node, _ in path if node.last)
+                    return fixed | dict(node.last for node, _ in path if node.last)
                 event = next(path[-1][1], None)
                 if event is None:
                     path.pop()

@@ -9,18 +9,24 @@ from clew.problems.reconciliation.solver.books import Books
 from clew.problems.reconciliation.solver.payments import Payment
 from clew.problems.reconciliation.solver.sums import Account
 from clew.problems.reconciliation.solver.verdicts import Group, in_turns
+from clew.run.memory import resident
 from clew.search.builtin import stepwise
 from clew.search.goals import BEST, Found
 from clew.search.protocol import Control, Steps
+
+STEPS_PER_WEIGHING = 200
 
 
 def reconcile(problem: Reconciliation, control: Control) -> Steps:
     """Find the likeliest assignment for `best`, and otherwise each payment's `Match`."""
     parts = _parts(problem)
     control.fraction = lambda: sum(part.settled() for part in parts) / len(problem.payments)
+    held_before = resident() if control.request.memory_limit else None
     try:
-        for nodes in in_turns(part.settle() for part in parts):
+        for step, nodes in enumerate(in_turns(part.settle() for part in parts), 1):
             control.tally.nodes += nodes
+            if held_before and step % STEPS_PER_WEIGHING == 0:
+                control.require(resident() - held_before)
             yield ()
     finally:
         found = {number: match for part in parts for number, match in part.matches()}

@@ -5,13 +5,17 @@ An assignment is *optimal* if none matches more payments. Each question about th
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 from clew.kernels.bitsets import members
 from clew.problems.reconciliation.solver.books import Books, Candidate
+from clew.problems.reconciliation.solver.clauses import Clauses
 from clew.problems.reconciliation.solver.packing import Assignment, Packing, Work
 from clew.problems.reconciliation.solver.payments import Domain, Payment
 
 NODES_PER_TURN = 2_000
+# Backtracking ends most searches within so many steps for each payment. After that, it takes turns with CaDiCaL.
+STEPS_ALONE, STEPS_PER_TURN = 4, 10
 
 
 def in_turns(works: Iterable[Iterator[int]]) -> Iterator[int]:
@@ -36,6 +40,7 @@ class Group:
 
     def __init__(self, books: Books, payments: list[Payment]) -> None:
         self._books, self._payments = books, payments
+        self._clauses = Clauses(books, payments)
         self.assignment: Assignment = dict.fromkeys(payments, 0)
         self.varies: dict[Payment, bool] = {}
 
@@ -48,7 +53,7 @@ class Group:
     def _match_most(self) -> Work[None]:
         while unmatched := self._unmatched():
             hint = {payment: taken for payment, taken in self.assignment.items() if taken}
-            better = yield from Packing(self._books, self._anything(), hint).solve(0, unmatched - 1)
+            better = yield from self._complete(self._anything(), {}, unmatched - 1, hint)
             if better is None:
                 return
             self.assignment = better
@@ -120,9 +125,23 @@ class Group:
 
     def _optimal(self, domains: dict[Payment, Domain], fixed: Assignment) -> Work[Assignment | None]:
         """Complete `fixed` to an optimal assignment, if the other payments' `domains` allow one."""
-        spare = self._unmatched() - sum(not taken for taken in fixed.values())
-        rest = yield from Packing(self._books, domains, self.assignment).solve(sum(fixed.values()), spare)
-        return None if rest is None else fixed | rest
+        return self._complete(domains, fixed, self._unmatched(), self.assignment)
+
+    def _complete(
+        self, domains: dict[Payment, Domain], fixed: Assignment, unmatched: int, hint: Assignment
+    ) -> Work[Assignment | None]:
+        """Complete `fixed`, leaving at most so many payments `unmatched` in all, by whichever search ends first."""
+        backtracking = Packing(self._books, domains, hint).solve(fixed, unmatched)
+        learning = self._clauses.solve(domains, fixed, unmatched)
+        steps = STEPS_ALONE * len(self._payments)
+        try:
+            while True:
+                for _ in range(steps):
+                    yield next(backtracking)
+                yield next(learning)
+                steps = STEPS_PER_TURN
+        except StopIteration as end:
+            return cast(Assignment | None, end.value)
 
     def _anything(self) -> dict[Payment, Domain]:
         return {payment: payment.anything() for payment in self._payments}
