@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from clew.kernels.heap import rise, sink
 from clew.kernels.tiers import Floats, Integers, unsigned
+from clew.problems.preparation import zeros
 from clew.result import Status
 from clew.search.protocol import Control, Stop
 
@@ -37,8 +38,8 @@ def borrow(spare: list[Frontier], size: int, most_pushes: int) -> Frontier:
         return spare.pop()
     except IndexError:
         heap_size = 2 * most_pushes + 4
-        notes = array("q", [0]) * size, array("d", [0]) * size, array("i", [0]) * size
-        return Frontier(*notes, array("d", [0]) * heap_size, array("i", [0]) * heap_size, array("q", [0, 0, 0]))
+        notes = zeros("q", size), zeros("d", size), zeros("i", size)
+        return Frontier(*notes, zeros("d", heap_size), zeros("i", heap_size), array("q", [0, 0, 0]))
 
 
 def begin(frontier: Frontier, start: int) -> None:

@@ -176,7 +176,8 @@ def test_just_the_dominated_items_are_dropped():
             for place, (_, item, profit) in enumerate(ranked)
             if sum(weight for weight, _, other in ranked[: place + 1] if other >= profit) <= items.capacity
         ]
-        assert without_dominated(items).members == [items.members[item] for item in sorted(kept)], seed
+        fewer = without_dominated(items)
+        assert fewer.packing(range(len(fewer))) == items.packing(sorted(kept)), seed
 
 
 def test_reductions_and_the_cardinality_bound_keep_the_optimum():

@@ -8,12 +8,12 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from clew.errors import InputError, whole_number
-from clew.formats.amounts import Amount, Scale, exact, exact_all, written
+from clew.formats.amounts import Amount, Scale, are_plain_integers, exact, exact_all, written
 from clew.formats.text import Source, name_of
 from clew.problem import Problem
 from clew.problems.knapsack.densities import densest_first
 from clew.problems.knapsack.stock import optional_copies, places_of
-from clew.problems.preparation import prepare
+from clew.problems.preparation import in_order, prepare
 from clew.problems.settled import Settled
 from clew.search.builtin import Builtin
 from clew.search.goals import BEST, ESTIMATE, TREE_GOALS
@@ -58,9 +58,9 @@ class Knapsack(Settled, Builtin[Packing, bool]):
         if self.capacity < 0:
             raise InputError(f"capacity must be zero or more, not {written(self.capacity)}")
         # The search sees whole numbers, of these units.
-        value_scale, weight_scale = Scale.of(self.values), Scale.of(self.weights)
+        value_scale, self._whole_values = _in_units(self.values)
+        weight_scale, self._whole_weights = _in_units(self.weights)
         self._value_unit, self._weight_unit = (1 if each == Scale() else each for each in (value_scale, weight_scale))
-        self._whole_values, self._whole_weights = value_scale.wholes(self.values), weight_scale.wholes(self.weights)
         self._capacity = weight_scale.whole(self.capacity)
         self.quantities = None if quantities is None else self._whole_quantities(quantities)
         self._required = places_of(required, self._ids or range(len(self.values)), self.quantities)
@@ -182,7 +182,7 @@ class Knapsack(Settled, Builtin[Packing, bool]):
 
     def _solution(self, items: list[int]) -> tuple[Any, ...]:
         """Name the items at these indexes and those that are required, in the user's order."""
-        return self._names(sorted(items + self._required))
+        return self._names(in_order(items + self._required))
 
     def _names(self, items: list[int]) -> tuple[Any, ...]:
         return tuple(items if self._ids is None else (self._ids[item] for item in items))
@@ -208,3 +208,11 @@ class Knapsack(Settled, Builtin[Packing, bool]):
             item = given.index(least)
             raise InputError(f"{name}[{ids[item] if ids else item!r}] must be zero or more, not {written(least)}")
         return tuple(given)
+
+
+def _in_units(amounts: Sequence[Any]) -> tuple[Scale, list[int]]:
+    """Return a unit in which the amounts are whole, and each in that unit."""
+    if are_plain_integers(amounts):
+        return Scale(), list(amounts)
+    scale = Scale.of(amounts)
+    return scale, scale.wholes(amounts)

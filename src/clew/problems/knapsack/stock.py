@@ -21,6 +21,11 @@ class Pieces(NamedTuple):
     items: Sequence[int]
     copies: Sequence[int]
 
+    def unbundled(self, pieces: Iterable[int]) -> list[int]:
+        """Return the items in these pieces, once for each copy."""
+        _, _, items, copies = self
+        return [items[piece] for piece in pieces for _ in range(copies[piece])]
+
 
 def places_of(required: Any, names: Sequence[Any], quantities: Sequence[int] | None) -> list[int]:
     """Return the indexes of the items that `required` names, with its repeats."""

@@ -29,18 +29,23 @@ def verify(problem: SlidingBlocks, solution: Iterable[tuple[str, str]], value: i
 
 def replay(board: tuple[tuple[str, ...], ...], moves: Iterable[tuple[str, str]]) -> dict[str, Cells] | None:
     """Return the cells of each piece after `moves`, or `None` if one is illegal."""
-    marks = {(row, col): mark for row, line in enumerate(board) for col, mark in enumerate(line) if mark != "#"}
-    pieces = {name: frozenset(cell for cell in marks if marks[cell] == name) for name in set(marks.values()) - {"."}}
+    cells: dict[str, list[tuple[int, int]]] = {}
+    for row, line in enumerate(board):
+        for col, mark in enumerate(line):
+            cells.setdefault(mark, []).append((row, col))
+    pieces = {mark: frozenset(own) for mark, own in cells.items() if mark not in (".", "#")}
+    room = set(cells.get(".", ()))
     for name, steps in moves:
         if name not in pieces or not steps or not set(steps) <= STEPS.keys():
             return None
-        room = set(marks).difference(*(cells for other, cells in pieces.items() if other != name))
+        room |= pieces[name]
         for step in steps:
             pieces[name] = shifted(pieces[name], *STEPS[step])
             if not pieces[name] <= room:
                 return None
+        room -= pieces[name]
     return pieces
 
 
 def shifted(cells: Cells, down: int, right: int) -> Cells:
-    return frozenset((row + down, col + right) for row, col in cells)
+    return frozenset([(row + down, col + right) for row, col in cells])

@@ -1,7 +1,7 @@
 """The items that are still to be decided, and the ways to make them fewer."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from math import gcd
 
@@ -13,24 +13,22 @@ class Items:
     """A knapsack in its lowest terms, densest item first. Each item has some profit, and some weight that fits.
 
     Attributes:
-        members: For each item, the indexes of the user's items that it stands for.
-        taken: The user's items that are in every packing.
+        packing: Turns a choice of these items into one of the user's, with those that are in every packing.
         base, unit: A profit here is worth `base + unit * profit` in the model.
         split: The first item that does not fit after all those before it.
     """
 
     def __init__(
         self,
-        members: list[tuple[int, ...]],
         profits: list[int],
         weights: list[int],
         capacity: int,
-        taken: list[int],
+        packing: Callable[[Iterable[int]], list[int]],
         base: int,
         unit: int,
     ) -> None:
         profit_unit, weight_unit = gcd(*profits) or 1, gcd(*weights) or 1
-        self.members, self.taken, self.base, self.unit = members, taken, base, unit * profit_unit
+        self.packing, self.base, self.unit = packing, base, unit * profit_unit
         self.profits = [profit // profit_unit for profit in profits] if profit_unit > 1 else profits
         self.weights = [weight // weight_unit for weight in weights] if weight_unit > 1 else weights
         self.profit_sums, self.weight_sums = [0, *accumulate(self.profits)], [0, *accumulate(self.weights)]
@@ -47,9 +45,6 @@ class Items:
         """Return the greatest profit that is worth no more than this."""
         return (worth - self.base) // self.unit
 
-    def packing(self, chosen: Iterable[int]) -> list[int]:
-        return self.taken + [member for item in chosen for member in self.members[item]]
-
     def fractional_bound(self) -> int:
         split, room = self.split, self.capacity - self.weight_sums[self.split]
         return self.profit_sums[split] + (room * self.profits[split] // self.weights[split] if room else 0)
@@ -58,19 +53,29 @@ class Items:
         """Take some items for good, and drop all the others but the `undecided`."""
         room = self.capacity - sum(self.weights[item] for item in taken)
         kept = [item for item in undecided if self.weights[item] <= room]
-        members = [self.members[item] for item in kept]
         profits, weights = [self.profits[item] for item in kept], [self.weights[item] for item in kept]
         base = self.worth(sum(self.profits[item] for item in taken))
-        return Items(members, profits, weights, room, self.packing(taken), base, self.unit)
+
+        def packing(chosen: Iterable[int]) -> list[int]:
+            return self.packing([*taken, *(kept[item] for item in chosen)])
+
+        return Items(profits, weights, room, packing, base, self.unit)
 
 
 def useful_items(profits: Sequence[int], weights: Sequence[int], capacity: int) -> Items:
     """Take what weighs nothing, drop what is worthless or too heavy, and sort the rest."""
-    free = [item for item, weight in enumerate(weights) if weight == 0 and profits[item] > 0]
-    order = [item for item in densest_first(profits, weights) if 0 < weights[item] <= capacity and profits[item] > 0]
-    members: list[tuple[int, ...]] = [(item,) for item in order]
+    order = densest_first(profits, weights)
+    del order[bisect_left(order, True, key=lambda item: profits[item] <= 0) :]
+    free = order[: bisect_right(order, False, key=lambda item: weights[item] > 0)]
+    del order[: len(free)]
+    if max(weights, default=0) > capacity:
+        order = [item for item in order if weights[item] <= capacity]
+
+    def packing(chosen: Iterable[int]) -> list[int]:
+        return free + [order[item] for item in chosen]
+
     base = sum(profits[item] for item in free)
-    return Items(members, [profits[at] for at in order], [weights[at] for at in order], capacity, free, base, 1)
+    return Items([profits[at] for at in order], [weights[at] for at in order], capacity, packing, base, 1)
 
 
 def without_settled(items: Items, best: int) -> Items:
@@ -128,12 +133,16 @@ def bundled(items: Items) -> Items:
     alike: dict[tuple[int, int], list[int]] = {}
     for item, kind in enumerate(zip(items.profits, items.weights, strict=True)):
         alike.setdefault(kind, []).append(item)
-    members, profits, weights = [], [], []
+    bundles, profits, weights = [], [], []
     for (profit, weight), copies in alike.items():
         del copies[items.capacity // weight :]
         for power in range(len(copies).bit_length()):
             bundle = copies[2**power - 1 : 2 ** (power + 1) - 1]
-            members.append(tuple(member for item in bundle for member in items.members[item]))
+            bundles.append(bundle)
             profits.append(profit * len(bundle))
             weights.append(weight * len(bundle))
-    return Items(members, profits, weights, items.capacity, items.taken, items.base, items.unit)
+
+    def packing(chosen: Iterable[int]) -> list[int]:
+        return items.packing([item for bundle in chosen for item in bundles[bundle]])
+
+    return Items(profits, weights, items.capacity, packing, items.base, items.unit)

@@ -10,7 +10,7 @@ from clew.problems.knapsack.solver.cardinality import cardinality_bound
 from clew.problems.knapsack.solver.expansion import TIER, Expansion, fits_words
 from clew.problems.knapsack.solver.items import Items, bundled, useful_items, without_dominated, without_settled
 from clew.problems.knapsack.stock import bundle
-from clew.problems.preparation import in_order, prepare
+from clew.problems.preparation import prepare
 from clew.search.goals import Found
 from clew.search.protocol import UNLIMITED, Control, Snapshot, Steps, T, Working
 
@@ -118,10 +118,8 @@ class _Optimiser:
         return fits
 
     def _keep(self, chosen: list[int], worth: int) -> None:
-        self._chosen, self._best = self._prepare(in_order, chosen), worth
-        _, _, items, copies = self._pieces
-        taken = self._prepare(lambda: [items[piece] for piece in self._chosen for _ in range(copies[piece])])
-        self._control.tally.found = Found(self._problem._solution(taken), self._value(worth))
+        solution = self._prepare(lambda: self._problem._solution(self._pieces.unbundled(chosen)))
+        self._chosen, self._best, self._control.tally.found = chosen, worth, Found(solution, self._value(worth))
 
     def _limit(self, bound: int) -> None:
         """Take in a bound on the packings that beat the best."""

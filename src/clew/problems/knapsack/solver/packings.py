@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import chain, repeat
+from itertools import chain, compress
 from math import ceil, gcd, log2, prod
+from operator import mul
 from sys import getsizeof
 
 from clew.problems.knapsack.model import Knapsack
@@ -23,16 +25,18 @@ Stock = list[tuple[int, int]]
 
 def counting(problem: Knapsack, request: Request) -> StepSearch | None:
     """Return the cheaper method, or `None` if there are too many items for one and too much capacity for the other."""
-    # Equal items are tallied, so that a million are judged at once.
-    tallied = Counter(zip(problem._whole_weights, problem._copies or repeat(1), strict=False))
-    given = {(weight, copies): n for (weight, copies), n in tallied.items() if weight <= problem._room and copies}
-    if sum(weight * copies * n for (weight, copies), n in given.items()) <= problem._room:
-        return StepSearch(partial(_by_product, given))
-    unit, bits = gcd(*(weight for weight, _ in given)), sum(n * log2(copies + 1) for (_, copies), n in given.items())
-    capacity = problem._room // unit
+    # No limit holds yet, so each pass over the items is one that a million take in a moment.
+    weights, room = problem._whole_weights, problem._room
+    copies: Sequence[int] = problem._copies or [weight <= room for weight in weights]
+    items_by_copies = Counter(copies)
+    if sum(map(mul, weights, copies)) <= room:
+        return StepSearch(partial(_by_product, items_by_copies))
+    unit, bits = gcd(*compress(weights, copies)), sum(n * log2(each + 1) for each, n in items_by_copies.items())
+    capacity = room // unit
     if bits > MOST_HALVED and capacity >= LARGEST_TABLE_BYTES:
         return None
-    stock = [*chain.from_iterable([(weight // unit, copies)] * n for (weight, copies), n in sorted(given.items()))]
+    kinds = sorted(Counter(compress(zip(weights, copies, strict=True), copies)).items())
+    stock = [*chain.from_iterable([(weight // unit, each)] * n for (weight, each), n in kinds)]
     size = _cell_bytes(stock, capacity, ceil(bits))
     if bits <= MOST_HALVED and BYTES_PER_SUM * 2 ** (bits // 2 + 1) < (capacity + 1) * size * ceil(bits):
         return StepSearch(partial(_by_halves, stock, capacity))
@@ -40,8 +44,8 @@ def counting(problem: Knapsack, request: Request) -> StepSearch | None:
     return StepSearch(partial(_by_table, stock, capacity, size)) if is_small else None
 
 
-def _by_product(given: dict[tuple[int, int], int], control: Control) -> Steps:
-    control.tally.count = prod((copies + 1) ** n for (_, copies), n in given.items())
+def _by_product(items_by_copies: Mapping[int, int], control: Control) -> Steps:
+    control.tally.count = prod((copies + 1) ** n for copies, n in items_by_copies.items())
     yield from ()
 
 

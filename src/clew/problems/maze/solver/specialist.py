@@ -10,6 +10,7 @@ from clew.problems.astar import BYTES_PER_NODE, Frontier, begin, borrow, drive, 
 from clew.problems.maze.model import Maze
 from clew.problems.maze.solver import kernel
 from clew.problems.maze.solver.kernel import JumpTable
+from clew.problems.preparation import zeros
 from clew.search.builtin import stepwise
 from clew.search.goals import SHORTEST, Found
 from clew.search.protocol import Control, Steps, Working
@@ -43,7 +44,7 @@ def _jump_table(grid: Grid) -> Working[JumpTable]:
     width = grid.width
     rows = (grid.free[first : first + width] for first in range(0, len(grid.free), width))
     free = array("b", bytes(width + 3) + b"\0\0".join(rows) + bytes(width + 3))
-    table, done = JumpTable(width + 2, free, array("i", [0]) * (4 * len(free))), 0
+    table, done = JumpTable(width + 2, free, zeros("i", 4 * len(free))), 0
     while (done := kernel.measure(table, done)) < len(free):
         yield ()
     return table
