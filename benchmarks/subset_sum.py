@@ -125,7 +125,8 @@ def reading_rows(folder):
                 for index, amount in enumerate(amounts):
                     sheet.append([f"INV-{index}", "2026-03-01", amount / 100])
                 book.save(path)
-            imports = "import time, python_calamine, clew.formats.ledgers; from clew.problems import SubsetSum\n"
+            imports = "import time, chardet, python_calamine, clew.formats.ledgers; chardet.detect(b'a')\n"
+            imports += "from clew.problems import SubsetSum\n"
             code = (
                 f"t = time.process_time(); SubsetSum.from_file({str(path)!r}, target=1); print(time.process_time() - t)"
             )

@@ -34,6 +34,8 @@ YES = frozenset(("yes", "y", "true", "1", "x", "✓", "✔", "ja", "oui", "si", 
 NO = frozenset(("no", "n", "false", "0", "", "-", "nein", "nee", "nej", "non", "não", "nie", "нет", "falsch"))
 SIGNS = frozenset(("0", "1", "-1", "+1", "+", "-"))
 _CLASS_WORDS = re.compile(r"(credit|debit|refund)( note| memo)?|dr|cr|gutschrift|avoir|abono|void|paid|(one|two) way")
+# Most money is written so, and needs no scan to be compared.
+_CENTS, _NO_DIGIT = re.compile(r"[$€£]?[0-9]{1,3}(?:[,. ]?[0-9]{3})*[.,][0-9]{2}(?: ?€)?"), re.compile("[^0-9]")
 _DATE = re.compile(r"\d{1,4}([-./ ]|\. )(\d\d?|\w{3,9}\.?)\1\d{1,4}\b|[^\W\d]{3,9}\.? \d\d?,? \d{4}|\d{4}[-/年]\d")
 
 
@@ -44,7 +46,7 @@ def numeric_columns(table: Table, *, durations: bool = False) -> list[int]:
         return is_number(cell) or has_failed(cell) or (durations and is_duration(cell))
 
     def is_numeric(cells: Sequence[str]) -> bool:
-        sample = list(islice((cell for cell in cells if cell.strip("-–— ")), SAMPLE_ROWS))
+        sample = list(islice((cell for cell in cells if cell.strip("-–— ")), SAMPLE_ROWS // 4))
         return bool(sample) and 2 * sum(map(vote, sample)) >= len(sample)
 
     # To leave out the rows with some value, as in `Open!=0`, says nothing of what a column is for.
@@ -97,9 +99,13 @@ def rough(table: Table, column: int) -> list[float | None]:
     cells = table.cells(column)
     if are_plain(cells):
         return list(map(float, cells))
-    numbers = {cell: number for cell in set(cells) if (number := scan(cell))}
-    side = int(any(number.point is None for number in numbers.values()))
-    values = {cell: float(Decimal(number[side] or number[1 - side] or 0)) for cell, number in numbers.items()}
+    distinct = set(cells)
+    values = {cell: float(_NO_DIGIT.sub("", cell)) / 100 for cell in filter(_CENTS.fullmatch, distinct)}
+    numbers = {cell: number for cell in distinct.difference(values) if (number := scan(cell))}
+    side = int(
+        any(number.point is None for number in numbers.values()) or any(cell.rstrip(" €")[-3] == "," for cell in values)
+    )
+    values |= {cell: float(Decimal(number[side] or number[1 - side] or 0)) for cell, number in numbers.items()}
     return [values.get(cell) for cell in cells]
 
 
