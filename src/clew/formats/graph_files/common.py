@@ -57,7 +57,9 @@ def numbered(names: Iterable[str], file: Table | Text) -> tuple[dict[str, int], 
         index[name] = number = alike.setdefault(key, len(labels))
         if number == len(labels):
             labels.append(name if name.isascii() else unicodedata.normalize("NFC", name))
-        elif file.layout.ignore_case is None and unicodedata.normalize("NFKC", labels[number]) != exact:
+        elif unicodedata.normalize("NFKC", labels[number]) == exact:
+            labels[number] = exact
+        elif file.layout.ignore_case is None:
             one, two = Answer("they are one", ignore_case=True), Answer("they are two", ignore_case=False)
             raise Question(f"{file.name}: {quoted(labels[number])} and {quoted(name)} may be one name", one, two)
     return index, as_labels(labels)
