@@ -100,7 +100,7 @@ def nameless():
 
 
 def growth_row(fees):
-    """The small month is measured ten times over, since months differ severalfold in difficulty."""
+    """The large month is ten small ones together, and is compared with their mean."""
     imports = "import tracemalloc; from benchmarks.reconcile import business_month, settle\n"
     code = """settle(business_month(0), False)
 month = business_month({}, {}, {fees})

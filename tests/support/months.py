@@ -35,9 +35,9 @@ def business_month(seed, scale=1, fees=False, named=True):
     A few customers have many invoices. Some amounts are round, repeated or credits. With `fees`, a quarter of the
     payments are up to 50 cents short.
     """
-    rng = random.Random(seed)
     invoices, payments = [], []
     for region in range(scale):
+        rng = random.Random(seed + region)
         bills = {f"Customer {region}-{rank}": [] for rank in range(40)}
         usual = {customer: rng.lognormvariate(10.7, 0.6) for customer in bills}
         for customer in [*bills, *bills, *rng.choices([*bills], [1 / (3 + rank) for rank in range(40)], k=320)]:

@@ -1,7 +1,7 @@
 """Cut a month into parts that cannot affect each other, and settle them by turns."""
 
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from clew.kernels.bitsets import members
 from clew.problems.reconciliation.model import MATCHES, Match, Reconciliation, Verdict
@@ -41,6 +41,7 @@ class _Part:
     def __init__(self, problem: Reconciliation, invoices: list[int], payments: list[int]) -> None:
         self._problem, self._invoices, self._payments = problem, invoices, payments
         self._groups: dict[int, tuple[Group, Payment]] = {}
+        self._final: list[tuple[int, Match]] = []
 
     def settle(self) -> Iterator[int]:
         problem = self._problem
@@ -60,11 +61,16 @@ class _Part:
             groups.append(Group(books, payments))
             self._groups |= {numbers[payment]: (groups[-1], payment) for payment in payments}
         yield from in_turns(group.settle() for group in groups)
+        # The candidates and tables are most of the memory, and are no longer needed.
+        self._final, self._groups = list(self._so_far()), {}
 
     def settled(self) -> int:
-        return sum(payment in group.varies for group, payment in self._groups.values())
+        return len(self._final) or sum(payment in group.varies for group, payment in self._groups.values())
 
-    def matches(self) -> Iterator[tuple[int, Match]]:
+    def matches(self) -> Iterable[tuple[int, Match]]:
+        return self._final or self._so_far()
+
+    def _so_far(self) -> Iterator[tuple[int, Match]]:
         problem = self._problem
         for number in self._payments:
             verdict, taken = Verdict.UNSETTLED, 0
