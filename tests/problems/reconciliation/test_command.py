@@ -69,6 +69,7 @@ ORDINARY = {
         RIGHT,
     ),
     "a payer with no invoices": (INVOICES, PAYMENTS.replace("Bolt", "Crane"), RIGHT),
+    "how and for what": (INVOICES, column(column(PAYMENTS, "Method", "ACH", "Card"), "Invoice", "I-2", "I-9"), RIGHT),
     "no payers": (INVOICES, without_customers(PAYMENTS), ANYBODYS),
     "one payer blank": (INVOICES, PAYMENTS.replace("Acme", ""), ANYBODYS),
     "no customers at all": (without_customers(INVOICES), without_customers(PAYMENTS), ANYBODYS),
@@ -93,6 +94,7 @@ DOUBTFUL = {
     "--invoices-date-column 'Due date'": (INVOICES.replace("Date", "Due date"), PAYMENTS, RIGHT),
     "--payments-negate": (INVOICES, re.sub(r",([\d.]+)\n", r",-\1\n", PAYMENTS), RIGHT),
     "--unknown-customers any": (INVOICES, PAYMENTS.replace("Acme", "Acme Ltd"), ANYBODYS),
+    "--invoices-fill-down Customer": (INVOICES.replace("I-2,Acme", "I-2,"), PAYMENTS, RIGHT),
     "--invoices-skip-rows 5": (INVOICES.replace("Bolt", ""), PAYMENTS, RIGHT),
     "--invoices-customer-column Asiakas": (
         INVOICES.replace("Customer", "Asiakas"),

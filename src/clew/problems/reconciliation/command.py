@@ -42,8 +42,9 @@ def command(
 ) -> int:
     """Match every payment to the invoices that it pays, and say which matches are certain.
 
-    The search stops after 30 seconds, unless --time-limit says otherwise. A flag for reading is for both files; to give
-    it for one, write it as in --invoices-sheet or --payments-sheet.
+    The search stops after 30 seconds, unless --time-limit says otherwise.
+
+    A flag for reading is for both files. For one, write it as in --invoices-sheet or --payments-sheet.
     """
     if options.settings.get("time_limit") is None:
         options = replace(options, deadline=Deadline(DEFAULT_SECONDS))

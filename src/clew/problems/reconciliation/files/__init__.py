@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 from clew.errors import InputError
 from clew.formats.amounts import is_money, scan
-from clew.formats.ledgers import Ledger
+from clew.formats.columns import numeric_columns
+from clew.formats.ledgers import MONEY_NAMES, Ledger
 from clew.formats.questions import Question
 from clew.formats.text import Source
 from clew.problems.reconciliation.files.customers import customer_columns, read_customers
@@ -29,6 +30,7 @@ def read_month(invoices: Source, payments: Source, *, unknown_customers: str | N
         raise InputError(f"{choice!r} names no column of {sides[0].table.name} or of {sides[1].table.name}")
     dated = [date_columns(side) for side in sides]
     named = customer_columns(*sides)
+    sides[1].claimed |= _remarks(sides[1])
     ledgers = [side.read_ledger() for side in sides]
     _check_currencies(*sides)
     _check_signs(*sides)
@@ -40,6 +42,13 @@ def read_month(invoices: Source, payments: Source, *, unknown_customers: str | N
         for at, side in enumerate(sides)
     ]
     return Month(rows[0], rows[1], ledgers)
+
+
+def _remarks(payments: Side) -> set[int]:
+    """Return the columns that say how a payment came or what the payer quoted, which give it neither sign nor id."""
+    table = payments.table
+    called = {at for at in payments.free_columns() if table.is_called(at, ("method", "zahlungsart", "invoice"))}
+    return called - {at for at in numeric_columns(table) if table.is_called(at, MONEY_NAMES)}
 
 
 def _check_currencies(invoices: Side, payments: Side) -> None:

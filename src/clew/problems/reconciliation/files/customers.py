@@ -15,7 +15,7 @@ from clew.problems.reconciliation.files.side import Side
 
 _CUSTOMER = re.compile(
     r"\b(?:cust|customer|client|cliente|payer|debtor|contact|counterparty|company|supplier|vendor|bill to)\b"
-    r"|kunde|klant|klient|debitor|debiteur|lieferant|fournisseur|^name$"
+    r"|kunde|klant|klient|debitor|debiteur|auftraggeber|lieferant|fournisseur|^name$"
 )
 _NOT_A_NAME = re.compile(r"\b(?:ref|reference|po|order|invoice|type|group|notes?|e ?mail|phone|address|balance)\b")
 _ACCOUNTS = ("account", "konto", "compte")
@@ -56,7 +56,9 @@ def read_customers(sides: Sequence[Side], columns: Columns, unknown: str | None)
     owing, paying = (_cells(side, column) for side, column in zip(sides, columns, strict=True))
     if any(owing) and (blank := [row for row, name in zip(invoices.table.rows, owing, strict=True) if not name]):
         leave_out = invoices.answer("leave out", skip_rows=[row.line for row in blank])
-        raise Question(f"{invoices.table.where(*blank)}: an invoice needs a customer, as the others have", leave_out)
+        above = invoices.answer("it is the one above", fill_down=[str(invoices.table.choice(columns[0] or 0))])
+        answers = [leave_out] if not owing[0] else [above, leave_out]
+        raise Question(f"{invoices.table.where(*blank)}: an invoice needs a customer, as the others have", *answers)
     spellings = {_key(name): name for name in reversed(owing) if name}
     strangers = [name for name in dict.fromkeys(paying) if name and _key(name) not in spellings]
     if strangers and spellings and unknown is None:

@@ -15,6 +15,7 @@ from clew.formats.text import Source
 
 SIDES = ("invoices", "payments")
 _COLUMNS = ("column", "minus_column", "id_column", "customer_column", "date_column")
+_COLUMN_LISTS = ("ignore", "fill_down")
 _CONDITIONS = ("where", "minus_where")
 _LAYOUT = {field.name for field in fields(Layout)}
 _KEYWORDS = {*_LAYOUT, *_COLUMNS, *_CONDITIONS, "date_order", "negate"}
@@ -97,7 +98,7 @@ class Side:
 
     def _applicable(self, shared: dict[str, Any]) -> dict[str, Any]:
         kept = {key: value for key, value in shared.items() if key not in _COLUMNS or self._has(value)}
-        kept["ignore"] = list(filter(self._has, listed(shared.get("ignore"))))
+        kept |= {key: list(filter(self._has, listed(shared.get(key)))) for key in _COLUMN_LISTS}
         for key in _CONDITIONS:
             kept[key] = [text for text in _texts(shared.get(key)) if self._has(conditions(text)[0].column)]
         return kept
@@ -112,7 +113,7 @@ class Side:
 
 def _merged(shared: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     """A file's own keyword replaces that for both, but lists add up."""
-    lists = {key: listed(shared.get(key)) + listed(own.get(key)) for key in ("ignore", "skip_rows", "keep_rows")}
+    lists = {key: listed(shared.get(key)) + listed(own.get(key)) for key in (*_COLUMN_LISTS, "skip_rows", "keep_rows")}
     return shared | own | lists | {key: _texts(shared.get(key)) + _texts(own.get(key)) for key in _CONDITIONS}
 
 
