@@ -42,7 +42,7 @@ def hasty(monkeypatch):
     monkeypatch.setattr(Driver, "go_on", briefly(Driver.go_on, 3, 500))
     monkeypatch.setattr(Tier, "is_due", lambda tier: (run := waiter.get()).request.engine != "auto" or run.tally.nodes)
     monkeypatch.setattr("clew.search.tree.compiled.NOTICEABLE_SECONDS", 0)
-    monkeypatch.setattr(TreeSearch, "_may_run_ahead", lambda search: True)
+    monkeypatch.setattr(TreeSearch, "_may_hand_over", lambda search: True)
 
 
 class Ran(NamedTuple):

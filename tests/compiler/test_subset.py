@@ -249,6 +249,7 @@ def test_a_state_that_nests_without_end_is_refused():
         class P(clew.Problem):
             def root(self): return ()
             def children(self, state): yield 0, (0, state)
+            def is_solution(self, state): return False
     """
     with pytest.raises(clew.InputError, match="grow a flat tuple"):
         clew.count(module_of(source).P(), engine="compiled")
@@ -264,6 +265,7 @@ def test_a_root_that_keeps_its_scratch_in_a_field_is_refused():
                 if not self.marks[0]:
                     marks[0] = 1
                     yield 0, marks
+            def is_solution(self, marks): return False
     """
     with pytest.raises(clew.InputError, match="keeps part of its state outside"):
         clew.count(module_of(source).P(), engine="compiled")

@@ -81,3 +81,11 @@ def test_a_resumed_search_saves_where_an_open_file_cannot_be_replaced(path, monk
     with warnings.catch_warnings(action="error"):
         assert verb(problem, checkpoint=path, engine="python").count == verb(problem).count
     assert path.read_bytes() != before
+
+
+@pytest.mark.filterwarnings("ignore:.*cannot save its place")
+def test_the_same_object_starts_from_the_root_as_it_was(path):
+    source = source_of("random").replace("late = len", "late = len(placed) > 0 or len")
+    problem = fresh(source)
+    clew.count(problem, checkpoint=path, node_limit=100, engine="python")
+    assert clew.count(problem, checkpoint=path, engine="python").count == len(list(plainly(fresh(source))))

@@ -7,7 +7,7 @@ from support.programs import module_of
 
 # Orders of some of `N` items. `late` first holds near the end of the search.
 CLASS = """
-import random
+import random, threading
 from collections import deque
 N, SEEN, CALLS = {size}, set(), 0
 
@@ -24,11 +24,32 @@ tick = counter()
 def is_new(key, seen={{}}):
     return seen.setdefault(key, new := object()) is new
 
+class Loaded(random.Random):
+    pass
+
+{extra}
+class Counted:
+    def __init__(self, function):
+        functools.update_wrapper(self, function)
+        self.calls = 0
+
+    def __call__(self):
+        self.calls += 1
+        return self.calls
+
+@Counted
+def counted():
+    pass
+
 class Orders(clew.Problem):
     calls, expand_solutions = 0, {expand}
 
     def __init__(self):
         self.seen, self.cache, self.used, self.least = set(), {{}}, [False] * N, 99
+        self.free, self.loaded = set(range(0, 400, 8)), Loaded(5)
+        self.local = {local}
+        self.free -= set(range(64, 400, 8))
+        self.helper = {helper}
         self.dice, self.tickets, self.grid = random.Random(5), iter(range(10**9)), np.zeros(N, int)
 
     def root(self):
@@ -54,6 +75,7 @@ class Orders(clew.Problem):
     def value(self, state):
         return sum((place + 2) * item * item for place, item in enumerate(state[0])) % 101
 """
+_HELPER = "class Helper:\n    @functools.cached_property\n    def seen(self):\n        return set()\n"
 _CHILD = "yield item, (placed + (item,), pool)"
 _MARKS = f"for item in range(N):\n if not pool[item]:\n  pool[item] = True\n  {_CHILD}\n"
 # For each way to keep the items: the root's pool, and the body of `children`.
@@ -106,6 +128,10 @@ POOLS = {
         f"  if late:\n   pool.add(key)\n  {_CHILD}",
     ),
     "field marks": ("self.used", _MARKS + "  pool[item] = False"),
+    "own set": (
+        "self.free",
+        f"for item in list(pool)[:4]:\n pool.remove(item)\n {_CHILD}\n pool.add(item)",
+    ),
     "shuffled": ("0", f"for item in self.dice.sample(range(N), N) if late else range(N):\n {_CHILD}"),
 }
 _KEY = "frozenset(placed)"
@@ -118,6 +144,10 @@ MEMORIES = {
     "class": "Orders.calls += late\nif self.calls % 7 == 6:\n return False",
     "closure": "if late and tick() % 7 == 6:\n return False",
     "random": "if late and self.dice.random() < 0.2:\n return False",
+    "subclass": "if late and self.loaded.random() < 0.2:\n return False",
+    "decorator": "if late and counted() % 7 == 6:\n return False",
+    "property": f"if late:\n if {_KEY} in self.helper.seen:\n  return False\n self.helper.seen.add({_KEY})",
+    "thread": "self.local.calls = getattr(self.local, 'calls', 0) + late\nif self.local.calls % 7 == 6:\n return False",
     "iterator": "if late and next(self.tickets) % 7 == 6:\n return False",
     "grid": "if late:\n self.grid[placed[-1] % N] += 1\n return self.grid[placed[-1] % N] % 5 != 0",
     "cache": f"if late:\n return self.cache.setdefault({_KEY}, sum(placed) % 9 != 0)",
@@ -131,10 +161,13 @@ def source_of(kind, seed=0):
     pool, children = (POOLS | SOUND_POOLS).get(kind) or dice.choice(list(SOUND_POOLS.values()))
     first = dice.choice([0, 3, 5]) * (64 if kind == "set" else 1)
     return CLASS.format(
+        extra=_HELPER * (kind == "property"),
         size=dice.choice([6, 7]),
         depth=4,
         expand=dice.random() < 0.3,
         pool=pool,
+        helper="Helper()" if kind == "property" else None,
+        local="threading.local()" if kind == "thread" else None,
         late=f"len(placed) >= {dice.choice([1, 2, 3])} and placed[0] >= {first}",
         children=_indented(children),
         promising=_indented(MEMORIES.get(kind, "pass")),

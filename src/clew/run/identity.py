@@ -25,14 +25,16 @@ class Identity:
         if isinstance(problem, Builtin) and is_unchanged(problem):
             return {"problem": type(problem).__name__, "data": fingerprint.of_data(problem._identity())}
         keys = self._describe_own()
-        if record and not _matches(keys, record) and self._path in _left_behind:
-            start, changes = _left_behind[self._path]
-            if _is_same(changes, start.changes()):
-                start.undo(changes)
-                if _matches(earlier := self._describe_own(), record):
-                    return earlier
-                start.redo(changes)
-                self._start = None
+        start, changes = _left_behind.get(self._path, (None, []))
+        if not start or (_matches(keys, record) if record else start.reach.problem is not problem):
+            return keys
+        if _is_same(changes, start.changes()):
+            start.undo(changes)
+            earlier = self._describe_own()
+            if not record or _matches(earlier, record):
+                return earlier
+            start.redo(changes)
+            self._start = None
         return keys
 
     def close(self) -> None:

@@ -107,6 +107,8 @@ class Ledger:
         self.open.update(left)
         self.tally.nodes += outcome.nodes
         self.tally.promising += outcome.promising
+        if outcome.bound is not None:
+            self.tally.bound = outcome.bound
 
     def _improves(self, found: Found, key: Key) -> bool:
         kept, minimize = self.tally.found, self.search.minimize

@@ -1,7 +1,7 @@
 """A run with a checkpoint: it starts where the file says, and saves as it goes and however it is stopped."""
 
 from collections.abc import Generator, Iterable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import Any
 
@@ -26,7 +26,8 @@ class ResumableRun(Run):
         self._before_batch = 0, 0, 0
 
     def _take_steps(self, steps: Steps) -> Generator[Iterable[Any], None, None]:
-        with closing(self._checkpoint):
+        with closing(self._checkpoint), ExitStack() as ending:
+            ending.callback(self._end, steps)  # The checkpoint notes how the search leaves the user's data.
             self._restore()
             try:
                 batches = super()._take_steps(steps)

@@ -87,8 +87,7 @@ class Run:
             try:
                 yield from self._take_steps(steps)
             finally:
-                if isinstance(steps, GeneratorType):
-                    steps.close()
+                self._end(steps)
             self.status = Status.COMPLETE
         except Stop as stop:
             self.status, self._stop_reason = stop.status, stop.reason
@@ -194,6 +193,12 @@ class Run:
             if self.nodes_left < 0 or (self.nodes_left == 0 and not batch):
                 raise Stop(Status.NODE_LIMIT)
             self._check()
+
+    def _end(self, steps: Steps) -> None:
+        if isinstance(steps, GeneratorType):
+            steps.close()
+        if not isinstance(self.search, StepSearch):
+            self.search.leave()
 
     def _step(self, steps: Steps) -> Iterable[Any] | None:
         self._thread, token = get_ident(), waiter.set(self)

@@ -56,6 +56,9 @@ class Scheduler:
         try:
             self._begin()
             self._crew = self._hired = hire(search, control.request)
+            if ledger.goal.optimises and ledger.open:
+                search.review()
+                control.tally.bound = search.bound()
             while ledger.open:
                 self._note_if_live()
                 search.review()
@@ -111,8 +114,6 @@ class Scheduler:
 
     def _begin(self) -> None:
         search, control, ledger = self.search, self.control, self.ledger
-        if control.request.goal.optimises:
-            control.tally.bound = search.bound()
         if control.saved and (resumed := search.resume(state := control.saved.state)):
             ledger.begin(resumed[0], state["before_found"], state["weight"])
             control.tally.found = resumed[1]

@@ -154,6 +154,7 @@ class Outcome(Generic[Task]):
         solutions: For `solutions`: the answers, in order.
         found: For `first`: the solution. For `best`: the best one, if it beats the incumbent.
         left: The rest of the task, in order.
+        bound: For `best`, from the task that visits the root: a value that no solution beats.
     """
 
     nodes: int = 0
@@ -162,6 +163,7 @@ class Outcome(Generic[Task]):
     solutions: list[Any] = field(default_factory=list)
     found: Found | None = None
     left: list[Task] = field(default_factory=list)
+    bound: Any = field(default=None, compare=False)
 
 
 class Worker(ABC, Generic[Task]):
@@ -219,7 +221,7 @@ class TaskSearch(Worker[Task]):
         return count
 
     def bound(self) -> Any:
-        """For `best`: a value that no solution beats, if one is known."""
+        """For `best`: a value that no solution beats, if one is known and no task will tell."""
         return None
 
     def save(self, tasks: list[Task], found: Found | None) -> dict[str, Any]:
@@ -271,7 +273,10 @@ class TaskSearch(Worker[Task]):
         raise NotImplementedError
 
     def close(self) -> None:
-        """The search has ended, though some tasks may still be running."""
+        """No more tasks are wanted, though some may still be running. The search may yet be saved."""
+
+    def leave(self) -> None:
+        """The search has been saved for the last time, so leave the user's data as one walk would."""
 
 
 Search = StepSearch | TaskSearch[Any]

@@ -43,6 +43,8 @@ def retreats(monkeypatch):
 def test_history_changes_no_answer(hasty, kind, seed):
     print(source := source_of(kind, seed))
     agrees_with_recursion(source, workers=1 + seed % 2)
+    if kind == "property":  # Before Python 3.12, a cached property holds a lock, and so cannot be sent.
+        return
     with ThreadPoolExecutor(2) as executor:
         agrees_with_recursion(source, engine="python", executor=executor)
 
@@ -105,3 +107,52 @@ def test_history_that_has_ended_before_the_code_compiles(hasty):
             def is_solution(self, state): return state == (7, 16)
     """
     assert clew.count(module_of(source).Orders()).count == len(list(plainly(module_of(source).Orders())))
+
+
+@pytest.mark.parametrize("tally", ["collections.Counter()", "collections.defaultdict(int)"])
+@pytest.mark.parametrize(
+    ("test", "is_sound"), [("not pool[item]", True), ("pool[item] + len(pool) < 2 * len(placed) + 5", False)]
+)
+def test_keys_that_a_tally_keeps_matter_only_if_the_code_can_see_them(hasty, retreats, tally, test, is_sound):
+    source = f"""
+        class Orders(clew.Problem):
+            def root(self): return (), {tally}
+            def children(self, state):
+                placed, pool = state
+                for item in range(2 * len(placed) + 2):
+                    if {test}:
+                        pool[item] += 1
+                        yield item, (placed + (item,), pool)
+                        pool[item] -= 1
+            def is_solution(self, state): return len(state[0]) == 5 or state[0] == (1, 1)
+    """
+    with ThreadPoolExecutor(2) as executor, warnings.catch_warnings(action="ignore"):
+        count = clew.count(module_of(source).Orders(), engine="python", executor=executor).count
+    assert (count, not retreats) == (len(list(plainly(module_of(source).Orders()))), is_sound)
+
+
+@pytest.mark.filterwarnings("ignore:the search reached")
+def test_marks_in_fields_are_undone_when_a_search_stops():
+    class Careful(clew.Problem):
+        def __init__(self):
+            self.used = [False] * 6
+
+        def root(self):
+            return 0
+
+        def children(self, depth):
+            for item in range(6):
+                if not self.used[item]:
+                    self.used[item] = True
+                    try:
+                        yield item, depth + 1
+                    finally:
+                        self.used[item] = False
+
+        def is_solution(self, depth):
+            return depth == 6
+
+    problem = Careful()
+    clew.count(problem, node_limit=100)
+    clew.first(problem)
+    assert clew.count(problem).count == 720

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from multiprocessing import get_context
 
+import networkx as nx
 import pytest
 from support.history import plainly
 from support.programs import module_of
@@ -228,3 +229,31 @@ def test_listing_a_wide_node_does_not_go_back_over_its_children(monkeypatch, eng
     monkeypatch.setattr(Descent, "__init__", lambda *given: descents.append(start(*given)))
     assert list(clew.solutions(Tickets(), engine=engine, workers=2)) == [(number,) for number in range(20_000)]
     assert len(descents) < 10
+
+
+def test_a_library_object_that_is_scratch_data_is_copied_and_a_move_is_not():
+    @dataclass(eq=False)
+    class Task:
+        needs: list
+
+    class Plans(clew.Problem):
+        tasks = (Task([]), Task([]))
+
+        def root(self):
+            return nx.Graph()
+
+        def children(self, graph):
+            for task in self.tasks:
+                graph.add_edge(step := graph.number_of_edges(), task)
+                yield task, graph
+                graph.remove_edge(step, task)
+
+        def is_solution(self, graph):
+            return graph.number_of_edges() == 2
+
+        def answer(self, graph, moves):
+            return graph, moves
+
+    found = list(clew.solutions(Plans(), workers=1))
+    assert [moves for _, moves in found] == list(itertools.product(Plans.tasks, repeat=2))
+    assert all(graph.has_edge(step, task) for graph, moves in found for step, task in enumerate(moves))

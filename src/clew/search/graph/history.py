@@ -80,5 +80,6 @@ class History:
     def cause(self) -> str | None:
         """Why only the plain pass will do, if that is known so far."""
         if not self.can_undo:
-            return "the methods draw on an iterator or a file, so no call of them can be repeated"
+            obstacle = self._data.obstacle if self._data else "data that is too large to look over"
+            return f"the methods draw on {obstacle}, so no call of them can be repeated"
         return "the methods change data outside the state, so the order of calls may matter" if self.changed() else None

@@ -7,6 +7,6 @@ a class must be walked once from start to end. These modules show whether a clas
     reach      all the holders that a problem's methods can get at
     snapshot   their contents at one moment, to compare with and to restore
     digest     data and suspended generators by value, the same in every process
-    set_order  the sets whose order the methods can see
+    visibility what the methods can see of their sets and tallies
     stored     changed contents as plain data, for a checkpoint
 """

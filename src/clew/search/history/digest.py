@@ -6,6 +6,7 @@ Unlike a fingerprint, a digest can tell where a loop has got to. The checkpoint 
 import functools
 import gc
 from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import Enum
 from hashlib import blake2b
@@ -14,7 +15,7 @@ from typing import Any
 
 from clew.search import fingerprint
 from clew.search.history.holders import COLLECTIONS, Fields, contents, has_fields, is_array
-from clew.search.history.reach import Reach, inner_objects, is_machinery
+from clew.search.history.reach import Reach, inner_objects, is_cache, is_machinery
 from clew.search.usercode import is_users_file
 
 _TEXTUAL = frozenset({type(None), bool, int, float, str, bytes, range})
@@ -22,15 +23,21 @@ _CYCLE = b"again"
 
 
 class Digester:
-    """Digests data that stays as it is meanwhile. A set counts in no order; `sets` has those that were met.
+    """Digests data that stays as it is meanwhile. A set counts in no order, and a tally without its unmarked keys.
 
     Attributes:
+        sets: The sets and tallies that were met.
         named: The variables and fields that were met, with their values.
     """
 
-    def __init__(self, reach: Reach, known: "Digester | None" = None, *, in_outline: bool = False) -> None:
-        """What `known` has digested is not opened again. `in_outline`, a mutable object counts only by its type."""
-        self._reach, self._in_outline = reach, in_outline
+    def __init__(
+        self, reach: Reach, known: "Digester | None" = None, *, in_outline: bool = False, by_identity: bool = False
+    ) -> None:
+        """What `known` has digested is not opened again.
+
+        `in_outline`, a mutable object counts only by its type. `by_identity`, one in `reach` counts by its address.
+        """
+        self._reach, self._in_outline, self._by_identity = reach, in_outline, by_identity
         self._known = known._digests if known else {}
         # Keeping each object keeps its id from being used again.
         self._digests: dict[int, tuple[bytes, Any]] = {id(reach.problem): (b"problem", None)}
@@ -61,15 +68,21 @@ class Digester:
                     break
             else:
                 if levels.pop()[3] is not top:
-                    digest = _hash(tag.encode(), sorted(done) if isinstance(owner, set | frozenset) else done)
+                    digest = _hash(tag.encode(), sorted(done) if _is_unordered(owner) else done)
                     digests[id(owner)] = digest, owner
                     levels[-1][3].append(digest)
         return top[0]
 
     def _open(self, item: Any) -> tuple[str, list[Any]]:
         kind = type(item)
+        if self._by_identity and item in self._reach:
+            return str(id(item)), []
         if isinstance(item, set | frozenset):
             self.sets.append(item)
+        if _is_tally(item) and not self._in_outline:
+            self.sets.append(item)
+            unmarked = getattr(item, "default_factory", int)
+            return kind.__name__, [pair for pair in item.items() if type(pair[1]) is not unmarked or pair[1]]
         if isinstance(item, tuple | frozenset):
             self.named += zip(getattr(item, "_fields", ()), item, strict=False)
             return kind.__name__, _condensed(item)
@@ -82,17 +95,17 @@ class Digester:
             return self._open_generator(item)
         if isinstance(item, Enum):
             return kind.__name__, [item.name]
-        if is_machinery(item) or "__wrapped__" in getattr(item, "__dict__", ()):
+        if is_machinery(item) or is_cache(item):
             return kind.__name__, []
         if isinstance(item, Iterator) and not has_fields(item):
             return kind.__name__, _position(item)
         if isinstance(item, (*COLLECTIONS, bytearray, array, CellType)) or is_array(item):
             return kind.__name__, [] if self._in_outline else [*_condensed(item), *self._fields(item)]
-        if has_fields(item) and not (hasattr(kind, "__setstate__") and not self._reach.code.owns(kind)):
+        if has_fields(item) and not self._reach.is_pickled_by_library(kind):
             return kind.__name__, [] if self._in_outline else self._fields(item)
         if isinstance(item, MethodType | functools.partial | property | staticmethod | classmethod):
             return kind.__name__, inner_objects(item)
-        return fingerprint.of_data(item), []
+        return fingerprint.of_data(item), self._fields(item) if self._reach.code.owns(kind) else []
 
     def _fields(self, item: Any) -> list[Any]:
         fields = sorted(Fields(item).read().items()) if has_fields(item) else []
@@ -107,6 +120,14 @@ class Digester:
         # Only the garbage collector knows of what has no name, such as the iterator of a `for` loop.
         loops = [each for each in gc.get_referents(generator) if isinstance(each, Iterator)]
         return f"{frame.f_code.co_name} {frame.f_lasti}", [*variables, *variables.values(), *loops]
+
+
+def _is_tally(item: Any) -> bool:
+    return type(item) is Counter or (type(item) is defaultdict and item.default_factory in (int, bool, list, set))
+
+
+def _is_unordered(item: Any) -> bool:
+    return isinstance(item, set | frozenset) or _is_tally(item)
 
 
 def _own_members(namespace: Fields) -> Iterator[tuple[str, Any]]:

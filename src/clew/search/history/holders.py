@@ -29,7 +29,7 @@ class Fields:
         if slots:
             held = {name: value for name in slots if (value := getattr(owner, name, _ABSENT)) is not _ABSENT} | held
         if self.names is None:
-            return {name: value for name, value in held.items() if name not in cached}
+            return {name: value for name, value in held.items() if name not in cached or type(value) in COLLECTIONS}
         return {name: held[name] for name in self.names if name in held}
 
     def mapping(self) -> Any:
@@ -59,7 +59,7 @@ class Pickled:
 
 @functools.lru_cache(maxsize=1024)
 def _layout(kind: Any) -> tuple[tuple[str, ...], frozenset[str]]:
-    """Return the slots of a class, and its cached properties, which only repeat what its other fields say."""
+    """Return the slots of a class, and its cached properties, which repeat its other fields unless they can change."""
     slotted = [base for base in kind.__mro__ if "__slots__" in vars(base)]
     slots = (name for base in slotted for name, member in vars(base).items() if type(member) is MemberDescriptorType)
     members = (member for base in kind.__mro__ for member in vars(base).items())

@@ -3,15 +3,19 @@
 import functools
 import gc
 import io
+import math
 import sys
+import threading
 from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import Enum
 from itertools import chain
+from time import thread_time
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from clew.problem import FLAGS, Problem
 from clew.search.history.holders import ATOMS, COLLECTIONS, Fields, Pickled, contents, has_fields, is_array
@@ -19,6 +23,7 @@ from clew.search.usercode import MACHINERY, UserCode, package_of, read_code
 
 # Code that has one of these names may get at any attribute.
 _REFLECTION = frozenset({"getattr", "setattr", "vars", "globals", "__dict__", "attrgetter", "methodcaller"})
+_CACHE = type(functools.cache(len))
 _OUTPUT = frozenset({"print", "pprint", "input", "open", "write", "writerow", "write_text", "info", "warning"})
 _NEVER_SEARCHING = frozenset({"__init__", "__post_init__", "__new__", "__repr__", "__str__", "__init_subclass__"})
 
@@ -26,26 +31,30 @@ _NEVER_SEARCHING = frozenset({"__init__", "__post_init__", "__new__", "__repr__"
 class Reach:
     """Fields, class attributes, globals, closures and default arguments, with all that they hold.
 
+    If finding it takes more than `seconds`, this raises `TimeoutError`.
+
     Attributes:
         holders: In an order that is the same in every process.
         namespaces: Those of the problem, and of classes and modules. All the other holders hang from these.
         functions: The user's code that may run.
-        iterator: One that the methods may advance, which nothing could undo.
+        opaque: An iterator or the like that the methods may change, which nothing could see or undo.
         uses_identity: Whether the code calls `id` or `hash`, whose results mean nothing to another process.
     """
 
-    def __init__(self, problem: Problem[Any, Any], methods: Iterable[str], also: Any = None) -> None:
+    def __init__(
+        self, problem: Problem[Any, Any], methods: Iterable[str], also: Any = None, seconds: float = math.inf
+    ) -> None:
         self.holders: list[Any] = []
         self.namespaces: list[Fields] = []
         self.functions: list[FunctionType] = []
-        self.iterator: object = None
+        self.opaque: object = None
         self.uses_identity = False
         self.problem, self.code = problem, UserCode(problem, may_import=False)
         self._attributes, self._assigned = {*methods, *FLAGS}, set[str]()
         self._globals: dict[int, tuple[dict[str, Any], set[str]]] = {}
         self._owners: list[Any] = []
         self._met: dict[int, Any] = {}
-        self._queue = deque([[also, problem]])
+        self._queue, self._deadline = deque([[also, problem]]), thread_time() + seconds
         while self._queue:
             while self._queue:
                 self._visit_all(self._queue.popleft())
@@ -64,10 +73,17 @@ class Reach:
         """Return all that was reached but numbers and text, in an order that is the same in every process."""
         return list(self._met.values())
 
+    def mentions(self, names: frozenset[str]) -> bool:
+        return not names.isdisjoint(self._attributes)
+
     @property
     def has_output(self) -> bool:
         """Say whether the code may print or write, so that a user would notice a call made on the side."""
-        return not _OUTPUT.isdisjoint(self._attributes)
+        return self.mentions(_OUTPUT)
+
+    def is_pickled_by_library(self, kind: type) -> bool:
+        """Say whether a class has state that only a library's `__setstate__` knows, as a random generator has."""
+        return any("__setstate__" in vars(base) and not self.code.owns(base) for base in kind.__mro__)
 
     def _visit_all(self, items: list[Any]) -> None:
         if ATOMS.issuperset(map(type, items)):
@@ -76,6 +92,8 @@ class Reach:
         for item in items:
             if type(item) not in ATOMS and id(item) not in self._met:
                 self._met[id(item)] = item
+                if not len(self._met) & 1023 and thread_time() > self._deadline:
+                    raise TimeoutError
                 if type(item) is tuple:
                     tuples.append(item)
                 else:
@@ -97,11 +115,13 @@ class Reach:
                 self._queue.append(list(item.__bases__))
         elif isinstance(item, FunctionType) and self.code.owns(item):
             self._follow(item)
-        elif isinstance(item, FunctionType) or "__wrapped__" in getattr(item, "__dict__", ()):
+        elif isinstance(item, FunctionType) or is_cache(item):
             self._queue.append([getattr(item, "__wrapped__", None)])  # A `functools.cache` is taken to be pure.
         elif isinstance(item, io.IOBase):
             if not item.closed and item.readable():
-                self.iterator = item
+                self.opaque = item
+        elif isinstance(item, threading.local | WeakKeyDictionary | WeakValueDictionary):
+            self.opaque = item
         elif not is_machinery(item):
             self._visit_object(item)
 
@@ -109,11 +129,12 @@ class Reach:
         kind = type(item)
         is_users = self.code.owns(kind)
         if isinstance(item, Iterator) and not is_users:
-            self.iterator = item
+            self.opaque = item
             return
-        if not is_users and _keeps_own_state(item):
+        if self.is_pickled_by_library(kind) and _keeps_own_state(item):
             self.holders.append(Pickled(item))
-            return
+            if not is_users:
+                return
         if isinstance(item, COLLECTIONS):
             self._hold(item)
         if has_fields(item):
@@ -123,7 +144,8 @@ class Reach:
 
     def _hold(self, holder: Any) -> None:
         self.holders.append(holder)
-        self._queue.append(contents(holder))
+        if not ATOMS.issuperset(map(type, held := contents(holder))):
+            self._queue.append(held)
 
     def _follow(self, function: FunctionType) -> None:
         reading, scope = read_code(function.__code__), function.__globals__
@@ -147,7 +169,7 @@ class Reach:
         if not self._is_users(owner):  # Of a library, only what leads to a hidden object, as `random.shuffle` does.
             return sorted(name for name in self._attributes & members.keys() if _leads_to_state(members[name]))
         names = self._attributes & members.keys() | self._assigned
-        if not _REFLECTION.isdisjoint(self._attributes) or (owner is self.problem and _has_unread_code(type(owner))):
+        if self.mentions(_REFLECTION) or (owner is self.problem and _has_unread_code(type(owner))):
             names |= {name for name in members if not name.startswith("__")}
         if owner is self.problem:
             names |= self._cached_properties()
@@ -164,6 +186,10 @@ class Reach:
             with suppress(Exception):  # If the search ever asks for it, it will say what is wrong.
                 getattr(self.problem, name)
         return names
+
+
+def is_cache(item: Any) -> bool:
+    return type(item) is _CACHE
 
 
 def is_machinery(item: Any) -> bool:
@@ -183,7 +209,7 @@ def inner_objects(item: Any) -> list[Any]:
 
 
 def _keeps_own_state(item: Any) -> bool:
-    if not hasattr(type(item), "__setstate__") or isinstance(item, functools.partial) or hasattr(item, "bit_generator"):
+    if isinstance(item, functools.partial) or hasattr(item, "bit_generator"):
         return False
     try:
         return bool(contents(Pickled(item)))

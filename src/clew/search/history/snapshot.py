@@ -1,5 +1,6 @@
 """The data that a problem's methods reach, as it is at one moment."""
 
+import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 from clew.problem import METHODS, Problem
 from clew.search.history.holders import ATOMS, COLLECTIONS, Fields, contents, refill
 from clew.search.history.reach import Reach
+from clew.search.history.visibility import Visibility
 
 SEARCHING = METHODS - {"label"}
 
@@ -28,22 +30,48 @@ class DataSnapshot:
     Args:
         methods: Those whose data counts.
         also: Data to hold as well, such as a state.
+        seconds: If it takes much longer than this, it raises `TimeoutError`.
     """
 
-    def __init__(self, problem: Problem[Any, Any], methods: Iterable[str] = SEARCHING, also: Any = None) -> None:
-        self.reach = Reach(problem, methods, also)
+    def __init__(
+        self,
+        problem: Problem[Any, Any],
+        methods: Iterable[str] = SEARCHING,
+        also: Any = None,
+        seconds: float = math.inf,
+    ) -> None:
+        self.reach = Reach(problem, methods, also, seconds)
         self.holders = self.reach.holders
         self._held = list(map(contents, self.holders))
 
+    @cached_property
+    def obstacle(self) -> str | None:
+        """What keeps a call of the methods from being undone, if anything. A change may then go unseen too."""
+        if self.reach.opaque is not None:
+            return f"a {type(self.reach.opaque).__name__}"
+        if sets := [holder for holder in self.holders if isinstance(holder, set)]:
+            named = [field for each in self.holders if isinstance(each, Fields) for field in each.read().items()]
+            if self.visibility.changes_any(sets, named):
+                return "a set that is both changed and looped over"
+        return None
+
+    @cached_property
+    def visibility(self) -> Visibility:
+        return Visibility(self.reach)
+
     @property
     def is_restorable(self) -> bool:
-        """Say whether any call of the methods can be undone. If not, a change may also go unseen."""
-        return self.reach.iterator is None
+        return self.obstacle is None
 
     def changes(self) -> list[Change]:
         """Return all that differs now."""
-        pairs = enumerate(zip(self._held, map(contents, self.holders), strict=True))
-        return [Change(number, before, after) for number, (before, after) in pairs if not _is_same(before, after)]
+        outline = self._outline
+        are_collections_intact = list(map(len, outline.views)) == outline.sizes and all(
+            map(is_, chain.from_iterable(outline.views), outline.items)
+        )
+        numbers = outline.unviewed if are_collections_intact else range(len(self.holders))
+        changes = (Change(number, self._held[number], contents(self.holders[number])) for number in numbers)
+        return [change for change in changes if not _is_same(change.before, change.after)]
 
     def changed(self) -> bool:
         """Say whether any value differs now. This is quick enough to ask at every solution."""
@@ -58,9 +86,12 @@ class DataSnapshot:
         except Exception:  # An item was replaced, by one that will not compare.
             return True
 
-    def still_holds(self, item: Any, held: list[Any]) -> bool:
-        """Say whether `held` is what an object of the snapshot held."""
-        return id(item) not in self._numbers or _is_same(self._held[self._numbers[id(item)]], held)
+    def has_changed(self, item: Any) -> bool:
+        """Say whether an object of the snapshot, or anything in it, differs now."""
+        if item not in self.reach or not (changes := self.changes()):
+            return False
+        inside = Reach(self.reach.problem, (), item)
+        return any(getattr(holder := self.holders[each.number], "owner", holder) in inside for each in changes)
 
     def restore(self) -> None:
         """Put everything back, in the same objects."""
@@ -88,16 +119,12 @@ class DataSnapshot:
     @cached_property
     def _outline(self) -> "_Outline":
         outline = _Outline()
-        for holder, before in zip(self.holders, self._held, strict=True):
+        for number, (holder, before) in enumerate(zip(self.holders, self._held, strict=True)):
+            views = len(outline.views)
             outline.add(holder, before)
+            if len(outline.views) == views:
+                outline.unviewed.append(number)
         return outline
-
-    @cached_property
-    def _numbers(self) -> dict[int, int]:
-        return {
-            id(holder.owner if isinstance(holder, Fields) else holder): number
-            for number, holder in enumerate(self.holders)
-        }
 
 
 class _Outline:
@@ -106,6 +133,7 @@ class _Outline:
     def __init__(self) -> None:
         self.getters, self.names, self.values = list[Any](), list[str](), list[Any]()
         self.views, self.sizes, self.items = list[Any](), list[int](), list[Any]()
+        self.unviewed = list[int]()
         self.others, self.held = list[Any](), list[list[Any]]()
 
     def add(self, holder: Any, before: list[Any]) -> None:

@@ -16,7 +16,6 @@ from typing import Any
 
 from clew.search.history.digest import Digester
 from clew.search.history.holders import Fields, Pickled, contents, refill
-from clew.search.history.set_order import SetOrder
 from clew.search.history.snapshot import DataSnapshot
 
 _SCALARS: dict[str, Callable[[str], Any]] = {"Decimal": Decimal, "Fraction": Fraction, "complex": complex}
@@ -45,7 +44,7 @@ class Codec:
             digester = Digester(reach)
             digester.of_namespaces()
             digester.of((state, frames))
-            if SetOrder(reach).among(sets, digester.named, state):
+            if self._start.visibility.among(sets, digester.named, state):
                 raise NotPlain("a set that it also goes through")
         return [[change.number, *map(self.write, change.after)] for change in changes]
 

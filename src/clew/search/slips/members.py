@@ -83,7 +83,7 @@ def _is_near_miss(problem: Problem[Any, Any], name: str, member: str) -> bool:
         if inspect.ismemberdescriptor(held):
             held = getattr(problem, name, None)
         # A flag that asks for the default does no harm.
-        suits = held is (not name.startswith("max"))
+        suits = isinstance(held, int) and held == (not name.startswith("max"))
     else:
         is_defined = overrides(problem, member)
         suits = (callable(held) or isinstance(held, classmethod)) and _takes_arguments_of(member, problem, name)

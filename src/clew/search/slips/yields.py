@@ -6,7 +6,7 @@ state. No search can afford to look at each child's shape, so the top of the tre
 
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import islice
 from numbers import Number
 from typing import Any
@@ -15,6 +15,7 @@ from clew.errors import InputError
 from clew.problem import Problem
 from clew.search.bytecode import code_of, constant_results, place
 from clew.search.children import NotAPair, unpack
+from clew.search.history.snapshot import DataSnapshot
 from clew.search.tree.branch import Descent, Path
 
 MOST_NODES = 300
@@ -28,7 +29,11 @@ def blame_yield(problem: object, error: Exception) -> None:
     if not isinstance(problem, Problem) or not isinstance(error, _SYMPTOMS):
         return
     slip = None
-    with suppress(Exception):  # Whatever else goes wrong, the search's own error is the one to report.
+    # Whatever else goes wrong, the search's own error is the one to report.
+    with suppress(Exception), ExitStack() as aside:
+        if not (data := DataSnapshot(problem)).is_restorable:
+            return
+        aside.enter_context(data.undoing())
         root, code = problem.root(), code_of(problem.root)
         if root is None and code and constant_results(code) == frozenset({None}) and "NoneType" in str(error):
             slip = InputError(f"{place(code)}{type(problem).__name__}.root returns nothing: is a `return` missing?")
@@ -56,8 +61,7 @@ def _slips(problem: Problem[Any, Any]) -> Iterator[InputError]:
                 if problem.promising(child):
                     paths.append((*descent.path, index))
         finally:
-            for level in reversed(descent.levels):  # This undoes the marks.
-                deque(islice(level, MOST_CHILDREN), maxlen=0)
+            descent.unwind()
 
 
 def _shape(state: Any) -> Any:

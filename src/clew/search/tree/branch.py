@@ -18,6 +18,8 @@ Path = tuple[int, ...]
 
 # How many levels `split` separates. Below that, a branch stays whole until it is split again.
 SPLIT_LEVELS = 32
+# A generator of more children than this is taken for endless, and is left suspended.
+MOST_UNWOUND = 10_000
 _FRESH_ROOT, _END = object(), object()
 
 
@@ -136,6 +138,11 @@ class Descent:
     def answer(self) -> Any:
         """Return the current state as a solution."""
         return self.problem.answer(self.state, tuple(self.moves))
+
+    def unwind(self) -> None:
+        """Run each call of `children` to its end, visiting nothing, so that it undoes its marks."""
+        for level in reversed(self.levels):
+            deque(islice(level, MOST_UNWOUND), maxlen=0)
 
     def close(self) -> None:
         """Run the generators' `finally` blocks now, rather than whenever they are collected."""

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from clew.compiler.refusal import Ground, Refusal, place_of
 from clew.errors import InputError
 from clew.kernels.patience import patiently
-from clew.problem import Problem
+from clew.problem import Problem, overrides
 from clew.search.builtin import is_trusted
 from clew.search.goals import Found
 from clew.search.history.snapshot import SEARCHING, DataSnapshot
@@ -54,7 +54,7 @@ class CompiledSearch(TreeSearch):
             seconds = self._live.seconds + (self._worker.seconds if isinstance(self._worker, Replayer) else 0)
             self._tier.charge(seconds - self._seconds_charged)
             self._seconds_charged = seconds
-            if self._tier.is_due() and (self._is_required or self._may_run_ahead()):
+            if self._tier.is_due() and (self._is_required or self._may_hand_over()):
                 self.settle()
         elif isinstance(self._worker, CompiledReplayer):
             self._worker.report()
@@ -81,7 +81,8 @@ class CompiledSearch(TreeSearch):
             self._explain(refusal)
             return
         self._driver = driver
-        if self._read:  # `answer` is called as each solution is read, so its own data may change.
+        if self._read and not self.goal.counts and overrides(self.problem, "answer"):
+            # `answer` is called as each solution is read, so its own data may change.
             self._read = DataSnapshot(self.problem, SEARCHING - {"root", "answer"})
 
     def wants_processes(self, task: Branch) -> bool:
@@ -93,7 +94,7 @@ class CompiledSearch(TreeSearch):
             with self._turn():
                 descent = Follower(self._places, self._driver).go_to(outcome.found.solution)
                 value = self.problem.value(descent.state) if self.goal.optimises else None
-                outcome.found = Found(self._live.answers(descent), value, tuple(descent.path))
+                outcome.found = Found(self._live.answer(descent), value, tuple(descent.path))
                 if self.goal.optimises and self._read and self._read.changed():
                     self._read.restore()
                     raise History(READER_CHANGES_DATA)
@@ -120,7 +121,7 @@ class CompiledSearch(TreeSearch):
             if type(solution) is Sighting:
                 assert self._places and self._driver
                 self._follower = self._follower or Follower(self._places, self._driver)
-                solution = self._live.answers(self._follower.go_to(solution))
+                solution = self._live.answer(self._follower.go_to(solution))
             yield solution
 
     def _can_walk_alone(self, places: Places) -> bool:
@@ -129,8 +130,7 @@ class CompiledSearch(TreeSearch):
 
     def _compile(self, places: Places) -> "Driver":
         if not places.can_replay:
-            cause = f"its methods reach a {type(places.data.reach.iterator).__name__}; make that a list"
-            raise Refusal(cause, ground=Ground.LIMIT)
+            raise Refusal(f"its methods draw on {places.data.obstacle}; use a list or a tuple", ground=Ground.LIMIT)
         request = self._request
         try:
             from clew.compiler.walker import translate_walker

@@ -39,20 +39,28 @@ class LiveWalk(Worker[Branch]):
         self.left = [Branch()]
         self.nodes = self.promising = self.listed = self.to_skip = 0
         self.seconds = 0.0
+        self._answers: Answers | None = None
         self._data: DataSnapshot | None = None
         self._readers_changes: list[Change] = []
 
     @cached_property
     def descent(self) -> Descent:
-        return Descent(self.problem)
+        descent = Descent(self.problem)
+        self._answers = None if self.goal.counts else Answers(descent)
+        return descent
 
-    @cached_property
-    def answers(self) -> Answers:
-        return Answers(self.problem, self.goal)
+    def answer(self, descent: Descent) -> Any:
+        """Return the solution at a place of this walk, or of a replay."""
+        assert self._answers
+        return self._answers(descent)
 
-    def places(self) -> Places:
+    def close(self) -> None:
+        if "descent" in vars(self):
+            self.descent.close()
+
+    def places(self, seconds: float = math.inf) -> Places:
         """Return a start for replays: the data as it is now, and at least as `root` has prepared it."""
-        return Places(self.descent.problem)
+        return Places(self.descent.problem, seconds)
 
     def can_be_repeated(self, places: Places) -> bool:
         """Say whether a second walk, with the data as `places` has it, would come to the same place."""
@@ -83,7 +91,7 @@ class LiveWalk(Worker[Branch]):
         if self.to_skip:
             self._skip(budget, outcome)
         else:
-            for answer in walk(descent, 0, self.goal, budget, incumbent, outcome, self.answers):
+            for answer in walk(descent, 0, self.goal, budget, incumbent, outcome, self.answer):
                 self.seconds, self.listed = self.seconds + perf_counter() - started, self.listed + 1
                 yield answer
                 started = perf_counter()

@@ -6,9 +6,10 @@ the data that the methods reach. If a walk and a replay come to equal places, an
 
 import decimal
 import hashlib
+import math
 from collections import deque
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -20,12 +21,9 @@ from clew.search.builtin import is_trusted
 from clew.search.children import open_children, unpack
 from clew.search.history.digest import Digester
 from clew.search.history.reach import Reach
-from clew.search.history.set_order import SetOrder
 from clew.search.history.snapshot import DataSnapshot
-from clew.search.tree.branch import Descent, Path
-
-# A generator of more children than this is taken for endless, and is left suspended.
-MOST_UNWOUND = 10_000
+from clew.search.history.visibility import Visibility
+from clew.search.tree.branch import MOST_UNWOUND, Descent, Path
 
 
 class OrderChanged(InputError):
@@ -44,12 +42,14 @@ class Places:
 
     Attributes:
         sees_order: False if the code is known never to go through a set that the search makes.
+        holds_marks: Whether the walk has marked data that `root` makes afresh for each replay.
     """
 
-    def __init__(self, problem: Problem[Any, Any]) -> None:
+    def __init__(self, problem: Problem[Any, Any], seconds: float = math.inf) -> None:
         self.problem, self.is_trusted, self.sees_order = problem, is_trusted(problem), True
+        self.holds_marks = False
         self._decimals = decimal.getcontext().copy()
-        self._data = None if self.is_trusted else DataSnapshot(problem)
+        self._data = None if self.is_trusted else DataSnapshot(problem, seconds=seconds)
         self._at_start: tuple[Digester, bytes] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -80,20 +80,33 @@ class Places:
         if self.is_trusted or not self.can_replay:
             return self.is_trusted
         if path is None:
-            return not self.data.changes() or self.of_data() == self._replayed(None)
-        return self.of(walked) == self._replayed(path)
+            return not self.data.changes() or self.of_data() == self._replayed(None, self.of)
+        # While the data is untouched, none of it need be read.
+        quick = self._by_identity(walked)
+        return (quick is not None and quick == self._replayed(path, self._by_identity)) or (
+            self.of(walked) == self._replayed(path, self.of)
+        )
+
+    def is_at_rest(self, path: Path) -> bool:
+        """Say whether a replay starts with no marks in the data, from those that the walk to `path` has made."""
+        with suppress(Exception), self.aside():
+            Descent(self.problem, path).unwind()
+            self.holds_marks = not self.is_trusted and self.data.changed()
+            return not self.holds_marks or self.of_data() == self._replayed(None, self.of)
+        return False
 
     def root_fault(self, *, answers: bool) -> str | None:
         """Say what keeps a second call of `root` from serving as well as the first."""
         if self.is_trusted:
             return None
-        data = self.of_data()
         with self.aside():
-            first, second = self.of(Descent(self.problem)), self.of(descent := Descent(self.problem))
-            if first != second or self.of_data() != data:
+            first, second = Descent(self.problem), Descent(self.problem)
+            quick = self._by_identity(first)
+            is_same = (quick is not None and quick == self._by_identity(second)) or self.of(first) == self.of(second)
+            if not is_same or (self.data.changes() and self.of_data() != self._untouched_data()):
                 return "`root` gives another state, or leaves other data, each time; prepare that in `__init__`"
             if answers and self.data.changes():
-                seen, scratch = Reach(self.problem, ["answer"]), Reach(self.problem, (), descent.state)
+                seen, scratch = Reach(self.problem, ["answer"]), Reach(self.problem, (), second.state)
                 if any(each in seen and each not in self.data.reach for each in scratch.holders):
                     return "`answer` reads the state through a field; let it use its argument"
         return None
@@ -102,10 +115,7 @@ class Places:
         """Advance to the next node, and digest the place."""
         descent.advance()
         known, data = self._digest_data()
-        digester = Digester(self.data.reach, known)
-        # The state comes first, so that the scratch data in it is digested once and not at every level.
-        place = digester.of((descent.arrived and descent.state, descent.path, descent.moves, descent.levels))
-        return data + place + (self._orders(digester, descent.state) if self.sees_order else b"")
+        return data + self._of_walk(descent, Digester(self.data.reach, known))
 
     def of_path(self, path: Path) -> bytes:
         """Digest the place to which `path` leads."""
@@ -135,15 +145,24 @@ class Places:
                 deque(islice(level, MOST_UNWOUND), maxlen=0)
         return digest.hexdigest()
 
-    def _replayed(self, path: Path | None) -> bytes | None:
-        try:
-            if path is not None:
-                return self.of_path(path)
-            with self.aside():
-                self.problem.root()
-                return self.of_data()
-        except Exception:  # The walk has come this way without it, so it is the replay's own.
-            return None
+    def _by_identity(self, descent: Descent) -> bytes | None:
+        descent.advance()
+        return None if self.data.changes() else self._of_walk(descent, Digester(self.data.reach, by_identity=True))
+
+    def _of_walk(self, descent: Descent, digester: Digester) -> bytes:
+        # The state comes first, so that the scratch data in it is digested once and not at every level.
+        place = digester.of((descent.arrived and descent.state, descent.path, descent.moves, descent.levels))
+        return place + (self._orders(digester, descent.state) if self.sees_order else b"")
+
+    def _replayed(self, path: Path | None, digest: Callable[[Descent], bytes | None]) -> bytes | None:
+        # The walk has come this way with no error, so any is the replay's own.
+        with suppress(Exception), self.aside(), closing(Descent(self.problem, path or ())) as descent:
+            return self.of_data() if path is None else digest(descent)
+        return None
+
+    def _untouched_data(self) -> bytes:
+        with self.aside():
+            return self.of_data()
 
     def _digest_data(self) -> tuple[Digester, bytes]:
         is_at_start = not self.data.changes()
@@ -159,5 +178,5 @@ class Places:
         return digester.of(tuple(sorted(digester.of(tuple(each)) for each in visible)))
 
     @cached_property
-    def _order(self) -> SetOrder:
-        return SetOrder(self.data.reach)
+    def _order(self) -> Visibility:
+        return self.data.visibility

@@ -15,7 +15,7 @@ from clew.search.protocol import Budget, History, Incumbent, Outcome, Worker
 from clew.search.tree.answers import Answers
 from clew.search.tree.branch import Branch, Descent
 from clew.search.tree.places import Places
-from clew.search.tree.walk import walk
+from clew.search.tree.walk import Answering, walk
 
 # The longest that a search waits for a task on another thread before it ends.
 STOPPING_SECONDS = 2.0
@@ -36,11 +36,10 @@ class Replayer(Worker[Branch]):
         self.places, self.problem, self.goal = places, places.problem, goal
         self.tasks_done, self._is_suspended, self._senders_data = 0, False, b""
         self.seconds = 0.0
-        self._answers: Answers | None = None
         self.turn = threading.RLock()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "turn": None, "_answers": None, "_senders_data": self._portable_data()}
+        return {**vars(self), "turn": None, "_senders_data": self._portable_data()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, turn=threading.RLock())
@@ -61,8 +60,9 @@ class Replayer(Worker[Branch]):
                 return Outcome(left=[task])
             self._check_data()
             started, outcome = perf_counter(), Outcome[Branch]()
-            with self.places.aside(), closing(Descent(self.problem, task.path)) as descent:
-                answers = self._answers = self._answers or Answers(self.problem, self.goal)
+            with self.places.aside(), closing(Descent(self.problem)) as descent:
+                answers: Answering = Descent.answer if self.goal.counts else Answers(descent)
+                descent.arrived = descent.move_on(task.path)
                 budget = budget.repaying(perf_counter() - started)
                 outcome.solutions += walk(descent, task.floor, self.goal, budget, incumbent, outcome, answers)
                 if not self._ends_as_assumed(descent, task, outcome):
@@ -86,8 +86,7 @@ class Replayer(Worker[Branch]):
     def _ends_as_assumed(self, descent: Descent, task: Branch, outcome: Outcome[Branch]) -> bool:
         try:
             if self.goal.ends_at_solution and outcome.found:  # No task follows, but the user may look at their data.
-                descent.arrived = True
-                return self.places.agree(descent, outcome.found.witness)
+                return self.places.agree(descent, None)
             return self.places.agree(descent, outcome.left[0].path if outcome.left else task.sequel())
         except Exception:  # It came after this task. One walk will show whether the search gets that far.
             return False

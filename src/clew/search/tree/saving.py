@@ -19,9 +19,9 @@ from clew.search.history.digest import Digester
 from clew.search.history.snapshot import DataSnapshot
 from clew.search.history.stored import Codec, NotPlain
 from clew.search.protocol import Budget, Outcome, Unsavable
-from clew.search.tree.branch import Branch, Descent, Path
+from clew.search.tree.branch import MOST_UNWOUND, Branch, Descent, Path
 from clew.search.tree.live import LiveWalk
-from clew.search.tree.places import MOST_UNWOUND, OrderChanged
+from clew.search.tree.places import OrderChanged
 from clew.search.tree.walk import walk
 
 
@@ -48,7 +48,7 @@ class Saver:
         if not tasks or places.agree(live.descent, tasks[0].path):
             return self.shared(tasks, found) | ({} if tasks else self._last_changes())
         if not places.can_replay:
-            raise self._unsavable(f"it draws on a {type(places.data.reach.iterator).__name__}")
+            raise self._unsavable(f"it draws on {places.data.obstacle}")
         history = self._history()
         return {**self.shared([], found), "tasks": [(tuple(live.descent.path), 0, None)], "history": history}
 
@@ -170,7 +170,7 @@ class Saver:
         path = self._adopt(witness).path
         with self.places.aside(), closing(Descent(self._problem, path)) as descent:
             value = self._problem.value(descent.state) if self._live.goal.optimises else None
-            return Found(self._live.answers(descent), value, path)
+            return Found(self._live.answer(descent), value, path)
 
     def _codec(self) -> Codec:
         assert self._start

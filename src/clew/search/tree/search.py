@@ -3,8 +3,9 @@
 The live walk waits where the sharing began. If a task meets history, the search retreats to it for good.
 """
 
+import math
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from random import Random
 from timeit import repeat
 from typing import Any
@@ -14,20 +15,22 @@ from clew.search.goals import Found
 from clew.search.history.snapshot import DataSnapshot
 from clew.search.protocol import Budget, History, Incumbent, Outcome, TaskSearch, Worker
 from clew.search.request import Request
-from clew.search.tree.branch import Branch
+from clew.search.tree.branch import Branch, Descent
 from clew.search.tree.live import LiveWalk
 from clew.search.tree.places import Places
 from clew.search.tree.probe import guess_nodes
 from clew.search.tree.replay import Replayer
 from clew.search.tree.saving import Saver
-from clew.search.tree.walk import root_bound
+from clew.search.tree.walk import walk
 
 # Replaying and digesting a longer path than this for each task would cost more than processes give.
 DEEPEST_SHARED = 500
 # So many tasks pass their check here before processes are started for the rest.
 TASKS_ON_TRIAL = 3
 # What it costs to bring a solution from another thread or process.
-DELIVERY_SECONDS = 5e-6
+DELIVERY_SECONDS = 2e-5
+# A snapshot of the data may take this long at any time, and else this share of the search's time so far.
+TRIFLING_SECONDS, PROBING_SHARE, HANDOVER_SHARE = 0.01, 0.1, 0.5
 READER_CHANGES_DATA = "`answer`, or the loop over its solutions, changes data that the search reads"
 
 
@@ -46,6 +49,7 @@ class TreeSearch(TaskSearch[Branch]):
         # What the tasks start from; and while the search is live, what probes do.
         self._places: Places | None = None
         self._recent: Places | None = None
+        self._too_few_seconds = 0.0
         # What the reader must leave as it is, if the search is to run ahead of it.
         self._read: DataSnapshot | None = None
 
@@ -72,7 +76,8 @@ class TreeSearch(TaskSearch[Branch]):
         return task.split() if isinstance(self._worker, Replayer) else [task]
 
     def size(self, task: Branch, random: Random, incumbent: Incumbent | None) -> float | None:
-        places = self._places or self._lately()
+        if not (places := self._places or self._lately(PROBING_SHARE)):
+            return None
         if not places.is_trusted and (not places.can_replay or places.data.reach.has_output):
             return None
         if self.is_live and not places.is_trusted and places.data.changed():
@@ -82,13 +87,13 @@ class TreeSearch(TaskSearch[Branch]):
             return guess_nodes(self.problem, task, random, incumbent)
 
     def bound(self) -> Any:
-        if not overrides(self.problem, "bound"):
+        places = self._places or (self._saver and self._saver.places)
+        if not places or not places.can_replay or not overrides(self.problem, "bound"):
             return None
-        places = self._saver.places if self._saver else Places(self.problem)
-        if not places.can_replay:
-            return None
-        with places.aside():
-            return root_bound(self.problem)
+        with self._turn(), places.aside(), closing(Descent(self.problem)) as descent:
+            outcome: Outcome[Branch] = Outcome()
+            next(walk(descent, 0, self.goal, Budget(math.inf, 1), None, outcome, lambda _: None), None)
+            return outcome.bound
 
     def share(self) -> bool:
         if self.is_live and not self._has_history:
@@ -98,7 +103,7 @@ class TreeSearch(TaskSearch[Branch]):
         return isinstance(self._worker, Replayer)
 
     def wants_processes(self, task: Branch) -> bool:
-        if len(task.path) > DEEPEST_SHARED or (self.is_live and self._has_history) or not self._may_run_ahead():
+        if len(task.path) > DEEPEST_SHARED or (self.is_live and self._has_history) or not self._may_hand_over():
             return False
         worker = self._worker if self.share() else None
         return isinstance(worker, Replayer) and worker.tasks_done >= TASKS_ON_TRIAL and worker.can_travel
@@ -118,6 +123,11 @@ class TreeSearch(TaskSearch[Branch]):
         self.close()
         self._live.skip(delivered, self._read)
         self._worker, self._has_history, self._places, self._read = self._live, True, None, None
+
+    def leave(self) -> None:
+        if self._places and self._places.holds_marks:  # The live walk will not go on, so it must undo them.
+            self._live.descent.unwind()
+        self._live.close()
 
     def close(self) -> None:
         if isinstance(self._worker, Replayer):
@@ -144,27 +154,37 @@ class TreeSearch(TaskSearch[Branch]):
 
     def _starting_point(self) -> Places:
         """Return what replays start from: the data as it is now, or under a checkpoint as it was."""
-        return self._saver.places if self._saver else self._live.places()
+        if self._saver:
+            return self._saver.places
+        is_fresh = self._recent and (self._recent.is_trusted or not self._recent.data.changes())
+        return self._recent if self._recent and is_fresh else self._live.places()
 
-    def _lately(self) -> Places:
-        self._recent = self._recent or self._live.places()
+    def _lately(self, share: float) -> Places | None:
+        """Return the data as it was a moment ago, unless that takes more than this share of the search's time."""
+        seconds = max(TRIFLING_SECONDS, share * self._live.seconds)
+        if self._recent is None and seconds > 2 * self._too_few_seconds:
+            try:
+                self._recent = self._live.places(seconds)
+            except TimeoutError:
+                self._too_few_seconds = seconds
         return self._recent
 
     def _replays(self, places: Places) -> bool:
         """Say whether others could go on from where the live walk is. If not, they never may."""
-        if not self._has_history:
-            is_at_rest = places.is_trusted or not places.data.changes()
-            self._has_history = not is_at_rest or not places.agree(self._live.descent, self._live.left[0].path)
+        descent, path = self._live.descent, self._live.left[0].path
+        is_untouched = not self._has_history and (places.is_trusted or not places.data.changes())
+        self._has_history = not (is_untouched and places.agree(descent, path) and places.is_at_rest(path))
         return not self._has_history
 
     def _hand_to(self, worker: Worker[Branch], places: Places) -> None:
         self._worker, self._places, self._read = worker, places, None if places.is_trusted else places.data
 
-    def _may_run_ahead(self) -> bool:
-        """Say whether handing over a solution, and then looking for changes, costs less than finding it does."""
+    def _may_hand_over(self) -> bool:
+        """Say whether looking over the data costs little beside the search: now, and in a list after each solution."""
         live = self._live
-        if not self.is_live or not live.listed:
+        if not self.is_live:
             return True
-        places = self._lately()
+        if not (places := self._lately(HANDOVER_SHARE)) or not live.listed:
+            return places is not None
         looking = 0.0 if places.is_trusted else min(repeat(places.data.changed, number=1, repeat=2))
         return looking + DELIVERY_SECONDS < live.seconds / live.listed

@@ -74,21 +74,12 @@ def walk(
             if not expand_solutions:
                 continue
         if judge is None or judge.may_improve_below(state):
+            if judge and not levels:
+                outcome.bound = judge.limit(state)
             levels.append(open_children(problem, state))
             path.append(-1)
             moves.append(None)
     outcome.nodes = nodes
-
-
-def root_bound(problem: Problem[Any, Any]) -> Any:
-    """Return a value that no solution beats, or `None`."""
-    root = problem.root()
-    # `bound` speaks of descendants only, and is never asked of a node that is pruned or not expanded.
-    if not problem.promising(root):
-        return None
-    methods = ["value", *["bound"] * problem.expand_solutions] if problem.is_solution(root) else ["bound"]
-    values = [_comparable(problem, method, getattr(problem, method)(root)) for method in methods]
-    return min(values) if problem.minimize else max(values)
 
 
 class _Judge:
@@ -107,6 +98,13 @@ class _Judge:
             return False
         self.best, self._beats = value, self._strictly
         return True
+
+    def limit(self, root: Any) -> Any:
+        """Return a value that no solution beats, if one is known. `bound` speaks of descendants only."""
+        if self._bound is None:
+            return None
+        bound = _comparable(self._problem, "bound", self._bound(root))
+        return bound if self.best is _END or self._strictly(bound, self.best) else self.best
 
     def may_improve_below(self, state: Any) -> bool:
         if self._bound is None or self.best is _END:
