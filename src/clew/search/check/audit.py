@@ -15,15 +15,13 @@ from clew.search.protocol import UNLIMITED, Control, Steps
 TREE_NODES = 50_000
 # A graph's tree is endless. It is walked only far enough to see how `children` behaves.
 GRAPH_NODES = 100
-# Each node costs a digest of its state, and states often grow with the depth.
-DEEPEST = 500
 
 
 def audit(problem: Problem[Any, Any], faults: list[Fault], control: Control) -> Steps:
     """Add to `faults` at most one of each kind."""
     graph = is_graph(problem)
     most_nodes = GRAPH_NODES if graph else TREE_NODES if control.request.node_limit is None else UNLIMITED
-    tree, data = TreeAudit(problem, faults, most_nodes, DEEPEST), DataSnapshot(problem)
+    tree, data = TreeAudit(problem, faults, most_nodes), DataSnapshot(problem)
     with data.undoing():
         yield from tree.steps(control)
     if not tree.sound:

@@ -18,6 +18,8 @@ from clew.search.tree.branch import Descent, Path
 # Looking at all the problem's data is slow, and a mark on it shows near the root.
 NODES_WATCHED_FOR_SHARED_MARKS = 50
 SAMPLES = 200
+# Each node costs a digest of its state, and states often grow with the depth.
+DEEPEST = 500
 _END = object()
 
 
@@ -38,8 +40,8 @@ class TreeAudit:
         whole: Whether it saw all of the tree.
     """
 
-    def __init__(self, problem: Problem[Any, Any], faults: list[Fault], most_nodes: int, deepest: int) -> None:
-        self.problem, self.faults, self.most_nodes, self.deepest = problem, faults, most_nodes, deepest
+    def __init__(self, problem: Problem[Any, Any], faults: list[Fault], most_nodes: int) -> None:
+        self.problem, self.faults, self.most_nodes = problem, faults, most_nodes
         self.samples: dict[Path, tuple[Listing, tuple[Any, ...]]] = {}
         self.sound, self.whole = True, False
         self._checks_bound = overrides(problem, "bound") and overrides(problem, "value")
@@ -47,12 +49,12 @@ class TreeAudit:
         self._silent = {"promising", "is_solution"}
 
     def steps(self, control: Control) -> Steps:
-        self._bystander = self.problem.root()
+        self._second_root = self.problem.root()
         descent, pause = Descent(self.problem), perf_counter() + STEP_SECONDS
-        if of_data(descent.state) != of_data(self._bystander):
+        if of_data(descent.state) != of_data(self._second_root):
             self._spoil("root", "gives a different state each time it is called", descent)
         bounds: list[_Bound | None] = [None]
-        while self.sound and self._nodes < self.most_nodes and len(descent.path) <= self.deepest:
+        while self.sound and self._nodes < self.most_nodes and len(descent.path) <= DEEPEST:
             self._nodes += 1
             control.tally.nodes += 1
             self._visit(descent, bounds)
@@ -121,7 +123,7 @@ class TreeAudit:
     def _watched(self, descent: Descent) -> Iterator[tuple[Any, Any]]:
         """List the children a second time, when a mere cache has no more to learn."""
         watching = self._nodes <= NODES_WATCHED_FOR_SHARED_MARKS
-        data = DataSnapshot(self.problem, ["children"], also=self._bystander) if watching else None
+        data = DataSnapshot(self.problem, ["children"], also=self._second_root) if watching else None
         for pair in self._pairs(descent.state):
             if data and data.changed():
                 advice = "keep scratch data in the state, and let `root` make it afresh"

@@ -9,7 +9,7 @@ from clew.errors import InputError
 from clew.problem import Problem, overrides
 from clew.search.children import open_children, unpack
 from clew.search.graph.history import History
-from clew.search.graph.values import is_immutable, portrait, show
+from clew.search.graph.values import deep_contents, is_immutable, show
 
 # A look at a state's children, as opposed to a search of them, stops here: `children` may be endless.
 MOST_CHILDREN_INSPECTED = 1000
@@ -94,13 +94,13 @@ class Space:
         """Refuse a state that `children` changes in place, or whose children never equal their own copies."""
         if is_immutable(state) or not self.history.can_undo:
             return
-        before, keys = portrait(state), []
+        before, keys = deep_contents(state), []
         with self.history.aside():
             for edge in islice(self.edges(state), MOST_CHILDREN_INSPECTED):
                 keys.append(edge.key)
-                if portrait(state) != before:
+                if deep_contents(state) != before:
                     raise self.changed(f", for the move {show(edge.move)}")
-        if portrait(state) != before:
+        if deep_contents(state) != before:
             raise self.changed()
         with self.history.aside():
             again = {edge.key for edge in self.inspect(state)}

@@ -5,30 +5,30 @@ from enum import Enum
 from typing import Any
 
 _ATOMS = (int, float, str, bytes, Enum, type(None))
-PORTRAIT_DEPTH = 4
+DEPTH_LOOKED_AT = 4
 MOST_CHARACTERS = 200
 
 
 def is_immutable(state: Any) -> bool:
     """Say whether a state is surely beyond change. A deeply nested one is taken on trust."""
     level = [state]
-    for _ in range(PORTRAIT_DEPTH):
+    for _ in range(DEPTH_LOOKED_AT):
         if not all(isinstance(part, (*_ATOMS, tuple, frozenset)) for part in level):
             return False
         level = [item for part in level if isinstance(part, tuple | frozenset) for item in part]
     return True
 
 
-def portrait(state: Any, depth: int = PORTRAIT_DEPTH) -> Any:
+def deep_contents(state: Any, depth: int = DEPTH_LOOKED_AT) -> Any:
     """Copy what a state holds now, to compare with what it holds later. Private attributes may be caches."""
     if isinstance(state, _ATOMS):
         return state
     if depth == 0:
         return None
     if isinstance(state, dict):
-        return [(key, portrait(item, depth - 1)) for key, item in state.items()]
+        return [(key, deep_contents(item, depth - 1)) for key, item in state.items()]
     if isinstance(state, tuple | list):
-        return [portrait(item, depth - 1) for item in state]
+        return [deep_contents(item, depth - 1) for item in state]
     if isinstance(state, set | frozenset):
         return frozenset(state)
     if isinstance(state, bytearray) or hasattr(state, "tobytes"):
@@ -37,10 +37,10 @@ def portrait(state: Any, depth: int = PORTRAIT_DEPTH) -> Any:
     names = [*getattr(state, "__dict__", ()), *getattr(kind, "__slots__", ())]
     # A name that the class also has as a descriptor without `__set__` is a cached property.
     own = [name for name in names if not name.startswith("_") and not hasattr(getattr(kind, name, None), "attrname")]
-    return [portrait(getattr(state, name, None), depth - 1) for name in own]
+    return [deep_contents(getattr(state, name, None), depth - 1) for name in own]
 
 
-def bytes_of(state: Any, depth: int = PORTRAIT_DEPTH) -> int:
+def bytes_of(state: Any, depth: int = DEPTH_LOOKED_AT) -> int:
     """Guess the memory that a state takes. Small integers are shared."""
     parts = state if isinstance(state, tuple | frozenset) else getattr(state, "__dict__", {}).values()
     own = 0 if type(state) is int and state in range(257) else sys.getsizeof(state)

@@ -17,7 +17,7 @@ from clew.search.protocol import Working
 Answer = list[int] | Literal[False]
 
 # Up to this many clauses, clause learning has a while to itself, which spares a small search the import of Numba.
-FEW_CLAUSES, WHILE = 4000, 20 * MILLISECOND
+FEW_CLAUSES, HEAD_START = 4000, 20 * MILLISECOND
 MOST_CLAUSES = 1_000_000
 # With more colours than this beyond the clique's, methods that branch on single vertices hardly ever finish.
 WIDE_GAP = 6
@@ -53,16 +53,14 @@ def color_with(k: int, cores: Cores, bounds: Bounds, meter: Meter) -> Working[An
 def _clique_in(piece: Piece, bounds: Bounds, meter: Meter) -> Working[list[int]]:
     known = set(bounds.clique)
     inside = [place for place, vertex in enumerate(piece.vertices) if vertex in known]
-    return (
-        inside
-        if len(inside) == len(known)
-        else max(inside, (yield from greedy_clique(piece.rows, piece.size, meter)), key=len)
-    )
+    if len(inside) == len(known):
+        return inside
+    return max(inside, (yield from greedy_clique(piece.rows, piece.size, meter)), key=len)
 
 
 def _run_portfolio(instance: Instance, meter: Meter) -> Working[Answer]:
     portfolio, clauses = Portfolio(meter), instance.piece.edges * instance.k
-    delay = WHILE if clauses <= FEW_CLAUSES else 0
+    delay = HEAD_START if clauses <= FEW_CLAUSES else 0
     exact = 0.1 if instance.k - len(instance.clique) > WIDE_GAP else 1
     portfolio.add("conflicts", _method("tabu", "fewer_conflicts", instance, meter), 1, delay)
     portfolio.add("gaps", _method("tabu", "fewer_gaps", instance, meter), 1, delay)

@@ -8,7 +8,7 @@ from random import Random
 from clew.formats.squares import Square
 from clew.problems.knight.model import JUMPS
 
-FIRST_NODES_A_SQUARE = 3
+FIRST_NODES_PER_SQUARE = 3
 
 
 def neighbours(rows: int, cols: int) -> list[list[int]]:
@@ -34,7 +34,7 @@ def small_tour(rows: int, cols: int, start: Square, ends: frozenset[Square] | No
     jumps, random = neighbours(rows, cols), Random(0)
     may_end = [ends is None or divmod(square, cols) in ends for square in range(rows * cols)]
     for attempt in count(1):
-        budget = FIRST_NODES_A_SQUARE * rows * cols * (attempt & -attempt)
+        budget = FIRST_NODES_PER_SQUARE * rows * cols * (attempt & -attempt)
         for nodes, path in enumerate(_paths(jumps, start[0] * cols + start[1], may_end)):
             if len(path) == rows * cols:
                 return tuple(divmod(square, cols) for square in path)

@@ -16,7 +16,6 @@ from clew.problems.knight.model import KnightsTour
 from clew.problems.knight.solver.blocks import neighbours
 from clew.problems.knight.solver.construction import link_tour
 from clew.problems.knight.solver.obstacles import obstacle
-from clew.problems.knight.verify import verify
 from clew.search.builtin import stepwise
 from clew.search.goals import COUNT, FIRST, SOLUTIONS, Found
 from clew.search.protocol import Control, Steps, Working
@@ -24,9 +23,9 @@ from clew.search.request import Request
 
 MOST_SQUARES_FOR_THE_MODEL = 12
 MOST_SQUARES_FOR_EVERY_TOUR = 100_000
-PIECES_A_STEP, SQUARES_A_STEP = 2000, 40_000
+PIECES_PER_STEP, SQUARES_PER_STEP = 2000, 40_000
 # A square's pair of numbers, its places in a list and in the tuple, and its link; and a row's or column's number.
-BYTES_A_SQUARE, BYTES_A_LINE = 90, 50
+BYTES_PER_SQUARE, BYTES_PER_LINE = 90, 50
 
 
 def _outgrows_model(problem: KnightsTour, request: Request) -> bool:
@@ -59,15 +58,15 @@ def _first(problem: KnightsTour, control: Control) -> Steps:
 
 def _construct(problem: KnightsTour, control: Control) -> Working[tuple[Square, ...]]:
     rows, cols, (row, col) = problem.rows, problem.cols, _start(problem)
-    control.require(BYTES_A_SQUARE * rows * cols + BYTES_A_LINE * max(rows, cols), "a tour lists every square")
+    control.require(BYTES_PER_SQUARE * rows * cols + BYTES_PER_LINE * max(rows, cols), "a tour lists every square")
     after = array("q", [0]) * (rows * cols)
-    for _ in islice(link_tour(rows, cols, (row, col), after), PIECES_A_STEP, None, PIECES_A_STEP):
+    for _ in islice(link_tour(rows, cols, (row, col), after), PIECES_PER_STEP, None, PIECES_PER_STEP):
         yield ()
     # Squares share their numbers, which would otherwise be half of the tour's memory.
     numbers, square, tour = list(range(max(rows, cols))), row * cols + col, list[Square]()
     control.fraction = lambda: len(tour) / len(after)
     while len(tour) < len(after):
-        for _ in range(min(SQUARES_A_STEP, len(after) - len(tour))):
+        for _ in range(min(SQUARES_PER_STEP, len(after) - len(tour))):
             tour.append((numbers[square // cols], numbers[square % cols]))
             square = after[square]
         if len(tour) < len(after):
@@ -78,7 +77,6 @@ def _construct(problem: KnightsTour, control: Control) -> Working[tuple[Square, 
 
 def _every(problem: KnightsTour, control: Control) -> Steps:
     first = yield from _construct(problem, control)
-    _insist(problem, verify(problem, first))
     if len(first) == 1:
         yield [first]
         return
@@ -87,7 +85,8 @@ def _every(problem: KnightsTour, control: Control) -> Steps:
     order = [vertex[square] for square in first] + ([circuit.anchor] if circuit.hub else [])
     for cycles in all_cycles(circuit, list(pairwise(order + order[:1])), control):
         tours = [tuple(map(squares.__getitem__, circuit.original(cycle))) for cycle in cycles]
-        _insist(problem, all(verify(problem, tour) for tour in tours))
+        for tour in tours:
+            problem._verify(Found(tour))
         yield [each for tour in tours for each in (tour, tour[::-1])] if _either_way(problem) else tours
 
 
@@ -113,11 +112,6 @@ def _start(problem: KnightsTour) -> Square:
 
 def _either_way(problem: KnightsTour) -> bool:
     return problem.start is None and not problem.closed
-
-
-def _insist(problem: KnightsTour, right: bool) -> None:
-    if not right:
-        raise AssertionError(f"Clew's solver gave a wrong tour for {problem!r}; please report this")
 
 
 SPECIALISTS = {

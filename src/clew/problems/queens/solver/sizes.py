@@ -13,23 +13,23 @@ PROBES = 8
 
 
 def guess_part(part: Part, random: Random) -> float:
-    like_it = 1
+    weight = 1
     while isinstance(part, Sector):
         if not (parts := divide(part)):
             return 0
-        like_it, part = like_it * len(parts), random.choice(parts)
+        weight, part = weight * len(parts), random.choice(parts)
     nodes = sum(_guess_share(part, random) for _ in range(PROBES))
-    return like_it * (part.stop - part.start) * nodes / PROBES
+    return weight * (part.stop - part.start) * nodes / PROBES
 
 
 def guess_walk(opening: Opening, start: Domains, random: Random) -> float:
     size = len(start)
     rows, domains = ([*each, *[0] * size * size] for each in zip(*start, strict=True))
-    pick, like_it, nodes = min(range(size), key=lambda at: domains[at].bit_count()), 1, 0
+    pick, weight, nodes = min(range(size), key=lambda at: domains[at].bit_count()), 1, 0
     for depth in range(size):
-        like_it *= domains[pick].bit_count()
-        nodes += like_it
-        if like_it == 0 or depth == size - 1:
+        weight *= domains[pick].bit_count()
+        nodes += weight
+        if weight == 0 or depth == size - 1:
             break
         spared = opening.spared(rows[pick], _random_column(domains[pick], random))
         if (pick := narrow(rows, domains, size, depth, pick, spared, False)) < 0:
@@ -54,12 +54,12 @@ def _guess_share(shares: Shares, random: Random) -> float:
 
 def _guess_half(allowed: Masks, columns: int, random: Random) -> int:
     """A partial half is a node if it leaves a square in the next row."""
-    like_it, nodes, left, right = 1, 0, 0, 0
+    weight, nodes, left, right = 1, 0, 0, 0
     for mask in allowed:
         if not (free := mask & columns & ~(left | right)):
             break
-        nodes += like_it
-        like_it *= free.bit_count()
+        nodes += weight
+        weight *= free.bit_count()
         queen = 1 << _random_column(free, random)
         columns, left, right = columns ^ queen, (left | queen) << 1, (right | queen) >> 1
     return nodes

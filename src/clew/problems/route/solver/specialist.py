@@ -59,7 +59,9 @@ _prepared: WeakKeyDictionary[Network, _Prepared] = WeakKeyDictionary()
 def cheapest_route(route: Route, control: Control) -> Steps:
     network = route.graph
     if (prepared := _prepared.get(network)) is None:
-        prepared = _prepared[network] = _prepare(network, control)
+        size = len(network.arcs) + sum(map(len, network.arcs))
+        control.require(24 * size)
+        prepared = _prepared[network] = prepare(size, lambda: _in_units(network))
     frontier = borrow(prepared.spare, len(network.labels), len(prepared.arcs.heads))
     search, potentials = partial(kernel.search), NO_POTENTIALS
     if not prepared.fits:
@@ -72,11 +74,8 @@ def cheapest_route(route: Route, control: Control) -> Steps:
         )
     target = network.index[route.target]
     begin(frontier, network.index[route.source])
-    if (
-        yield from drive(
-            frontier, control, partial(search, prepared.arcs, potentials, frontier, target), prepared.as_cost
-        )
-    ):
+    step = partial(search, prepared.arcs, potentials, frontier, target)
+    if (yield from drive(frontier, control, step, prepared.as_cost)):
         control.tally.found = _found(network, way_back(frontier, target)[::-1])
     else:
         control.tally.reason = f"no way leads from {route.source} to {route.target}"
@@ -107,15 +106,8 @@ def count_stops(route: Route, control: Control) -> Steps:
 def _found(network: Network, stops: list[int]) -> Found:
     # The user's own numbers are added in order, as in the plain engines. `sum` would round floats in another way.
     value = reduce(add, starmap(network.cost, pairwise(stops)), 0)
-    return Found(
-        tuple([network.labels[stop] for stop in stops]), Decimal(value) if isinstance(value, Decimal) else value
-    )
-
-
-def _prepare(network: Network, control: Control) -> _Prepared:
-    size = len(network.arcs) + sum(map(len, network.arcs))
-    control.require(24 * size)
-    return prepare(size, lambda: _in_units(network))
+    labels = tuple([network.labels[stop] for stop in stops])
+    return Found(labels, Decimal(value) if isinstance(value, Decimal) else value)
 
 
 def _in_units(network: Network) -> _Prepared:
@@ -167,10 +159,8 @@ def _place_landmarks(network: Network, prepared: _Prepared, frontier: Frontier, 
         landmark = nearest.index(max(nearest))
         away = yield from distances(outward, landmark)
         back = (yield from distances(inward, landmark)) if network.directed else away
-        potentials[index::POTENTIALS], potentials[index + 1 :: POTENTIALS] = (
-            _as_potentials(away, -1),
-            _as_potentials(back, 1),
-        )
+        potentials[index::POTENTIALS] = _as_potentials(away, -1)
+        potentials[index + 1 :: POTENTIALS] = _as_potentials(back, 1)
         nearest = [new if 0 <= new < old else old for new, old in zip(away, nearest, strict=True)]
         yield ()
     return potentials

@@ -60,9 +60,9 @@ def of_ways(layout: TableLayout, instance: Instance, request: Request) -> int:
     return planes * _sweep(layout, 8)
 
 
-def _sweep(layout: TableLayout, cells_a_step: int) -> int:
+def _sweep(layout: TableLayout, cells_per_step: int) -> int:
     layers = range(len(layout.floors))
-    return sum(layout.uses(layer) * (_CALL + layout.width(layer) // cells_a_step) for layer in layers)
+    return sum(layout.uses(layer) * (_CALL + layout.width(layer) // cells_per_step) for layer in layers)
 
 
 def _room(request: Request) -> int:

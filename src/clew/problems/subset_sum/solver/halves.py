@@ -25,7 +25,7 @@ Place = tuple[int, int, int]
 SLICE_PAIRS = 1 << 16
 # From this many amounts on, several cores repay their use.
 WORTH_THREADS = 50
-SLICES_A_STEP = 8
+SLICES_PER_STEP = 8
 _MULTIPLIERS = (0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F)
 
 
@@ -132,7 +132,7 @@ class Halves:
         n, kind = len(amounts), np.int64 if sum(map(abs, amounts)) < WORD_LIMIT else object
         self.left, self.right = (Half(amounts, range(start, n, 2), kind) for start in (0, 1))
         self.low, self.high, self.control = low, high, control
-        self._slices_a_step = SLICES_A_STEP if n >= WORTH_THREADS and kind is not object else 1
+        self._slices_per_step = SLICES_PER_STEP if n >= WORTH_THREADS and kind is not object else 1
 
     def counts(self, start: Place | None = None) -> Iterator[tuple[int, Place | None]]:
         """Yield numbers of matches that add up to all after `start`, each with the place reached; at the end, none."""
@@ -185,7 +185,7 @@ class Halves:
             for first, last in ranges_for(piece)
             for other in right.slices(max(first, least), last)
         )
-        while batch := list(islice(couples, self._slices_a_step)):
+        while batch := list(islice(couples, self._slices_per_step)):
             sifts = self.high - self.low < WORD_LIMIT and SIFTING.is_due()
             join = partial(self._join, stable, sifts)
             joins = control.each(join if sifts else partial(SIFTING.interpret, join), batch)

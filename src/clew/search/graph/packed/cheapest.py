@@ -23,7 +23,7 @@ from clew.search.graph.space import Space, UnexplainedFault
 from clew.search.protocol import Steps
 
 FIRST_CAPACITY = 256
-VISITS_MOVED_IN_A_STEP = 1 << 18
+VISITS_PER_STEP = 1 << 18
 
 
 def packed_cheapest(space: Space, progress: Progress, expander: Expander) -> Steps:
@@ -101,7 +101,7 @@ class _Search:
                 new[:used] = old[:used]
                 self.agenda = self.agenda._replace(**{name: new})
                 yield ()
-        stretches = [(at, min(count, at + VISITS_MOVED_IN_A_STEP)) for at in range(0, count, VISITS_MOVED_IN_A_STEP)]
+        stretches = [(at, min(count, at + VISITS_PER_STEP)) for at in range(0, count, VISITS_PER_STEP)]
         for names in (["keys"], ["states"]) if self.space.canonical else (["keys", "states"],):
             old = getattr(self.agenda, names[0]).reshape(-1, self.packing.width)
             new = self.store.array((capacity, packing.width))
