@@ -199,8 +199,8 @@ def test_counts_pass_64_bits():
 
 def test_a_frontier_in_both_words_and_many_shards(monkeypatch):
     problem = Hamilton(nx.random_regular_graph(3, 44, 1))
-    monkeypatch.setattr(frontier, "WORDS_A_SHARD", 5000)
-    monkeypatch.setattr(frontier, "MOST_WORDS_A_CALL", 5000)
+    monkeypatch.setattr(frontier, "WORDS_PER_SHARD", 5000)
+    monkeypatch.setattr(frontier, "MOST_WORDS_PER_CALL", 5000)
     # Sweeping by distance is poor, and makes the frontier wide.
     order = list(nx.bfs_tree(nx.Graph(circuit_of(problem).edges), 0))
     assert max(slot for stage in frontier.stages(circuit_of(problem), order) for slot in stage.slots) >= 13

@@ -31,10 +31,10 @@ from clew.problems.hamilton.solver.forcing import (
 )
 from clew.problems.hamilton.solver.reasons import Scratch, find_cut, scratch_for
 
-WORK_A_CALL = 200_000
+WORK_PER_CALL = 200_000
 # How many vertices are compared to choose the next edge.
 WINDOW = 128
-# The places in a search's `standing`.
+# The places in a search's `position`.
 CHOSEN, FLOOR, NODES, ANCHOR, HEADING = range(5)
 FINISHED = -1
 
@@ -58,20 +58,20 @@ class EdgeSearch:
         self._choices[: len(choices)] = choices
         self._guide = np.zeros(len(root.status), np.uint8)
         self._guide[[circuit.number[min(edge), max(edge)] for edge in guide]] = 1
-        self._standing = np.array([len(choices), floor, 0, circuit.anchor, circuit.heading], np.int64)
+        self._position = np.array([len(choices), floor, 0, circuit.anchor, circuit.heading], np.int64)
 
     @property
     def finished(self) -> bool:
-        return bool(self._standing[CHOSEN] == FINISHED)
+        return bool(self._position[CHOSEN] == FINISHED)
 
     @property
     def nodes(self) -> int:
-        return int(self._standing[NODES])
+        return int(self._position[NODES])
 
     @property
     def choices(self) -> tuple[int, ...]:
         """The literals that lead to the next node."""
-        return tuple(self._choices[: self._standing[CHOSEN]].tolist())
+        return tuple(self._choices[: self._position[CHOSEN]].tolist())
 
     def advance(self, nodes: int, cycles: Array | None = None) -> int:
         """Visit up to `nodes` more for some milliseconds, or until `cycles` is full. Return the cycles met."""
@@ -79,12 +79,12 @@ class EdgeSearch:
         out = np.empty((0, 0), np.int64) if cycles is None else cycles
         most = self.nodes + nodes
         return _explore(
-            self._state, self._scratch, self._choices, self._cursors, self._guide, self._standing, most, out
+            self._state, self._scratch, self._choices, self._cursors, self._guide, self._position, most, out
         )
 
     def step_down(self, drop: bool) -> bool:
         """Visit one node, and if it has children, stand at the one that `drop` picks. Say whether it has."""
-        depth = self._standing[FLOOR] = self._standing[CHOSEN]
+        depth = self._position[FLOOR] = self._position[CHOSEN]
         self.advance(1)
         self._choices[depth] |= drop
         return not self.finished
@@ -97,25 +97,25 @@ def _explore(
     choices: Array,
     cursors: Array,
     guide: Array,
-    standing: Array,
+    position: Array,
     nodes: int,
     out: Array,
 ) -> int:
     state, scratch = bare(state), bare(scratch)
-    depth, floor, met = standing[CHOSEN], standing[FLOOR], 0
+    depth, floor, met = position[CHOSEN], position[FLOOR], 0
     # Looking for a cut costs as much as many nodes, and more the larger the graph.
     stride = 4 + len(guide) // 32
     # The next node is the one that `choices[:depth]` lead to. The state holds all of them but the last, or fewer.
-    while depth != FINISHED and standing[NODES] < nodes and state.counts[WORK] < WORK_A_CALL:
+    while depth != FINISHED and position[NODES] < nodes and state.counts[WORK] < WORK_PER_CALL:
         alive = True
         while alive and state.counts[DEPTH] < depth:
             descend(state)
             alive = enforce(state, choices[state.counts[DEPTH] - 1])
         depth = state.counts[DEPTH]
-        standing[NODES] += 1
+        position[NODES] += 1
         if alive and state.counts[LENGTH] == state.counts[VERTICES]:
             if len(out):
-                _write_down(state, standing[ANCHOR], standing[HEADING], out[met])
+                _write_down(state, position[ANCHOR], position[HEADING], out[met])
             met += 1
         elif alive and (depth % stride or find_cut(state, scratch) < 0):
             choices[depth] = 2 * _choose(state, guide, cursors, depth) + TAKEN
@@ -130,7 +130,7 @@ def _explore(
             undo(state, depth - 1)
         if met == len(out) > 0:
             break
-    standing[CHOSEN] = depth
+    position[CHOSEN] = depth
     return met
 
 

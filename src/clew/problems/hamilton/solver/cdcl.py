@@ -37,8 +37,8 @@ FOUND, REFUTED, RESTARTED, PAUSED = range(4)
 # The places in its `allowance`.
 NODES, CONFLICTS = range(2)
 
-WORK_A_STEP, EFFORT_A_WORK = 400_000, 22
-CONFLICTS_A_RESTART = 100
+WORK_PER_STEP, EFFORT_PER_WORK = 400_000, 22
+CONFLICTS_PER_RESTART = 100
 FIRST_CLAUSES, MORE_CLAUSES = 3000, 300
 
 
@@ -47,19 +47,19 @@ def find_cycle(circuit: Circuit, state: PartialCycle, meter: Meter) -> Method:
     edges = len(state.status)
     ranking, phase = _first_ranking(state, meter.seed), np.full(edges, TAKEN, np.uint8)
     clauses, scratch, nogood = no_clauses(edges), scratch_for(state), empty_nogood(edges)
-    allowance, restarts, most_clauses = np.array([0, CONFLICTS_A_RESTART], np.int64), 1, FIRST_CLAUSES
+    allowance, restarts, most_clauses = np.array([0, CONFLICTS_PER_RESTART], np.int64), 1, FIRST_CLAUSES
     while True:
         clauses = _with_room(clauses, edges, meter)
         nodes = allowance[NODES] = meter.control.nodes_left
         state.counts[WORK] = 0
         verdict = _search(state, clauses, ranking, scratch, nogood, phase, allowance)
-        meter.spend(EFFORT_A_WORK * int(state.counts[WORK]), nodes - int(allowance[NODES]))
+        meter.spend(EFFORT_PER_WORK * int(state.counts[WORK]), nodes - int(allowance[NODES]))
         if verdict in (FOUND, REFUTED):
             return [circuit.edges[edge] for edge in np.flatnonzero(state.status == TAKEN)] if verdict == FOUND else []
         if verdict == RESTARTED:
             # Runs are 1, 2, 1, 4, 1, 2, 1, 8 units long: as in Luby's sequence, each length gets equal work.
             restarts += 1
-            allowance[CONFLICTS] = CONFLICTS_A_RESTART * (restarts & -restarts)
+            allowance[CONFLICTS] = CONFLICTS_PER_RESTART * (restarts & -restarts)
             if clauses.counts[HELD] > most_clauses:
                 forget(clauses)
                 most_clauses = max(most_clauses, int(clauses.counts[HELD])) + MORE_CLAUSES
@@ -93,7 +93,7 @@ def _search(
     """Go on for one step, while the allowance lasts and the arena has room for any clause."""
     room = len(clauses.arena) - LITERALS - len(phase)
     state, clauses, ranking, scratch, nogood = bare(state), bare(clauses), bare(ranking), bare(scratch), bare(nogood)
-    while state.counts[WORK] < WORK_A_STEP and clauses.counts[END] < room:
+    while state.counts[WORK] < WORK_PER_STEP and clauses.counts[END] < room:
         if not settle(clauses, state):
             allowance[CONFLICTS] -= 1
             if not _learn(state, clauses, ranking, scratch, nogood, phase):

@@ -15,11 +15,11 @@ from clew.search.protocol import Control, Steps, Working
 
 # The choice of method rests on a few orders. A long sweep then looks for a better one, for a share of its own work.
 FIRST_TRIES, FIRST_WORK = 12, 30_000
-MOST_WORK, WEIGHT_A_WORK = 200_000, 10_000
+MOST_WORK, WEIGHT_PER_WORK = 200_000, 10_000
 # States that cost nothing, states that few machines can hold, and cycles that backtracking cannot visit.
 FEW_STATES, TOO_MANY_STATES, TOO_MANY_CYCLES = 1e5, 1e9, 1e11
 # How far the bound on a frontier's states may pass the guess at the cycles, if a sweep is still to be the quicker.
-STATES_A_CYCLE = 30
+STATES_PER_CYCLE = 30
 
 
 def count_cycles(circuit: Circuit, factor: int, control: Control) -> Steps:
@@ -42,7 +42,7 @@ def _order_worth_sweeping(circuit: Circuit) -> Working[list[int]]:
         yield from planner.attempt()
     if not planner.order or not (yield from _worth_sweeping(circuit, planner.order)):
         return []
-    while planner.work < min(MOST_WORK, planner.weight / WEIGHT_A_WORK):
+    while planner.work < min(MOST_WORK, planner.weight / WEIGHT_PER_WORK):
         yield from planner.attempt()
         yield ()
     return planner.order
@@ -53,7 +53,7 @@ def _worth_sweeping(circuit: Circuit, order: Sequence[int]) -> Working[bool]:
     if cycles >= TOO_MANY_CYCLES:
         return True
     states = yield from peak_states(circuit, order)
-    return states <= max(FEW_STATES, min(STATES_A_CYCLE * cycles, TOO_MANY_STATES))
+    return states <= max(FEW_STATES, min(STATES_PER_CYCLE * cycles, TOO_MANY_STATES))
 
 
 def guess_cycles(circuit: Circuit) -> float:

@@ -13,9 +13,10 @@ import numpy as np
 
 from clew.formats.graph import Edge
 from clew.kernels.hashtable import EMPTY
+from clew.problems.hamilton.solver import states
 from clew.problems.hamilton.solver.circuit import Circuit, Method
 from clew.problems.hamilton.solver.forcing import Array
-from clew.problems.hamilton.solver.states import LIMB_BITS, SLOT_BITS, SLOTS_A_WORD, STATE_WORDS, expand, merge, scatter
+from clew.problems.hamilton.solver.states import LIMB_BITS, SLOT_BITS, SLOTS_PER_WORD, STATE_WORDS
 from clew.problems.hamilton.solver.sweep import Stage, stages
 from clew.result import Status
 from clew.search.portfolio import Meter
@@ -28,14 +29,14 @@ Layer = list[Array]
 Scattered = tuple[Array, list[int]]
 
 # A shard and its table stay in the processor's cache.
-WORDS_A_SHARD = 50_000
-MOST_WORDS_A_CALL = 600_000
-CALLS_A_STEP = 8
+WORDS_PER_SHARD = 50_000
+MOST_WORDS_PER_CALL = 600_000
+CALLS_PER_STEP = 8
 # The search for one cycle has other methods to turn to, so it leaves a sweep that would hold more than this.
-MOST_TRACED_BYTES, BYTES_A_ROW_IN_PASSING = 600_000_000, 200
+MOST_TRACED_BYTES, WORKING_BYTES_PER_ROW = 600_000_000, 200
 # A trace is kept in 32 bits.
 MOST_TRACED_ROWS = 1 << 32 - 2 * SLOT_BITS
-EFFORT_A_STAGE, EFFORT_A_ROW = 60_000, 120
+EFFORT_PER_STAGE, EFFORT_PER_ROW = 60_000, 120
 
 
 def count_cycles(circuit: Circuit, order: Sequence[int], factor: int, control: Control) -> Steps:
@@ -64,9 +65,9 @@ def find_cycle(circuit: Circuit, order: Sequence[int], meter: Meter) -> Method:
     layer, history, held, control = _first_layer(), [], 0, meter.control
     for stage in stages(circuit, order):
         size = sum(map(len, layer))
-        if size >= MOST_TRACED_ROWS or held + BYTES_A_ROW_IN_PASSING * size > _room(control):
+        if size >= MOST_TRACED_ROWS or held + WORKING_BYTES_PER_ROW * size > _room(control):
             return None
-        meter.spend(EFFORT_A_STAGE + EFFORT_A_ROW * size, size)
+        meter.spend(EFFORT_PER_STAGE + EFFORT_PER_ROW * size, size)
         layer = yield from _advance(layer, stage, control, counting=False)
         history.append((stage, np.concatenate([rows[:, STATE_WORDS].astype(np.uint32) for rows in layer])))
         held += history[-1][1].nbytes
@@ -92,12 +93,12 @@ def _first_layer() -> Layer:
 def _advance(layer: Layer, stage: Stage, control: Control, *, counting: bool) -> Working[Layer]:
     """Return the layer after `stage`. The given one is left as it is."""
     words = layer[0].shape[1]
-    shards = 1 << (sum(rows.size for rows in layer) // WORDS_A_SHARD).bit_length()
-    rows_a_call = max(1, MOST_WORDS_A_CALL // (words * _fan_out(stage)))
+    shards = 1 << (sum(rows.size for rows in layer) // WORDS_PER_SHARD).bit_length()
+    rows_per_call = max(1, MOST_WORDS_PER_CALL // (words * _fan_out(stage)))
     pieces, first_row = [], 0
     for rows in layer:
-        starts = range(0, len(rows), rows_a_call)
-        pieces += [(rows[start : start + rows_a_call], -1 if counting else first_row + start) for start in starts]
+        starts = range(0, len(rows), rows_per_call)
+        pieces += [(rows[start : start + rows_per_call], -1 if counting else first_row + start) for start in starts]
         first_row += len(rows)
     if not pieces:
         return layer
@@ -113,7 +114,7 @@ def _in_steps(
 ) -> Working[list[R]]:
     """Map `call` over `items` on every core, while `held` bytes and the results fit the memory limit."""
     results: list[R] = []
-    at_once = CALLS_A_STEP * control.request.workers
+    at_once = CALLS_PER_STEP * control.request.workers
     for start in range(0, len(items), at_once):
         results += control.each(call, items[start : start + at_once])
         held += sum(rows_of(result).nbytes for result in results[start:])
@@ -125,16 +126,16 @@ def _in_steps(
 def _expand_piece(stage: Array, fan_out: int, shards: int, piece: tuple[Array, int]) -> Scattered:
     rows, first_row = piece
     children = np.empty((len(rows) * fan_out, rows.shape[1]), np.int64)
-    children = children[: expand(rows, stage, first_row, children)]
+    children = children[: states.expand(rows, stage, first_row, children)]
     scattered, bounds = np.empty_like(children), np.empty(shards + 1, np.int64)
-    scatter(_words(children), rows.shape[1], shards.bit_length() - 1, _words(scattered), bounds)
+    states.scatter(_words(children), rows.shape[1], shards.bit_length() - 1, _words(scattered), bounds)
     return scattered, bounds.tolist()
 
 
 def _merge_shard(parts: list[Scattered], counting: bool, shard: int) -> Array:
     rows = np.concatenate([scattered[bounds[shard] : bounds[shard + 1]] for scattered, bounds in parts])
     table = np.full(2 << len(rows).bit_length(), EMPTY, np.int32)
-    return rows[: merge(rows, _words(rows), table, counting)].copy()
+    return rows[: states.merge(rows, _words(rows), table, counting)].copy()
 
 
 def _words(rows: Array) -> Array:
@@ -164,7 +165,7 @@ def _fan_out(stage: Stage) -> int:
 def _encode(stage: Stage) -> Array:
     entering = [0] * STATE_WORDS
     for slot in stage.entering:
-        entering[slot // SLOTS_A_WORD] |= slot + 1 << SLOT_BITS * (slot % SLOTS_A_WORD)
+        entering[slot // SLOTS_PER_WORD] |= slot + 1 << SLOT_BITS * (slot % SLOTS_PER_WORD)
     required = sum(is_required << neighbour for neighbour, is_required in enumerate(stage.required))
     later = [number for each in zip(stage.slots, stage.least, stage.most, strict=True) for number in each]
-    return np.array([stage.own, *entering, required, stage.last_call, *later], np.int64)
+    return np.array([stage.own, *entering, required, stage.may_close, *later], np.int64)

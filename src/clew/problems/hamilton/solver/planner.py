@@ -10,7 +10,7 @@ from clew.problems.hamilton.solver.circuit import Circuit
 from clew.problems.hamilton.solver.sweep import SLOTS
 from clew.search.protocol import Working
 
-VERTICES_A_STEP = 1000
+VERTICES_PER_STEP = 1000
 # Roughly what one more vertex in the frontier multiplies the states by.
 GROWTH = 3.0
 SHORTEST_STRETCH, LONGEST_STRETCH = 8, 400
@@ -62,7 +62,7 @@ class Planner:
             order.append(vertex)
             widths.append(width)
             width -= 1
-            if len(order) % VERTICES_A_STEP == 0:
+            if len(order) % VERTICES_PER_STEP == 0:
                 yield ()
         self._order[begin:end], self._widths[begin:end] = order, widths
         self.weight = weight if len(old) == len(self._order) else self.weight - to_beat + weight

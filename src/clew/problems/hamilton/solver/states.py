@@ -12,10 +12,10 @@ from clew.kernels.kernel import inline, kernel
 from clew.problems.hamilton.solver.forcing import Array
 
 DONE = 0
-SLOT_BITS, SLOTS_A_WORD, LIMB_BITS = 5, 12, 62
+SLOT_BITS, SLOTS_PER_WORD, LIMB_BITS = 5, 12, 62
 STATE_WORDS = 2
 # A stage reaches the kernel as these numbers, and then a slot, a least and a most degree for each later neighbour.
-OWN, ENTERING_LOW, ENTERING_HIGH, REQUIRED, LAST_CALL, LATER = range(6)
+OWN, ENTERING_LOW, ENTERING_HIGH, REQUIRED, MAY_CLOSE, LATER = range(6)
 
 
 @kernel
@@ -102,7 +102,7 @@ def _join(low: int, high: int, u: int, v: int, stage: Array, trace: int, out: Ar
     if a != v:
         low, high = _put(low, high, a, b + 1)
         low, high = _put(low, high, b, a + 1)
-    elif low | high or not stage[LAST_CALL]:  # A cycle has closed, and some vertex is not on it.
+    elif low | high or not stage[MAY_CLOSE]:  # A cycle has closed, and some vertex is not on it.
         return 0
     out[at, 0], out[at, 1], out[at, 2] = low, high, trace | u << SLOT_BITS | v
     return 1
@@ -116,13 +116,13 @@ def _degree(low: int, high: int, slot: int) -> int:
 
 @inline
 def _get(low: int, high: int, slot: int) -> int:
-    word, place = (low, slot) if slot < SLOTS_A_WORD else (high, slot - SLOTS_A_WORD)
+    word, place = (low, slot) if slot < SLOTS_PER_WORD else (high, slot - SLOTS_PER_WORD)
     return word >> SLOT_BITS * place & (1 << SLOT_BITS) - 1
 
 
 @inline
 def _put(low: int, high: int, slot: int, code: int) -> tuple[int, int]:
     change = _get(low, high, slot) ^ code
-    if slot < SLOTS_A_WORD:
+    if slot < SLOTS_PER_WORD:
         return low ^ change << SLOT_BITS * slot, high
-    return low, high ^ change << SLOT_BITS * (slot - SLOTS_A_WORD)
+    return low, high ^ change << SLOT_BITS * (slot - SLOTS_PER_WORD)

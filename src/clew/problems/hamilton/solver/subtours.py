@@ -17,10 +17,10 @@ from clew.search.sat import CLAUSES_PER_STEP, Sat
 Arcs = list[dict[int, int]]
 
 MOST_PAIRWISE = 6
-EFFORT_A_CLAUSE, EFFORT_A_CONFLICT, EFFORT_AN_EDGE = 1500, 15_000, 2000
+EFFORT_PER_CLAUSE, EFFORT_PER_CONFLICT, EFFORT_PER_EDGE = 1500, 15_000, 2000
 # A conflict takes longer the larger the graph.
-EFFORT_AN_EDGE_A_CONFLICT = 10
-ARCS_A_STEP = 50_000
+EFFORT_PER_EDGE_AND_CONFLICT = 10
+ARCS_PER_STEP = 50_000
 
 
 def find_cycle(circuit: Circuit, meter: Meter) -> Method:
@@ -29,19 +29,19 @@ def find_cycle(circuit: Circuit, meter: Meter) -> Method:
     arcs: Arcs = [{} for _ in range(size)]
     for number, (u, v) in enumerate(edges):
         arcs[u][v], arcs[v][u] = 2 * number + 1, 2 * number + 2
-        if number % ARCS_A_STEP == 0:
+        if number % ARCS_PER_STEP == 0:
             yield ()
     taken = [*circuit.required, *((u, v) for u, row in enumerate(arcs) if len(row) == 2 for v in row)]
     fixed = {*taken, *((v, u) for u, v in taken)}
     sat = Sat(meter.seed, elim=0)
     for _ in sat.load(chain(_covers(arcs, taken, 2 * len(edges)), _directions(circuit, arcs, taken))):
-        meter.spend(EFFORT_A_CLAUSE * CLAUSES_PER_STEP)
+        meter.spend(EFFORT_PER_CLAUSE * CLAUSES_PER_STEP)
         meter.require(sat.bytes_held)
         yield ()
     while True:
         before, verdict = sat.conflicts, sat.advance()
-        conflicts, each = sat.conflicts - before, EFFORT_A_CONFLICT + EFFORT_AN_EDGE_A_CONFLICT * len(edges)
-        meter.spend(each * conflicts + EFFORT_AN_EDGE * len(edges), conflicts)
+        conflicts, each = sat.conflicts - before, EFFORT_PER_CONFLICT + EFFORT_PER_EDGE_AND_CONFLICT * len(edges)
+        meter.spend(each * conflicts + EFFORT_PER_EDGE * len(edges), conflicts)
         if verdict is False:
             return []
         if verdict:
@@ -130,7 +130,7 @@ def _join(cycles: list[list[int]], after: list[int], arcs: Arcs, fixed: set[Edge
             for vertex in cycle:
                 owner[vertex] = owner[c]
             members[owner[c]] += members.pop(name)
-        if (work := work + len(cycle) * len(arcs[cycle[0]])) > ARCS_A_STEP:
+        if (work := work + len(cycle) * len(arcs[cycle[0]])) > ARCS_PER_STEP:
             work = 0
             yield ()
     return list(members.values())

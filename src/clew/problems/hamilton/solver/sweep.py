@@ -14,7 +14,7 @@ from clew.problems.hamilton.solver.circuit import Circuit
 from clew.search.protocol import Working
 
 SLOTS = 24
-STAGES_A_STEP = 300
+STAGES_PER_STEP = 300
 
 
 class Stage(NamedTuple):
@@ -25,7 +25,7 @@ class Stage(NamedTuple):
         entering: The slots of the vertices that enter now.
         later: The neighbours that are still to be swept. The next four fields run parallel to this.
         least, most: The degrees from which each can still end with two edges, once this vertex is swept.
-        last_call: Whether every vertex has entered, so that the cycle may close.
+        may_close: Whether every vertex has entered, so that the cycle may close.
     """
 
     vertex: int
@@ -36,7 +36,7 @@ class Stage(NamedTuple):
     required: list[bool]
     least: list[int]
     most: list[int]
-    last_call: bool
+    may_close: bool
 
 
 def stages(circuit: Circuit, order: Sequence[int]) -> Iterator[Stage]:
@@ -62,7 +62,7 @@ def stages(circuit: Circuit, order: Sequence[int]) -> Iterator[Stage]:
             required=[(vertex, other) in required for other in later],
             least=[2 - undecided[other] for other in later],
             most=[2 - owed[other] for other in later],
-            last_call=len(slot) == circuit.size,
+            may_close=len(slot) == circuit.size,
         )
         swept.add(vertex)
         heapq.heappush(free, slot[vertex])
@@ -72,7 +72,7 @@ def peak_states(circuit: Circuit, order: Sequence[int]) -> Working[float]:
     """Bound the states of the fullest frontier. Planar and other tame graphs have far fewer."""
     touched, degrees, peak = dict[int, int](), dict[int, range](), 1.0
     for done, stage in enumerate(stages(circuit, order), 1):
-        if done % STAGES_A_STEP == 0:
+        if done % STAGES_PER_STEP == 0:
             yield ()
         degrees.pop(stage.own, None)
         for other, slot, least, most in zip(stage.later, stage.slots, stage.least, stage.most, strict=True):
