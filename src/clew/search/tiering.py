@@ -8,20 +8,15 @@ have spent in the same code, since more of them are likely to follow.
 So the moment depends on the clock and on the cache, and nothing that a user gets may depend on the moment.
 """
 
-import os
-import platform
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
-from importlib.util import find_spec
-from pkgutil import resolve_name
+from importlib import import_module
 from time import thread_time
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from clew import version
-from clew.compiler import cache
 from clew.kernels.patience import Job, Waiter, waiter
 
 T = TypeVar("T")
@@ -125,14 +120,18 @@ class Tier:
         return kernels + methods
 
     def _can_load(self) -> bool:
-        if self._is_cached is None:
-            self._is_cached = self.job is None or cache.read(_receipt(self.name)) is not None
-        return self._is_cached
+        if self._is_cached is None and self.job is not None:
+            from clew.search import receipts
+
+            self._is_cached = receipts.exists(self.name)
+        return self.job is None or bool(self._is_cached)
 
     def _compile(self, runner: Waiter) -> Future[bool]:
+        from clew.search import receipts
+
         assert self.job is not None
         if self._compiling is None:
-            self._compiling = runner.compile(partial(_compile_and_sign, self.job, _receipt(self.name)))
+            self._compiling = runner.compile(partial(receipts.compile_and_sign, self.name, self.job))
         return self._compiling
 
 
@@ -170,23 +169,8 @@ def rehearsal(verb: str, problem: object, **keywords: Any) -> Job:
 
 
 def _rehearse(verb: str, problem: object, keywords: dict[str, Any]) -> None:
-    resolve_name(f"clew:{verb}")(problem, **keywords)
+    getattr(import_module("clew"), verb)(problem, **keywords)
 
 
 def _is_to_import(module: str) -> bool:
     return module not in sys.modules
-
-
-def _compile_and_sign(job: Job, receipt: str) -> None:
-    job()
-    cache.write(receipt, b"")
-
-
-def _receipt(name: str) -> str:
-    """Name the entry which says that a tier's kernels are cached, since to look for them would take Numba.
-
-    It is only a hint: if it is wrong, the search waits for the kernels that are missing.
-    """
-    numba = find_spec("numba")
-    installed = [(file, os.path.getmtime(file)) for file in (version.__file__, numba and numba.origin) if file]
-    return cache.entry_name("receipt", f"{name} {platform.node()} {sys.version} {installed}")

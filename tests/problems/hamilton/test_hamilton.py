@@ -14,13 +14,15 @@ import clew
 from clew.formats.graph import as_graph
 from clew.formats.graph_files import read_graphs
 from clew.problems import Hamilton, KnightsTour
-from clew.problems.hamilton.solver import cdcl, counting, frontier, specialist
+from clew.problems.hamilton.solver import cdcl, counting, frontier, rotation, specialist
 from clew.problems.hamilton.solver.branches import Branches
 from clew.problems.hamilton.solver.circuit import Circuit
 from clew.problems.hamilton.solver.pieces import take_apart
 from clew.problems.hamilton.solver.planner import Planner
 from clew.problems.hamilton.verify import verify
+from clew.run.runner import Run
 from clew.search.goals import COUNT
+from clew.search.portfolio import Meter
 from clew.search.protocol import StepSearch
 from clew.search.request import Request
 
@@ -315,9 +317,31 @@ rim = [(i, (i + 1) % 5) for i in range(5)]
 petersen = Hamilton(rim + [(i, i + 5) for i in range(5)] + [(i + 5, (i + 2) % 5 + 5) for i in range(5)])
 assert clew.first(petersen).count == clew.count(petersen).count == 0
 assert clew.first(KnightsTour(50)).count == 1 and clew.count(KnightsTour(3, 4)).count == 16
+def complete(n): return [(u, v) for u in range(n) for v in range(u)]
+assert len(clew.first(Hamilton(complete(100))).solution) == 100
+assert sum(1 for _ in clew.solutions(Hamilton(complete(8)))) == 2520
 assert "numba" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+@pytest.mark.parametrize("keywords", [{}, {"closed": False}, {"closed": False, "start": 3, "end": 7}])
+@pytest.mark.parametrize("directed", [False, True])
+def test_rotations_give_a_right_cycle_or_give_up(keywords, directed):
+    found = 0
+    for seed in range(12):
+        problem = Hamilton(nx.gnp_random_graph(10, 0.3 + seed / 15, seed, directed), **keywords)
+        circuit = specialist._circuit(problem)
+
+        def steps(control, problem=problem, circuit=circuit):
+            edges = yield from rotation.find_cycle(circuit, Meter(control))
+            assert edges is None or verify(
+                problem, specialist._labelled(problem, circuit.original(circuit.cycle(edges)))
+            )
+            control.tally.count = bool(edges)
+
+        found += Run(StepSearch(steps), Request(COUNT)).complete().count
+    assert found >= 2
 
 
 def test_published_instances(data):

@@ -11,6 +11,7 @@ from importlib import import_module
 
 from clew.formats.graph import Edge
 from clew.kernels.patience import patiently
+from clew.problems.hamilton.solver import rotation
 from clew.problems.hamilton.solver.circuit import Circuit, Method
 from clew.problems.hamilton.solver.pieces import take_apart
 from clew.problems.hamilton.solver.planner import Planner
@@ -43,8 +44,9 @@ def find_cycle(circuit: Circuit, control: Control) -> Working[list[Edge]]:
 def _find_in_piece(circuit: Circuit, control: Control) -> Working[list[Edge]]:
     meter = Meter(control)
     covers, portfolio = _by_covers(circuit, meter), Portfolio(meter, least_turn=0)
-    verdict: list[Edge] | None = None
-    if len(circuit.edges) <= MOST_EDGES_FOR_A_HEAD_START:
+    if len(circuit.edges) > MOST_EDGES_FOR_A_HEAD_START:
+        verdict = yield from rotation.find_cycle(circuit, meter)
+    else:
         alone = Portfolio(meter)
         alone.add("covers", covers)
         verdict = yield from alone.first_result(HEAD_START)

@@ -15,14 +15,16 @@ from clew.search.goals import COUNT, FIRST, SOLUTIONS, Found
 from clew.search.protocol import Control, Steps
 from clew.search.request import Request
 
-# The interpreter gets through a tree of this size before Numba would have loaded.
-MOST_NODES_FOR_THE_MODEL = 100_000
+# The model gets through a tree of the first size before Numba would have loaded. A list cannot change over midway,
+# since its order would change, so it stays with the model up to the second: some millions of real nodes.
+MOST_NODES_TO_COUNT, MOST_NODES_TO_LIST = 1e5, 6e7
 # Each of its nodes holds a whole path, so even a single ring costs the square of its length.
 MOST_VERTICES_FOR_THE_MODEL = 300
 
 
 def _outgrows_model(problem: Hamilton, request: Request) -> bool:
-    return request.engine != "auto" or not _is_small(problem) or bool(_obstacle(problem))
+    most = MOST_NODES_TO_LIST if request.goal.lists else MOST_NODES_TO_COUNT
+    return request.engine != "auto" or not _is_small(problem, most) or bool(_obstacle(problem))
 
 
 def _count(problem: Hamilton, control: Control) -> Steps:
@@ -79,14 +81,14 @@ def _circuit(problem: Hamilton) -> Circuit:
     return as_circuit(problem.graph, problem.closed, problem._origin, problem._end)
 
 
-def _is_small(problem: Hamilton) -> bool:
+def _is_small(problem: Hamilton, most_nodes: float) -> bool:
     """Guess the model's nodes, by Bregman's bound on the ways to leave every vertex by another edge."""
     if problem.n > MOST_VERTICES_FOR_THE_MODEL:
         return False
     ways = [len(row) - (not problem.directed) for row in problem.graph.neighbours]
     logarithm = sum(math.lgamma(each + 1) / each for each in ways if each > 0)
     roots = problem.n if problem._origin < 0 else 1
-    return logarithm < math.log(MOST_NODES_FOR_THE_MODEL / max(1, roots * (problem.n + sum(ways))))
+    return logarithm < math.log(most_nodes / max(1, roots * (problem.n + sum(ways))))
 
 
 SPECIALISTS = {
