@@ -183,7 +183,7 @@ from clew.problems import Coloring
 edges = {list(nx.petersen_graph().edges) + list(nx.relabel_nodes(nx.mycielski_graph(4), str).edges)}
 assert clew.best(Coloring(edges)).value == 4 and clew.first(Coloring(edges, 3)).solution is None
 assert clew.count(Coloring(edges, 4)).count and len(list(clew.solutions(Coloring(edges[:15], 3)))) == 120
-chain = [(u, v) for u in range(40) for v in (u + 1, u + 2, u + 3)]
+chain = [(u, v) for v in range(40) for u in range(max(0, v - 3), v)]
 assert len(list(clew.solutions(Coloring(chain, 4)))) == 24
 assert not {{"numba", "numpy", "networkx"}} & set(sys.modules)
 """

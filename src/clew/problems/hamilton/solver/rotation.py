@@ -19,6 +19,11 @@ def find_cycle(circuit: Circuit, meter: Meter) -> Method:
         owed.setdefault(u, []).append(v)
         owed.setdefault(v, []).append(u)
     path, visited = [circuit.anchor], {circuit.anchor}
+    # The path's start never moves, so it must be at the far end of any required edges.
+    while onward := [near for near in owed.get(path[-1], ()) if near not in visited]:
+        path.append(onward[0])
+        visited.add(onward[0])
+    path.reverse()
     until = meter.effort + MOST_EFFORT + 2 * EFFORT_A_NEIGHBOUR * len(circuit.edges) + EFFORT_A_STEP * circuit.size
     while meter.effort < until and (row := circuit.neighbours[end := path[-1]]):
         effort = EFFORT_A_STEP + EFFORT_A_NEIGHBOUR * len(row)
