@@ -1,5 +1,6 @@
 """Symmetry, kinds of state, deep graphs, and handing over from one engine to the other."""
 
+import json
 import subprocess
 import sys
 from dataclasses import dataclass, replace
@@ -223,6 +224,28 @@ def test_auto_moves_over_if_it_can_and_says_why_if_not(monkeypatch):
     assert (len(warnings), result.engine, result.count) == (1, "python", 2**17 - 1)
     with pytest.raises(clew.InputError, match="cannot be compiled"):
         clew.layers(Words(), max_depth=1, engine="compiled")
+
+
+def test_a_refusal_is_reported_while_the_kernels_are_still_being_compiled(monkeypatch):
+    monkeypatch.setattr("clew.search.tiering.Tier.is_due", lambda *_: False)
+    for name in "SECONDS_PER_LAYER", "SECONDS_BEFORE_VETTING", "NOTICEABLE_SECONDS":
+        monkeypatch.setattr(choice, name, 0)
+    assert clew.layers(Pancakes(7)).engine == "python"
+    with pytest.warns(clew.ClewWarning, match="only integers and tuples"):
+        assert clew.layers(Words(), max_depth=16).count == 2**17 - 1
+
+
+def test_the_rehearsals_call_every_kernel():
+    code = """
+import gc, types
+from clew.problems import Queens
+from clew.search.graph.tiers import tier_of
+for weighted in False, True:
+    tier_of(types.SimpleNamespace(problem=Queens(1), weighted=weighted)).job()
+from clew.kernels.kernel import _Kernel
+print([len(each.overloads) for each in gc.get_objects() if type(each) is _Kernel])
+"""
+    assert set(json.loads(subprocess.check_output([sys.executable, "-c", code]))) == {1}
 
 
 def test_a_small_search_imports_neither_numba_nor_numpy():

@@ -28,6 +28,8 @@ from clew.search.tiering import NOTICEABLE_SECONDS
 
 # The packed engine spends about this on a layer however thin, so a long corridor is better left to the interpreter.
 SECONDS_PER_LAYER = 0.0005
+# Kernels may be long in coming. By now it costs little to find out that the class could not use them, and to say so.
+SECONDS_BEFORE_VETTING = 2.0
 # What the interpreter holds for a typical state.
 BYTES_PER_STATE = 300
 # The interpreter takes a noticeable time over this many.
@@ -131,9 +133,16 @@ class _Engines:
     def _interpret_a_while(self) -> Attempt:
         progress, limit = self.progress, self.request.memory_limit
         tier, fraction = tier_of(self.space), Growth(progress).fraction
-        first_depth = progress.depth
+        first_depth, is_vetted = progress.depth, False
         while tier.interpret(next, self.interpreter, _END) is not _END:
-            is_wide = thread_time() - self.started > SECONDS_PER_LAYER * (progress.depth - first_depth)
+            age = thread_time() - self.started
+            is_wide = age > SECONDS_PER_LAYER * (progress.depth - first_depth)
+            if is_wide and age > SECONDS_BEFORE_VETTING and not is_vetted:
+                try:
+                    self._check_packable(None)
+                    is_vetted = bool(self._compile())
+                except (Refusal, Unpackable):
+                    return False
             if (is_wide and tier.is_due(fraction)) or (limit and progress.tally.nodes * BYTES_PER_STATE > limit / 2):
                 return False
             yield

@@ -34,9 +34,7 @@ class _Weighted(_Doubling):
 def tier_of(space: Space) -> Tier:
     if space.weighted:
         return tier_of_class(space.problem, "cheapest", rehearsal("shortest", _Weighted(), engine="compiled"), 3.0)
-    if space.seeks:
-        return tier_of_class(space.problem, "shortest", rehearsal("shortest", _Graded(), engine="compiled"), 6.0)
-    return tier_of_class(space.problem, "layers", rehearsal("layers", _Graded(), max_depth=18, engine="compiled"), 5.0)
+    return tier_of_class(space.problem, "breadth", rehearsal("shortest", _Graded(), engine="compiled"), 6.0)
 
 
 class Growth:
