@@ -1,8 +1,10 @@
 """Slow calls that cannot be cut into steps, such as loading a library, made so that limits and Ctrl-C still hold."""
 
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextvars import ContextVar
+from importlib import import_module
 from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
@@ -39,3 +41,8 @@ def patiently(call: Callable[[], T]) -> T:
     """Return `call()`. If the search is stopped meanwhile, this raises, and the call ends unheeded."""
     runner = waiter.get()
     return call() if runner is None else runner.wait_for(call)
+
+
+def load(module: str) -> Any:
+    """Import a module that imports Numba, patiently."""
+    return import_module(module) if module in sys.modules else patiently(lambda: import_module(module))

@@ -8,7 +8,7 @@ from typing import Any
 
 from numba import uintp
 
-from clew.kernels import bits, bitsets, tiers, wide
+from clew.kernels import bits, bitsets, plain, wide
 from clew.kernels.kernel import inline, kernel
 
 
@@ -27,8 +27,8 @@ _STAND_INS: dict[Any, Any] = {
     bisect_right: _bisect_right,
     bitsets.popcount: bits.popcount,
     bitsets.trailing_zeros: bits.trailing_zeros,
-    tiers.product_is_less: wide.product_is_less,
-    tiers.unsigned: uintp,
+    plain.product_is_less: wide.product_is_less,
+    plain.unsigned: uintp,
 }
 
 

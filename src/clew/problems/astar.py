@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator
 from typing import Any, NamedTuple
 
 from clew.kernels.heap import rise, sink
-from clew.kernels.tiers import Floats, Integers, unsigned
+from clew.kernels.plain import Floats, Integers, unsigned
 from clew.problems.preparation import zeros
 from clew.result import Status
 from clew.search.protocol import Control, Stop

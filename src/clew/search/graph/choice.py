@@ -6,13 +6,12 @@ A class with history stays in the interpreter; see `history`.
 """
 
 from collections.abc import Generator
-from importlib import import_module
 from time import thread_time
 from typing import Any
 
 from clew.compiler.refusal import Ground, Refusal
 from clew.errors import InputError, warn
-from clew.kernels.patience import patiently
+from clew.kernels.patience import load, patiently
 from clew.problem import Problem
 from clew.search.goals import Found
 from clew.search.graph.breadth import breadth_first
@@ -37,6 +36,7 @@ MANY_STATES = 100_000
 
 Attempt = Generator[Any, None, bool]
 _END = object()
+_PACKED = "clew.search.graph.packed"
 
 
 def graph_steps(problem: Problem[Any, Any], control: Control) -> Steps:
@@ -170,9 +170,9 @@ class _Engines:
         self._restart(self.saved)
         try:
             if space.weighted:
-                yield from _load("cheapest").packed_cheapest(space, self.progress, expander)
+                yield from load(f"{_PACKED}.cheapest").packed_cheapest(space, self.progress, expander)
             else:
-                yield from _load("search").packed_search(space, self.progress, expander, saved)
+                yield from load(f"{_PACKED}.search").packed_search(space, self.progress, expander, saved)
             return True
         except UnexplainedFault:
             self.spills = False
@@ -186,8 +186,12 @@ class _Engines:
         try:
             shape = self._check_packable(saved)
             self._check_exact()
-            expander = _load("interpreted").InterpretedExpander(space, shape)
-            if (yield from self._unless_history(_load("search").packed_search(space, self.progress, expander, saved))):
+            expander = load(f"{_PACKED}.interpreted").InterpretedExpander(space, shape)
+            if (
+                yield from self._unless_history(
+                    load(f"{_PACKED}.search").packed_search(space, self.progress, expander, saved)
+                )
+            ):
                 return True
             self._restart(None)
         except UnexplainedFault:
@@ -227,8 +231,3 @@ class _Engines:
         # If the states cannot be packed, the attempt to spill them is about to say so.
         if not (refusal.python_raises if isinstance(refusal, Refusal) else self.spills):
             warn(f"{refusal}. Until then, {self.space.name} is searched by the slower interpreter.")
-
-
-def _load(module: str) -> Any:
-    """Import part of the packed engine, and Numba with it, while limits and Ctrl-C still hold."""
-    return patiently(lambda: import_module(f"clew.search.graph.packed.{module}"))

@@ -1,12 +1,9 @@
 """Whether k colours will do. No one method is best on all graphs, so they take turns."""
 
-import sys
 from collections.abc import Sequence
-from importlib import import_module
-from types import ModuleType
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from clew.kernels.patience import patiently
+from clew.kernels import patience
 from clew.problems.coloring.solver.bounds import Bounds
 from clew.problems.coloring.solver.cores import Cores, Piece
 from clew.problems.coloring.solver.greedy import first_fit, greedy_clique
@@ -78,7 +75,6 @@ def _method(module: str, function: str, instance: Instance, meter: Meter) -> Wor
     return answer
 
 
-def load(module: str) -> ModuleType:
+def load(module: str) -> Any:
     """Import a module of this package. Limits and Ctrl-C hold while Numba loads."""
-    name = f"{__package__}.{module}"
-    return import_module(name) if name in sys.modules else patiently(lambda: import_module(name))
+    return patience.load(f"{__package__}.{module}")

@@ -3,9 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from importlib import import_module
 
-from clew.kernels.patience import patiently
+from clew.kernels.patience import load, patiently
 from clew.problems.hamilton.solver.branches import Branches
 from clew.problems.hamilton.solver.circuit import Circuit
 from clew.problems.hamilton.solver.planner import Planner
@@ -27,7 +26,7 @@ def count_cycles(circuit: Circuit, factor: int, control: Control) -> Steps:
     # A resumed count keeps to its method, whichever would be chosen today. Only a sweep saves arrays.
     order = [] if control.saved else (yield from _order_worth_sweeping(circuit))
     if order or (control.saved and control.saved.arrays):
-        patiently(lambda: import_module("clew.problems.hamilton.solver.frontier"))
+        load("clew.problems.hamilton.solver.frontier")
         from clew.problems.hamilton.solver import frontier
 
         yield from frontier.count_cycles(circuit, order, factor, control)

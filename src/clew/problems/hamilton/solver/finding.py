@@ -7,10 +7,9 @@ is counted, so the answer never depends on the machine.
 
 import math
 from collections.abc import Iterator, Sequence
-from importlib import import_module
 
 from clew.formats.graph import Edge
-from clew.kernels.patience import patiently
+from clew.kernels.patience import load, patiently
 from clew.problems.hamilton.solver import rotation
 from clew.problems.hamilton.solver.circuit import Circuit, Method
 from clew.problems.hamilton.solver.pieces import take_apart
@@ -64,7 +63,7 @@ def _find_in_piece(circuit: Circuit, control: Control) -> Working[list[Edge]]:
 def all_cycles(circuit: Circuit, first: Sequence[Edge], control: Control) -> Iterator[list[list[int]]]:
     """Yield batches of cycles as they are written down, each cycle once. The one with the edges `first` leads."""
     yield [circuit.cycle(first)]
-    patiently(lambda: import_module("clew.problems.hamilton.solver.backtrack"))
+    load("clew.problems.hamilton.solver.backtrack")
     import numpy as np
 
     from clew.problems.hamilton.solver.backtrack import EdgeSearch
@@ -87,7 +86,7 @@ def _by_covers(circuit: Circuit, meter: Meter) -> Method:
 
 
 def _by_learning(circuit: Circuit, meter: Meter) -> Method:
-    patiently(lambda: import_module("clew.problems.hamilton.solver.cdcl"))
+    load("clew.problems.hamilton.solver.cdcl")
     from clew.problems.hamilton.solver import cdcl, forcing
 
     state = patiently(lambda: forcing.initial_state(circuit))

@@ -18,7 +18,7 @@ The same code runs in the interpreter, on lists of integers of any length, and c
 
 from typing import Any, NamedTuple
 
-from clew.kernels.tiers import product_is_less
+from clew.kernels.plain import product_is_less
 
 # Why `expand` returns.
 PROVED, SPENT, NEEDS_ROOM, TRAILS_FULL = range(4)

@@ -9,7 +9,7 @@ Cells are numbered in reading order on a grid with a border of walls, and a step
 
 from typing import NamedTuple
 
-from clew.kernels.tiers import Integers, unsigned
+from clew.kernels.plain import Integers, unsigned
 from clew.problems.astar import (
     ARRIVED,
     EXHAUSTED,

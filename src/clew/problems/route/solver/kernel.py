@@ -6,7 +6,7 @@ greatest drop in any potential from a stop to the target is a lower bound on the
 
 from typing import NamedTuple
 
-from clew.kernels.tiers import Floats, Integers, unsigned
+from clew.kernels.plain import Floats, Integers, unsigned
 from clew.problems.astar import (
     ARRIVED,
     EXHAUSTED,

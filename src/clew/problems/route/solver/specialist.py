@@ -11,7 +11,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from clew.formats.amounts import Scale
-from clew.kernels.tiers import Integers
+from clew.kernels.plain import Integers
 from clew.problems.astar import MARK, PAUSED, Frontier, begin, borrow, drive, way_back
 from clew.problems.preparation import prepare
 from clew.problems.route.model import Route

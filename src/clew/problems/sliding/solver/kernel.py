@@ -13,7 +13,7 @@ from array import array
 from typing import NamedTuple
 
 from clew.kernels.bitsets import members, trailing_zeros
-from clew.kernels.tiers import Integers, unsigned
+from clew.kernels.plain import Integers, unsigned
 from clew.problems.sliding.places import NOWHERE, Places
 from clew.search.tiered import Tiered
 

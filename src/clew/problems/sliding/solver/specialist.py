@@ -9,7 +9,7 @@ from functools import lru_cache
 from math import factorial, prod
 
 from clew.kernels.bitsets import members
-from clew.kernels.tiers import Integers
+from clew.kernels.plain import Integers
 from clew.problems.sliding.pieces import Pieces, Position
 from clew.problems.sliding.places import NOWHERE
 from clew.problems.sliding.solver import kernel
