@@ -124,7 +124,7 @@ def test_keys_that_a_tally_keeps_matter_only_if_the_code_can_see_them(hasty, ret
                         pool[item] += 1
                         yield item, (placed + (item,), pool)
                         pool[item] -= 1
-            def is_solution(self, state): return len(state[0]) == 5 or state[0] == (1, 1)
+            def is_solution(self, state): return len(state[0]) == 6
     """
     with ThreadPoolExecutor(2) as executor, warnings.catch_warnings(action="ignore"):
         count = clew.count(module_of(source).Orders(), engine="python", executor=executor).count
