@@ -43,11 +43,6 @@ def of_code(problem: object) -> str:
     return _digest(problem, _Scope(UserCode(problem, may_import=True)))
 
 
-def of_moment(problem: object, *, brief: bool = False) -> str:
-    """As `of_code`, to see whether a search changes anything. A `brief` one is quick however large the data."""
-    return _digest(problem, _Scope(UserCode(problem, may_import=False), brief))
-
-
 def _digest(value: Any, scope: _Scope) -> str:
     digest, stack, items = hashlib.blake2b(digest_size=16), [value], 0
     # Each object that could hold itself is opened once. Keeping it keeps its id from being reused.

@@ -111,7 +111,7 @@ def test_history_that_has_ended_before_the_code_compiles(hasty):
 
 @pytest.mark.parametrize("tally", ["collections.Counter()", "collections.defaultdict(int)"])
 @pytest.mark.parametrize(
-    ("test", "is_sound"), [("not pool[item]", True), ("pool[item] + len(pool) < 2 * len(placed) + 5", False)]
+    ("test", "is_sound"), [("not pool[item]", True), ("not pool[item] and item != len(pool) % 2 + 3", False)]
 )
 def test_keys_that_a_tally_keeps_matter_only_if_the_code_can_see_them(hasty, retreats, tally, test, is_sound):
     source = f"""

@@ -14,6 +14,7 @@ from clew.search.protocol import Budget, Incumbent, Outcome
 from clew.search.tree.branch import Branch, Descent
 
 _END = object()
+LONGEST_STRIDE, QUICK_SECONDS = 32, 0.001
 
 Answering = Callable[[Descent], Any]
 
@@ -32,41 +33,48 @@ def walk(
     At a `yield`, no method has been called since `answer`, and `descent` and `outcome` say where the walk is.
     """
     problem, levels, path, moves = descent.problem, descent.levels, descent.path, descent.moves
-    promising, is_solution, expand_solutions = problem.promising, problem.is_solution, problem.expand_solutions
+    is_solution, expand_solutions = problem.is_solution, problem.expand_solutions
+    promising = problem.promising if overrides(problem, "promising") else None
     judge = _Judge(problem, incumbent) if goal.optimises else None
-    deadline, most_nodes, most_listed = perf_counter() + budget.seconds, budget.nodes, budget.solutions
+    pace, most_listed, counts = _Pace(budget), budget.solutions, goal.counts
     if descent.opens:
         descent.open()
-    state, waiting, nodes, descent.arrived = descent.state, descent.arrived, 0, False
+    state, waiting, descent.arrived = descent.state, descent.arrived, False
+    nodes = pruned = next_look = 0
 
     # If `waiting`, then `state` is the node at `path`, and has not been counted. Otherwise the next node is
     # the next child at the deepest level that has one.
     while waiting or len(levels) > floor:
-        if not waiting:
-            step = next(levels[-1], _END)
-            if step is _END:
+        if waiting:
+            waiting = False
+        else:
+            for step in levels[-1]:
+                try:
+                    moves[-1], state = step
+                except (TypeError, ValueError):
+                    unpack(problem, step)
+                    raise
+                path[-1] += 1
+                break
+            else:
                 del levels[-1], path[-1], moves[-1]
                 continue
-            moves[-1], state = unpack(problem, step)
-            path[-1] += 1
-        waiting = False
-        if nodes >= most_nodes or (nodes and perf_counter() > deadline):
+        if nodes >= next_look and (not most_listed or (next_look := pace.next_look(nodes)) == nodes):
             descent.state, descent.arrived = state, True
             outcome.left = descent.rest(floor)
             break
         nodes += 1
-        if not promising(state):
+        if promising and not promising(state):
+            pruned += 1
             continue
-        outcome.promising += 1
         if is_solution(state):
             descent.state = state
-            if goal.counts:
+            if counts:
                 outcome.count += 1
             elif goal.lists:
-                outcome.nodes, descent.opens = nodes, expand_solutions
+                outcome.nodes, outcome.promising, descent.opens = nodes, nodes - pruned, expand_solutions
                 yield answer(descent)
-                descent.opens, most_listed = False, most_listed - 1
-                most_nodes = most_nodes if most_listed else nodes
+                descent.opens, most_listed, next_look = False, most_listed - 1, nodes
             elif judge is None or judge.improves(state):
                 outcome.found = Found(answer(descent), judge.best if judge else None, tuple(path))
                 if goal.ends_at_solution:
@@ -79,7 +87,23 @@ def walk(
             levels.append(open_children(problem, state))
             path.append(-1)
             moves.append(None)
-    outcome.nodes = nodes
+    outcome.nodes, outcome.promising = nodes, nodes - pruned
+
+
+class _Pace:
+    """Reading the clock costs as much as a simple node, so quick nodes go by in strides."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._looked = perf_counter()
+        self._deadline, self._most_nodes, self._stride = self._looked + budget.seconds, budget.nodes, 1
+
+    def next_look(self, nodes: int) -> int:
+        """Return the number of nodes at which to ask again, which is `nodes` itself if the budget is spent."""
+        before, self._looked = self._looked, perf_counter()
+        if nodes and self._looked > self._deadline:
+            return nodes
+        self._stride = min(2 * self._stride, LONGEST_STRIDE) if self._looked - before < QUICK_SECONDS else 1
+        return min(nodes + self._stride, self._most_nodes)
 
 
 class _Judge:
