@@ -27,8 +27,8 @@ from clew.search.tree.walk import walk
 DEEPEST_SHARED = 500
 # So many tasks pass their check here before processes are started for the rest.
 TASKS_ON_TRIAL = 3
-# What it costs to bring a solution from another thread or process.
-DELIVERY_SECONDS = 2e-5
+# What it costs to bring a solution from another thread or process, and to check one level of a walk against a replay.
+DELIVERY_SECONDS, LEVEL_SECONDS = 2e-5, 1e-4
 # A snapshot of the data may take this long at any time, and else this share of the search's time so far.
 TRIFLING_SECONDS, PROBING_SHARE, HANDOVER_SHARE = 0.01, 0.1, 0.5
 READER_CHANGES_DATA = "`answer`, or the loop over its solutions, changes data that the search reads"
@@ -184,6 +184,8 @@ class TreeSearch(TaskSearch[Branch]):
         live = self._live
         if not self.is_live:
             return True
+        if len(live.descent.path) * LEVEL_SECONDS > HANDOVER_SHARE * live.seconds:
+            return False
         if not (places := self._lately(HANDOVER_SHARE)) or not live.listed:
             return places is not None
         looking = 0.0 if places.is_trusted else min(repeat(places.data.changed, number=1, repeat=2))
