@@ -8,6 +8,7 @@ import gc
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import Enum
 from hashlib import blake2b
 from types import CellType, CodeType, FrameType, FunctionType, GeneratorType, MethodType, ModuleType
@@ -141,12 +142,10 @@ def _own_members(namespace: Fields) -> Iterator[tuple[str, Any]]:
 def _condensed(collection: Any) -> list[Any]:
     """Return the items of a collection, or one text that stands for them where that is quicker."""
     items = list(collection) if isinstance(collection, tuple | frozenset) else contents(collection)
-    kinds = set(map(type, items))
-    if not kinds <= _TEXTUAL or (
-        int in kinds and any(type(item) is int and item.bit_length() > 4096 for item in items)
-    ):
-        return items
-    return [repr(sorted(map(repr, items)) if isinstance(collection, set | frozenset) else items)]
+    if _TEXTUAL.issuperset(map(type, items)):
+        with suppress(ValueError):  # An integer is too long to write in decimal.
+            return [repr(sorted(map(repr, items)) if isinstance(collection, set | frozenset) else items)]
+    return items
 
 
 def _position(iterator: Any) -> list[Any]:
