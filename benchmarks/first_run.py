@@ -29,8 +29,8 @@ def numbers(n, most): return [random.randint(1, most) for _ in range(n)]
 def graph(n, chance): return [pair for pair in combinations(range(n), 2) if random.random() < chance]
 def grid(n):
     return [(at, at + 1) for at in range(n * n) if (at + 1) % n] + [(at, at + n) for at in range(n * n - n)]
-def maze(n):
-    walls = [[random.random() < 0.25 and 2 < row + col < 2 * n - 5 for col in range(n)] for row in range(n)]
+def maze(n, chance):
+    walls = [[random.random() < chance and 9 < row + col < 2 * n - 12 for col in range(n)] for row in range(n)]
     return Maze(walls, (0, 0), (n - 1, n - 1))
 def roads(n): return Route([(*edge, random.randint(10, 99)) for edge in grid(n)], 0, n * n - 1)
 def knapsack(n):
@@ -54,7 +54,7 @@ USERS = [
     ("Pancakes 9", "layers", "example('pancakes', 'Pancakes')(9)"),
     ("Pancakes 9", "shortest", "example('pancakes', 'Pancakes')(9, (2, 0, 4, 1, 6, 3, 8, 5, 7))"),
     ("8-puzzle", "layers", "example('tiles', 'Tiles')(3)"),
-    ("15-puzzle to depth 22", "layers", "example('tiles', 'Tiles')(4), max_depth=22"),
+    ("15-puzzle to depth 21", "layers", "example('tiles', 'Tiles')(4), max_depth=21"),
 ]
 BUILT_IN = [
     ("Queens 10", "count", "Queens(10)"),
@@ -66,7 +66,6 @@ BUILT_IN = [
     ("Hamilton G(16, 0.4)", "count", "Hamilton(graph(16, 0.4))"),
     ("Hamilton G(16, 0.4)", "solutions", "Hamilton(graph(16, 0.4))"),
     ("Hamilton K400", "first", "Hamilton(graph(400, 1))"),
-    ("Colouring G(12, 0.5)", "count", "Coloring(graph(12, 0.5), 6)"),
     ("Colouring G(20, 0.5)", "count", "Coloring(graph(20, 0.5), 6)"),
     ("Colouring G(16, 0.3)", "solutions", "Coloring(graph(16, 0.3), 4)"),
     ("Colouring G(36, 0.5)", "best", "Coloring(graph(36, 0.5))"),
@@ -74,11 +73,11 @@ BUILT_IN = [
     ("Subset sum 25", "best", "amounts(25, 10**6)"),
     ("Subsets 18", "solutions", "Subsets(range(18))"),
     ("Knapsack 50", "best", "knapsack(50)"),
-    ("Knapsack 70", "best", "knapsack(70)"),
-    ("Maze 1000", "shortest", "maze(1000)"),
+    ("Open maze 1000x1000", "shortest", "maze(1000, 0.25)"),
+    ("Dense maze 700x700", "shortest", "maze(700, 0.38)"),
     ("Route 300x300", "shortest", "roads(300)"),
     ("Klotski", "layers", f"SlidingBlocks({KLOTSKI!r})"),
-    ("Klotski 6x4", "layers", "SlidingBlocks('BAAC/BAAD/EFGH/IIJJ/K..L/M..N'), max_depth=22"),
+    ("Klotski, 4 cells free", "layers", "SlidingBlocks('HAAI/HAAI/JBBK/JNO./P...')"),
     ("Rush Hour", "layers", f"RushHour({JAM!r})"),
 ]
 HEADER = ["Search", "Python", "At once, empty", "Default, empty", "At once, full", "Default, full"]

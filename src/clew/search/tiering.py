@@ -109,7 +109,7 @@ class Tier:
                 self._is_cached = compiling.result()
             price += 0.0 if self._is_cached else self._compile_seconds  # This process must do it.
         # One of many quick searches must not miss its time limit for the sake of those that follow.
-        return saving >= price and (runner is None or runner.time_left > 2 * price)
+        return saving >= price and (runner is None or runner.time_left > 1.5 * price)
 
     def _account(self, runner: Waiter) -> "_Account":
         return self._accounts.get(runner) or self._accounts.setdefault(runner, _Account())
