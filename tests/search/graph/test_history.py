@@ -237,3 +237,50 @@ def test_reachable_never_runs_ahead_of_a_loop_that_changes_a_field():
         states.append(place)
         problem.fence = min(place + 1, 9)
     assert states == list(range(10))
+
+
+class Wide(clew.Problem):
+    """The first calls are special while `left` lasts. A copy of `targets` is dear beside a short search."""
+
+    def __init__(self, left, goal=-1):
+        self.left, self.goal = left, goal
+        self.targets = [[(3 * place + 1) % 20_000, (place + 1) % 20_000] for place in range(20_000)]
+
+    def root(self):
+        return 1
+
+    def children(self, place):
+        if self.left > 0:
+            self.left -= 1
+            yield 2, place + 5000
+        yield 0, self.targets[place][0]
+        yield 1, self.targets[place][1]
+
+    def is_solution(self, place):
+        return place == self.goal
+
+
+class PricedWide(Wide):
+    def cost(self, place, child):
+        return 1 + child % 3
+
+
+@pytest.mark.parametrize("kind", [Wide, PricedWide])
+def test_a_short_search_does_not_look_over_the_data(kind, monkeypatch):
+    monkeypatch.setattr("clew.search.graph.history.DataSnapshot", None)
+    assert clew.shortest(kind(0, goal=13)).solution == (0, 0)
+
+
+@pytest.mark.parametrize(("left", "engine"), [(0, "compiled"), (3, "python")])
+@pytest.mark.parametrize(("verb", "kind"), [(clew.layers, Wide), (clew.shortest, Wide), (clew.shortest, PricedWide)])
+def test_a_late_snapshot_allows_a_restart_unless_history_came_before(verb, kind, left, engine, monkeypatch):
+    for module in "breadth", "cheapest":
+        monkeypatch.setattr(f"clew.search.graph.{module}.STEP_SECONDS", 0)
+    monkeypatch.setattr("clew.search.graph.choice.SECONDS_PER_LAYER", 0)
+    monkeypatch.setattr("clew.search.graph.history.LOOKING_SHARE", 1e-9)
+    monkeypatch.setattr("clew.search.graph.history.TRIFLING_SECONDS", 100)
+    steps = itertools.count()
+    monkeypatch.setattr(Tier, "is_due", lambda *_: next(steps) > 100)
+    result, right = (verb(kind(left, goal=19_000), engine=each) for each in ("auto", "python"))
+    assert (result.engine, result.count, result.nodes) == (engine, right.count, right.nodes)
+    assert result.layers == right.layers if verb is clew.layers else result.solution == right.solution

@@ -132,8 +132,10 @@ class _Search:
         """Return the next layer, unless a solution turns up in it."""
         space, old, earlier, last = self.space, self.old, self.earlier, self.last
         problem, promising, canonical = space.problem, space.problem.promising, space.canonical
-        room, new = self.progress.most_nodes - self.nodes, Layer()
+        room, new, history = self.progress.most_nodes - self.nodes, Layer(), space.history
         for parent, (own_key, state) in enumerate(last.items(), self.nodes - len(last)):
+            if parent >= history.milestone:
+                history.pass_milestone(parent, partial(self._place, new))
             if not self.plain and space.key(state) not in last:
                 raise space.changed()
             leads_back = not space.reversible or not earlier
@@ -167,6 +169,10 @@ class _Search:
                 self.progress.expanded = parent
                 yield from self._rest(len(new))
         return new
+
+    def _place(self, new: Layer) -> list[list[Any]]:
+        parts = self.sizes, self.old, self.earlier, self.last.values(), new.values(), self.parents, self.moves
+        return list(map(list, parts))
 
     def _prove(self) -> Working[None]:
         """Try the moves of a last layer that is unproven and is not about to be expanded."""

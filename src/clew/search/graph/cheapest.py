@@ -5,6 +5,7 @@ expanded, so a heuristic need not be consistent. Ties go to the smaller heuristi
 """
 
 from collections.abc import Iterable
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count
 from numbers import Rational
@@ -27,7 +28,7 @@ Stage = tuple[Any, Any, Any, Any]
 
 def cheapest_first(space: Space, progress: Progress) -> Steps:
     """Expand the visit whose cost so far plus heuristic is least, until that is a solution."""
-    problem, start, order = space.problem, space.start, count(1)
+    problem, start, history, order = space.problem, space.start, space.history, count(1)
     cheapest = dict.fromkeys(start, 0)
     queue: list[Any] = [
         ((left := estimate(space, root)), left, 0, 0, key, root, None, None) for key, root in start.items()
@@ -53,7 +54,19 @@ def cheapest_first(space: Space, progress: Progress) -> Steps:
             if perf_counter() > pause:
                 yield ()
                 pause = perf_counter() + STEP_SECONDS
+        if nodes >= history.milestone:
+            history.pass_milestone(nodes, partial(_place, cheapest, queue))
     return progress.exhaust(len(cheapest))
+
+
+def _place(cheapest: dict[Any, Any], queue: list[Any]) -> Any:
+    """Return the least costs, and the waiting visits with those that led to them, each with its parent's number."""
+    visits = {}
+    for visit in queue:
+        while visit and (number := visit[2]) not in visits:
+            *details, visit = visit
+            visits[number] = details, visit and visit[2]
+    return dict(cheapest), [visit[2] for visit in queue], visits
 
 
 def replay(space: Space, places: Iterable[int]) -> Path:

@@ -6,6 +6,8 @@ A class with history stays in the interpreter; see `history`.
 """
 
 from collections.abc import Generator
+from copy import copy
+from dataclasses import replace
 from time import thread_time
 from typing import Any
 
@@ -16,13 +18,13 @@ from clew.problem import Problem
 from clew.search.goals import Found
 from clew.search.graph.breadth import breadth_first
 from clew.search.graph.cheapest import cheapest_first
+from clew.search.graph.history import CHANGES_DATA
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import Flattener, Unpackable
 from clew.search.graph.saving import Saved
 from clew.search.graph.space import STATES_JUDGED, Space, UnexplainedFault
 from clew.search.graph.tiers import Growth, tier_of
-from clew.search.graph.values import is_immutable
-from clew.search.protocol import Control, Steps, Stop
+from clew.search.protocol import Control, Steps, Stop, Tally
 from clew.search.tiering import NOTICEABLE_SECONDS
 
 # The packed engine spends about this on a layer however thin, so a long corridor is better left to the interpreter.
@@ -35,6 +37,7 @@ BYTES_PER_STATE = 300
 MANY_STATES = 100_000
 
 Attempt = Generator[Any, None, bool]
+_ADVICE = "keep such data in the state, and a cache in `functools.cache`"
 _END = object()
 _PACKED = "clew.search.graph.packed"
 
@@ -54,7 +57,6 @@ def graph_steps(problem: Problem[Any, Any], control: Control) -> Steps:
     finally:
         steps.close()
         engines.interpreter.close()
-        engines.space.history.end()
         # Left in a cycle, the last layers would stay in memory until the next garbage collection.
         control.fraction = None
 
@@ -67,11 +69,12 @@ class _Engines:
         self.started = thread_time()
         self.space = space = Space(problem, seeks=self.request.goal.seeks, unique=self.request.unique)
         self.spills, engine = bool(self.request.spill) and not space.weighted, self.request.engine
-        is_plain = all(map(is_immutable, space.start.values()))
-        reorders = self.spills or engine == "compiled" or self.request.checkpoint is not None
-        space.history.begin(is_useful=engine == "auto" or not is_plain, is_needed=reorders)
         for root in space.start.values():
             space.vet(root)
+        if self.spills or engine == "compiled" or self.request.checkpoint is not None or self.request.memory_limit:
+            space.history.begin()
+        elif engine == "auto":
+            space.history.begin_later()
         self.progress = Progress(space, control)
         self._restart(self.progress.saved)
 
@@ -81,8 +84,6 @@ class _Engines:
             self.space.history.apply(saved.changes)
             yield from breadth_first(self.space, self.progress, saved)
             return
-        if engine == "auto" and not self.space.history.can_undo:
-            engine = "python"
         if self.request.spill and not self.spills:
             warn("`spill` is not used: a search with `cost` or `heuristic` keeps all its states in memory")
         is_far_on = saved is not None and sum(saved.sizes) > MANY_STATES
@@ -109,7 +110,19 @@ class _Engines:
             except Unpackable:
                 saved = None
         if not saved or not (yield from self._unless_history(breadth_first(space, progress, saved))):
-            yield from cheapest_first(space, progress) if space.weighted else breadth_first(space, progress, None)
+            yield from self._plain_pass(progress)
+
+    def _plain_pass(self, progress: Progress) -> Steps:
+        space = self.space
+        return cheapest_first(space, progress) if space.weighted else breadth_first(space, progress, None)
+
+    def _check_restart(self) -> Generator[Any, None, None]:
+        """Refuse to start from the root again if history has ended that shaped the search so far."""
+        if self.space.history.is_late:
+            control = copy(self.control)
+            control.tally, control.request = Tally(), replace(self.request, node_limit=None)
+            if not (yield from self.space.history.is_repeated_by(self._plain_pass(Progress(self.space, control)))):
+                raise Unpackable(f"{CHANGES_DATA}; {_ADVICE}")
 
     def _unless_history(self, steps: Steps) -> Attempt:
         """Search in another order than the plain pass. If that changes the problem's data, undo it all."""
@@ -131,20 +144,22 @@ class _Engines:
         return not changed
 
     def _interpret_a_while(self) -> Attempt:
-        progress, limit = self.progress, self.request.memory_limit
+        progress, history, limit = self.progress, self.space.history, self.request.memory_limit
         tier, fraction = tier_of(self.space), Growth(progress).fraction
         first_depth, is_vetted = progress.depth, False
         while tier.interpret(next, self.interpreter, _END) is not _END:
             age = thread_time() - self.started
             is_wide = age > SECONDS_PER_LAYER * (progress.depth - first_depth)
-            if is_wide and age > SECONDS_BEFORE_VETTING and not is_vetted:
+            if is_wide and age > SECONDS_BEFORE_VETTING and history.is_known and not is_vetted:
                 try:
                     self._check_packable(None)
                     is_vetted = bool(self._compile())
                 except (Refusal, Unpackable):
                     return False
             if (is_wide and tier.is_due(fraction)) or (limit and progress.tally.nodes * BYTES_PER_STATE > limit / 2):
-                return False
+                if history.is_known:
+                    return False
+                history.hurry()
             yield
         return True
 
@@ -161,6 +176,7 @@ class _Engines:
         try:
             self._check_packable(saved)
             expander = self._compile()
+            yield from self._check_restart()
         except (Refusal, Unpackable) as refusal:
             if self.request.engine == "compiled" and getattr(refusal, "ground", Ground.SUBSET) is Ground.SUBSET:
                 raise InputError(f"{space.name} cannot be compiled: {refusal}") from None
@@ -205,7 +221,7 @@ class _Engines:
         """Return the shape of the states so far."""
         space, flattener = self.space, Flattener(saved.shape if saved else None)
         if cause := space.history.cause:
-            raise Unpackable(f"{cause}; keep such data in the state, and a cache in `functools.cache`")
+            raise Unpackable(f"{cause}; {_ADVICE}")
         for key in space.start:
             flattener.row(key)
         if saved and not saved.is_packed:

@@ -4,16 +4,20 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 from clew.errors import InputError
 from clew.problem import Problem, overrides
 from clew.search.children import open_children, unpack
-from clew.search.graph.history import History
+from clew.search.graph.history import TRIFLING_SECONDS, History
 from clew.search.graph.values import deep_contents, is_immutable, show
 
 # A look at a state's children, as opposed to a search of them, stops here: `children` may be endless.
 MOST_CHILDREN_INSPECTED = 1000
 STATES_JUDGED = 32
+
+# The classes that have passed `vet`.
+_vetted: WeakSet[type] = WeakSet()
 
 
 class UnexplainedFault(Exception):
@@ -91,9 +95,18 @@ class Space:
         return list(islice(self.edges(state), MOST_CHILDREN_INSPECTED))
 
     def vet(self, state: Any) -> None:
-        """Refuse a state that `children` changes in place, or whose children never equal their own copies."""
-        if is_immutable(state) or not self.history.can_undo:
+        """Refuse a state that `children` changes in place, or whose children never equal their own copies.
+
+        The calls must be undone, so a class with much data is vetted only once.
+        """
+        if is_immutable(state) or (type(self.problem) in _vetted and self.history.price > TRIFLING_SECONDS / 5):
             return
+        self.history.begin()
+        if self.history.can_undo:
+            self._vet(state)
+        _vetted.add(type(self.problem))
+
+    def _vet(self, state: Any) -> None:
         before, keys = deep_contents(state), []
         with self.history.aside():
             for edge in islice(self.edges(state), MOST_CHILDREN_INSPECTED):
