@@ -115,7 +115,29 @@ class Memo(Ring):
         return self.memo.setdefault(place, (7, place % 5))
 
 
-KINDS = [Seen, Allowance, LateGlobal, Dice, Drawn, SeenSpots, Memo]
+class Toggle(Ring):
+    """Its data keeps coming back to what it was."""
+
+    def __init__(self):
+        self.is_odd = False
+
+    def moves(self, place):
+        self.is_odd = not self.is_odd
+        return (7, 1) if self.is_odd else (2,)
+
+
+class Switch(Ring):
+    """So does this one's, and it first changes late."""
+
+    def __init__(self):
+        self.is_on = False
+
+    def moves(self, place):
+        self.is_on = (self.is_on or place % 37 == 0) and place % 5 > 0
+        return (7, 1, 3) if self.is_on else (7, 1)
+
+
+KINDS = [Toggle, Switch, Seen, Allowance, LateGlobal, Dice, Drawn, SeenSpots, Memo]
 
 
 def plain_pass(problem, seeks):
@@ -174,6 +196,21 @@ def test_across_resumes(kind, tmp_path):
         LateGlobal().root()  # As in a new process.
         result = clew.layers(kind(), checkpoint=tmp_path / "layers.ckpt", node_limit=40)
     assert (result.status, result.layers) == ("complete", plain_pass(kind(), seeks=False))
+
+
+@pytest.mark.parametrize("kind", [Toggle, Switch])
+def test_data_that_is_as_it_was_at_a_save_may_not_have_been_at_the_last_layer(kind, tmp_path):
+    for limit in range(3, 120, 7):
+        for most in limit, limit, None:
+            result = clew.layers(kind(), checkpoint=tmp_path / f"{limit}.ckpt", node_limit=most, engine="python")
+        assert result.layers == plain_pass(kind(), seeks=False), limit
+
+
+def test_history_is_not_blamed_on_canonical(tmp_path):
+    mirrored = type("Mirrored", (Seen,), {"canonical": lambda self, place: place})
+    for limit in 40, None:
+        result = clew.layers(mirrored(), unique=True, checkpoint=tmp_path / "layers.ckpt", node_limit=limit)
+    assert result.layers == plain_pass(Seen(), seeks=False)
 
 
 @pytest.mark.parametrize("kind", [Seen, Allowance, SeenSpots, Memo])

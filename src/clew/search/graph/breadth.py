@@ -112,8 +112,7 @@ class _Search:
         if self.progress.control.request.memory_limit:  # A low one could be passed within a step.
             self._make_room(0)
         self._keep_place()
-        if self.is_plain_pass:
-            self.progress.keep_history()
+        self.progress.keep_history(is_plain_pass=self.is_plain_pass)
         if not self._is_unproven:
             self._report()
 

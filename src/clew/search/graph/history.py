@@ -35,6 +35,7 @@ class History:
 
     Attributes:
         is_known: Whether the snapshot has been taken, or none is needed.
+        has_shown: Whether a change has been seen. Data that comes back to what it was has history all the same.
         milestone: Once it has expanded this many states, the plain pass calls `pass_milestone`.
     """
 
@@ -42,7 +43,7 @@ class History:
         self._problem, self.is_known, self.milestone = problem, is_trusted(problem), UNLIMITED
         self._data: DataSnapshot | None = None
         self._next_look = self._began = 0.0
-        self._is_awaited = False
+        self.has_shown = self._is_awaited = False
         # If the snapshot came late: how many states had been expanded, and where the pass was.
         self._moment: tuple[int, Any] | None = None
 
@@ -110,12 +111,11 @@ class History:
         return self._data.undoing() if self._data else nullcontext()
 
     def changed(self, *, if_cheap: bool = False) -> bool:
-        """Say whether the data differs now."""
-        if self._data is None or (if_cheap and thread_time() < self._next_look):
-            return False
-        started, changed = thread_time(), self._data.changed()
-        self._next_look = started + (thread_time() - started) / LOOKING_SHARE
-        return changed
+        """Say whether the data differs now, or did at an earlier look."""
+        if self._data and not self.has_shown and not (if_cheap and thread_time() < self._next_look):
+            started, self.has_shown = thread_time(), self._data.changed()
+            self._next_look = started + (thread_time() - started) / LOOKING_SHARE
+        return self.has_shown
 
     def changes(self) -> list[Any]:
         """Return what has changed, as plain data for a checkpoint, or raise `NotPlain`."""
@@ -125,6 +125,7 @@ class History:
         """Make the data what it was at `changes`."""
         assert self._data
         Codec(self._data).apply_changes(changes)
+        self.has_shown = True
 
     def restore(self) -> None:
         """Put the data back."""

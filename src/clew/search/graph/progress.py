@@ -49,9 +49,10 @@ class Progress:
         self.saved: Saved | None = None
         self.path: Path | None = None
         self.depth = self.expanded = 0
-        self._keeps_saved = self._has_warned = self._is_stored = False
-        self._with_history: Callable[[], Snapshot] | None = None
-        self._not_stored = ""
+        self._keeps_saved = self._has_warned = False
+        # The latest place that is stored with the problem's data, and why no later one can be.
+        self._stored: Callable[[], Snapshot] | None = None
+        self._not_plain = ""
         self._started, self._storing_seconds = thread_time(), 0.0
         self._snapshot: Callable[[], Snapshot] | None = None
         if control.request.checkpoint and not space.seeks and space.history.can_undo:
@@ -89,23 +90,27 @@ class Progress:
             return Snapshot({**state, "sizes": sizes[:depth], "forgot": forgot}, arrays)
 
         self._snapshot = cache(snapshot)
-        self._with_history = self._with_history if self._is_stored else None
+        self._stored = self._stored if self.space.history.has_shown else None
         if self.control.request.checkpoint and not self._keeps_saved:
             self.control.snapshot = self._save
 
-    def keep_history(self) -> None:
-        """Between two layers of the plain pass, store the place with the problem's data, if that takes little time."""
-        space, started = self.space, thread_time()
-        if not self.control.request.checkpoint or not self._snapshot or space.canonical or not space.history.can_undo:
+    def keep_history(self, *, is_plain_pass: bool) -> None:
+        """Between two layers, look for history, and store the place with the data, if that takes little time.
+
+        Only the plain pass can go on from such a place, and not from canonical forms.
+        """
+        history = self.space.history
+        if not self.control.request.checkpoint or not self._snapshot or not history.can_undo:
             return
-        if self._storing_seconds < STORING_SECONDS + LOOKING_SHARE * (started - self._started):
-            try:
-                self._with_history = partial(_with_changes, self._snapshot, changes := space.history.changes())
-                self._is_stored = bool(changes)
-                if changes:  # The layers that a snapshot reads will move on, and the next may not be stored.
-                    self._snapshot()
-            except (NotPlain, RecursionError) as error:
-                self._with_history, self._not_stored = None, f"it changes data that is not plain ({error})"
+        if self._storing_seconds < STORING_SECONDS + LOOKING_SHARE * ((started := thread_time()) - self._started):
+            has_changed = history.changed()
+            if is_plain_pass and not self.space.canonical and not self._not_plain:
+                try:
+                    self._stored = partial(_with_changes, self._snapshot, history.changes() if has_changed else [])
+                    if has_changed:  # The layers that a snapshot reads will move on, and the next may not be stored.
+                        self._snapshot()
+                except (NotPlain, RecursionError) as error:
+                    self._not_plain = f"it changes data that is not plain ({error})"
             self._storing_seconds += thread_time() - started
 
     def retract(self) -> None:
@@ -158,14 +163,13 @@ class Progress:
         return float(self.expanded / (self.tally.count + ahead))
 
     def _save(self) -> Snapshot:
-        if self._snapshot and not self.space.history.cause:
+        cause = self._not_plain or self.space.history.cause
+        if self._snapshot and not cause:
             return self._snapshot()
-        if self._with_history:
-            return self._with_history()
-        if (cause := self._not_stored or self.space.history.cause) and not self._has_warned:
-            self._has_warned = True
-            warn(f"a resume of {self.space.name} will start from the root: {cause}")
-        return Snapshot(None)
+        if cause and (self._not_plain or not self._stored) and not self._has_warned:
+            self._has_warned, start = True, "an earlier layer" if self._stored else "the root"
+            warn(f"a resume of {self.space.name} will start from {start}: {cause}")
+        return self._stored() if self._stored else Snapshot(None)
 
     def _resume(self, snapshot: Snapshot | None) -> None:
         self.tally.count = 0
@@ -177,10 +181,11 @@ class Progress:
         if not self._keeps_saved:
             self.saved, self.depth = saved, len(saved.sizes)
             self.control.snapshot = lambda: snapshot
+            self._stored = None if saved.changes is None else self.control.snapshot
 
     def _check_savable(self) -> None:
         with self.space.history.aside():
-            if not self.space.keys_are_states():
+            if not self.space.keys_are_states() and not self.space.history.changed():
                 raise InputError(
                     f"a checkpoint holds canonical forms, so {self.space.name}.canonical must return a state"
                 )

@@ -42,6 +42,7 @@ class InterpretedExpander:
     def _expand(self, parents: Any, count: int, out: int, room: int) -> int:
         space, start = self._space, 0
         entries: list[Any] = []
+        space.history.changed(if_cheap=True)  # The data may be as it was by the end of the step.
         for parent in range(count):
             row = parents[start : start + 1 + parents[start]]
             start += len(row)
