@@ -216,7 +216,7 @@ class Run:
             self._weigh()
         if now >= self._next_bar:
             self._next_bar = now + BAR_SECONDS
-            if self.request.progress and sys.stderr is not None and sys.stderr.isatty():
+            if self.request.progress and (_in_notebook() or (sys.stderr is not None and sys.stderr.isatty())):
                 self._show_bar()
 
     def _weigh(self) -> None:
@@ -231,9 +231,9 @@ class Run:
         self.require(resident - self._resident_at_start, SPILL_ADVICE if may_spill else "")
 
     def _show_bar(self) -> None:
-        from clew.run.progress import Bar
+        from clew.run.progress import NotebookBar, TerminalBar
 
-        self._bar = self._bar or Bar()
+        self._bar = self._bar or (NotebookBar() if _in_notebook() else TerminalBar())
         self._bar.show(self.tally, self.seconds, self.fraction() if self.fraction else None, self._remark())
 
     def _remark(self) -> str | None:
@@ -249,3 +249,7 @@ class Run:
 def steps_of(search: Search, control: Control) -> Steps:
     """Return either kind of search as steps."""
     return search.steps(control) if isinstance(search, StepSearch) else Scheduler(search, control).steps()
+
+
+def _in_notebook() -> bool:
+    return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
