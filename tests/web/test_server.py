@@ -18,6 +18,8 @@ from clew.web import guard
 from clew.web.catalog import EXHIBITS
 from clew.web.server import serving
 
+SMALL = {"knight": {"rows": "3", "cols": "4"}, "klotski": {"layout": "BAAC/...."}}
+
 
 @pytest.fixture(scope="module")
 def client(address):
@@ -160,9 +162,7 @@ def test_bad_input_is_explained(client, problem, inputs, message):
 def test_any_text_in_any_field_is_searched_or_refused(exhibit):
     for field in exhibit.fields:
         for text in ("", " ", "-", "0", "/", "a", "é\x00\ud800", "٣", "1 1", "a-a", "9" * 5000):
-            inputs = {field.name: text}
-            if exhibit.key == "knight":
-                inputs = {"rows": "3", "cols": "4", "start": "a1", **inputs}
+            inputs = SMALL.get(exhibit.key, {}) | {field.name: text}
             try:
                 assert exhibit.trace(inputs, None)._json()
             except clew.InputError as error:

@@ -101,7 +101,7 @@ def test_roads_are_read_as_meant_or_refused(page, visit):
     expect(page.get_by_role("alert")).to_contain_text("B-C has no cost")
 
 
-@pytest.mark.parametrize("edges", ["a->b b->c", "a–b, b – c"])
+@pytest.mark.parametrize("edges", ["a,b b,c", "a->b b->c", "a–b, b – c"])
 def test_edges_are_read_as_meant(page, visit, edges):
     visit(f"color?{urlencode({'edges': edges, 'verb': 'solutions'})}")
     expect(page.locator(".vertex .name")).to_have_text(["a", "b", "c"])
@@ -120,7 +120,7 @@ def test_a_graph_on_the_samples_vertices_has_its_own_layout(page, visit):
             assert min(math.dist(point, at[other]) for point in way) > boxes[other]["width"] / 2
 
 
-@pytest.mark.parametrize("drawn", ["  AA\nBBCC", ". . A A\nB B C C"])
+@pytest.mark.parametrize("drawn", ["  AA\nBBCC", "    A A\nB B C C"])
 def test_a_map_is_as_typed(page, visit, drawn):
     visit("map?verb=solutions")
     press(page, "Edit the map")
