@@ -67,7 +67,7 @@ def test_a_slip_in_a_class_is_shown_with_its_line(page, own_file):
     for right, wrong, message in [
         ("return n == GOAL", "n == GOAL", "line 15: Walk.is_solution never returns"),
         ("return new and", "new and", "line 11: Walk.promising never returns"),
-        ("return 0", "0", "line 7: Walk.root never returns"),
+        ("return 0", "0", "line 7: Walk.root returns nothing"),
         ("children(self, n)", "children(n)", "line 9: Walk.children lacks `self`"),
         ("def promising", "def promissing", "line 11: Walk has `promissing`"),
         ("def root(self):", "def root(self)", "line 7: SyntaxError"),

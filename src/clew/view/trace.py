@@ -9,7 +9,6 @@ from clew.errors import InputError, warn
 from clew.problem import Problem
 from clew.result import Status
 from clew.run.runner import Run
-from clew.search.bytecode import code_of, constant_results, place
 from clew.search.goals import BEST, COUNT, FIRST, GOALS, GRAPH_GOALS, LAYERS, SOLUTIONS, Goal
 from clew.search.plain import plain_search
 from clew.search.request import Keywords, Request, make_request
@@ -97,14 +96,7 @@ def record(problem: Problem[Any, Any], request: Request) -> Trace:
         order = "depth" if request.goal.lists else "cost" if spy.by_cost else "breadth"
     else:
         spy, order = TreeSpy(model, request.goal, scene), "tree"
-    try:
-        result = Run(plain_search(spy, request), request, model, quiet=True).complete()
-    except (TypeError, AttributeError) as error:
-        # A class may do without states, so a silent `root` is a slip only once its `None` has done harm.
-        if "NoneType" in str(error) and (code := code_of(model.root)) and constant_results(code) == {None}:
-            cause = "never returns anything: is a `return` missing?"
-            raise InputError(f"{place(code)}{type(model).__name__}.root {cause}") from error
-        raise
+    result = Run(plain_search(spy, request), request, model, quiet=True).complete()
     exhausted = result.status is Status.COMPLETE and not (request.goal.ends_at_solution and result.count)
     steps = spy.story(exhausted) or [Step(Event.START, 0)]
     nodes = spy.nodes or [Node(-1, 0, *scene.look(model.root(), None, 0))]
