@@ -6,12 +6,16 @@
 92
 """
 
+from typing import TYPE_CHECKING
+
 from clew.errors import ClewWarning, InputError, Interrupted
 from clew.problem import Problem
 from clew.result import Estimate, Result, Status
 from clew.verbs import best, check, count, estimate, first, layers, reachable, shortest, solutions
 from clew.version import __version__
-from clew.view.trace import trace
+
+if TYPE_CHECKING:
+    from clew.view.trace import trace
 
 __all__ = [
     "ClewWarning",
@@ -33,3 +37,16 @@ __all__ = [
     "solutions",
     "trace",
 ]
+
+
+def __getattr__(name: str) -> object:
+    # Pictures are slow to import, and most programs draw none.
+    if name == "trace":
+        from clew.view.trace import trace
+
+        return trace
+    raise AttributeError(f"module 'clew' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

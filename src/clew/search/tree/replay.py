@@ -4,8 +4,8 @@ A task counts only if the place where it ends is the one that a replay reaches, 
 induction the tasks then add up to one walk. Otherwise it raises `History`.
 """
 
+import os
 import threading
-import uuid
 from contextlib import closing
 from time import perf_counter
 from typing import Any
@@ -19,7 +19,7 @@ from clew.search.tree.walk import Answering, walk
 
 # The longest that a search waits for a task on another thread before it ends.
 STOPPING_SECONDS = 2.0
-_THIS_PROCESS = uuid.uuid4().bytes
+_THIS_PROCESS = os.urandom(16)
 
 
 class Replayer(Worker[Branch]):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 from random import Random
 from timeit import repeat
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clew.problem import Problem, overrides
 from clew.search.goals import Found
@@ -20,8 +20,10 @@ from clew.search.tree.live import LiveWalk
 from clew.search.tree.places import Places
 from clew.search.tree.probe import guess_nodes
 from clew.search.tree.replay import Replayer
-from clew.search.tree.saving import Saver
 from clew.search.tree.walk import walk
+
+if TYPE_CHECKING:
+    from clew.search.tree.saving import Saver
 
 # Replaying and digesting a longer path than this for each task would cost more than processes give.
 DEEPEST_SHARED = 500
@@ -63,6 +65,8 @@ class TreeSearch(TaskSearch[Branch]):
 
     def tasks(self) -> list[Branch]:
         if self._is_saving and not self._saver:
+            from clew.search.tree.saving import Saver
+
             self._saver = Saver(self._live)
         return [Branch()]
 
