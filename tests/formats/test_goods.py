@@ -41,6 +41,9 @@ def test_an_ordinary_column_needs_no_question(read, title, cells):
         ("Pakollinen", "kyllä|ei|ei", {"require_where": ["Pakollinen=kyllä"]}, "required", [True, False, False]),
         ("Number", "4|2|2", {"quantity_column": "Number"}, "quantities", [4, 2, 2]),
         ("Vaatii", "|tent|stove", {"ignore": ["Vaatii"]}, "required", None),
+        ("Exigence", "Requis|Utile|Utile", {"require_where": ["Exigence=Requis"]}, "required", [True, False, False]),
+        ("Vorrat", "101|104|108", {"quantity_column": "Vorrat"}, "quantities", [101, 104, 108]),
+        ("Fertig", "2026-01-04||", {"where": ["Fertig="]}, "ids", ["stove", "lamp"]),
         ("Must", "|x|", {"require_where": ["Must=x"]}, "required", [False, True, False]),
         ("Lager", "1|0|1", {"where": ["Lager=1"]}, "ids", ["tent", "lamp"]),
         ("Tunnit", "120|300|45", {"ignore": ["Tunnit"]}, "ids", ["tent", "stove", "lamp"]),
@@ -51,6 +54,15 @@ def test_a_column_that_may_change_the_answer_is_asked_about(read, title, cells, 
         read(title, cells)
     assert answer in [each.keywords for each in asked.value.answers]
     assert getattr(read(title, cells, **answer), field) == expected
+
+
+def test_a_short_run_in_the_first_column_may_be_quantities(tmp_path):
+    rows = [f"{n};thing {n};{7 * n % 11};{20 + 3 * n}" for n in range(1, 6)]
+    (path := tmp_path / "items.csv").write_text("\n".join(["Kpl;Name;Value;Cost", *rows[:3]]))
+    with pytest.raises(Question, match="'Kpl'"):
+        read_knapsacks(path)
+    path.write_text("\n".join(["Rivi;Name;Value;Cost", *rows]))
+    assert read_knapsacks(path)[0].values.amounts == [7, 3, 10, 6, 2]
 
 
 def test_a_choice_of_columns_settles_their_rivals_but_not_quantities(read):

@@ -349,3 +349,10 @@ def test_a_workbook(tmp_path):
     book.save(tmp_path / "exams.xlsx")
     assert read_graph(tmp_path / "exams.xlsx", sheet=1) == Timetable((101, 102), ((0, 1),))
     assert spelt(read_graph(tmp_path / "exams.xlsx", sheet="clashes")) == "ab"
+
+
+def test_lists_of_exams_under_unknown_headers_are_no_edges(tmp_path):
+    (path := tmp_path / "exams.csv").write_text("Oppilas;Aineet\nAnna;Art, Law\nBen;Law, Geo\nCem;Geo, Art\n")
+    with pytest.raises(Question, match="may be students and their exams"):
+        read_graph(path, directed=False)
+    assert len(read_graph(path, format="enrolment", header=True).edges) == 3

@@ -101,7 +101,7 @@ def test_an_encoding_can_be_chosen(read):
         ("id,amount\nA,1234.50\nB,-45\nC,300\n,1489.50\n", "line 5: left out as a total"),
         ("id,amount\nA,1234.5\nB,-45\nAcme total,1189.5\nC,300\nTotal Bolt,300\nSumme,1489.5\n", "lines 4, 6, 7"),
         ("id,amount\nA,1234.50\nB,-45\nC,300\nGrand Total:,1500\n", "line 5: this total is not the sum"),
-        ("id,amount\nA,1234.50\nX,\nB,-45\nY,-\nC,300\nPrinted 1 March\n", "lines 3, 5, 7: left out"),
+        ("id,amount\nA,1234.50\nB,-45\nY,-\nC,300\nPrinted 1 March\n", "lines 4, 6: left out"),
         ("id,amount\nA,1234.50\nB,-45\nC,300\n\nGedruckt am 5. März,Seite 1 von 1\n", "line 6: left out"),
         ("k,id,amount\nx,,1189.5\nx,A,1234.5\nx,B,-45\nx,,300\nx,C,300\n", "lines 2, 5: left out as a total"),
         ("k,id,amount\nx,A,1234.5\nx,B,-45\nx,,1189.5\nx,C,300\nx,,300\n", "lines 4, 6: left out as a total"),
@@ -156,6 +156,19 @@ def test_what_only_looks_like_a_total_is_kept(read):
         ("id,x,Waluta\nA,5,PLN\nB,-2,EUR\n", "currencies", {"where": ["Waluta=PLN"]}, {"A": 5}),
         ("id,x,Status\nA,5,Open\nB,-2,Open\nC,4,Paid\n", "'Status'", {"where": ["Status=Open"]}, {"A": 5, "B": -2}),
         ("id,x,Hecho\nA,5,\nB,2,x\n", "'Hecho'", {"where": ["Hecho="]}, {"A": 5}),
+        ("id,x,Clearing\nA,5,2026-03-20\nB,2,\nC,4,\n", "only some rows", {"where": ["Clearing="]}, {"B": 2, "C": 4}),
+        ("id,Date,x,Paid on\nA,1.3.26,5,\nB,2.3.26,2,9.3.26\n", "'Paid on'", {"where": ["Paid on="]}, {"A": 5}),
+        ("id,Betrag,Ausgleich\nA,5,14000012\nB,2,\nC,4,14000019\n", "only some", {"where": ["Ausgleich="]}, {"B": 2}),
+        ("id,x,Settled by\nA,5,CHQ-104\nB,2,\n", "only some rows", {"where": ["Settled by!="]}, {"A": 5}),
+        ("id,sum,K\nA,5.5,1\nB,2.5,2\nC,4,1\n", "'K' holds", {"where": ["K=1"]}, {"A": 5.5, "C": 4}),
+        ("id;Betrag;Erhalten\nA;999,25;412\nB;20,50;0\n", "'Erhalten'", {"column": "Erhalten"}, {"A": 412, "B": 0}),
+        ("Euro;Seiten\n1;40\n2;17\n3;95\n", "'Euro' or 'Seiten'", {"column": "Euro"}, [1, 2, 3]),
+        ("id,Client,x\nI-1,Sol,5\nI-2,Mar,\nI-3,Sol,4\n", "line 3.*a blank", {"skip_rows": [3]}, {"I-1": 5, "I-3": 4}),
+        ("id;x;Bez\nA;5;20.03.2026\nB;2;offen\nC;4;offen\n", "only some", {"where": ["Bez=offen"]}, {"B": 2, "C": 4}),
+        ("id;x;Nature\nA;5;Facture de vente\nB;2;Note de crédit\n", "Nature", {"ignore": ["Nature"]}, {"A": 5, "B": 2}),
+        ("name,x\nAnn,5\nBob,\nCy,4\n", "line 3.*a blank", {"skip_rows": [3]}, {"Ann": 5, "Cy": 4}),
+        ("id,x\nI-1,5\nI-2,\nI-3,4\n", "line 3.*a blank", {"skip_rows": [3]}, {"I-1": 5, "I-3": 4}),
+        ("id,x\nI-1,5\nGutschriften,\nI-3,4\n", "line 3: a second table", {"skip_rows": [3, 4]}, {"I-1": 5}),
         ("id,amount\nA,5\nB,TBC\n", "line 3.*not 'TBC'", {"skip_rows": [3]}, {"A": 5}),
         ("id,amount\nA,5\nB,#WERT!\n", "line 3.*#WERT!", {"skip_rows": [3]}, {"A": 5}),
         ("X,7\nid,amount\nA,5\n", "line 1.*above the header", {"skip_rows": [1]}, {"A": 5}),
@@ -182,6 +195,13 @@ def test_a_doubt_is_a_question_that_its_answer_settles(read, content, doubt, ans
         ("Fällig", "01.03.2026|02.03.2026|02.03.2026"),
         ("Päivä", "1 Mar 2026|1 Mar 2026|2 Mar 2026"),
         ("Eräpäivä", "01.03.2026|02.03.2026|"),
+        ("Échéance;Date", "01.03.2026;01.02.2026|;02.02.2026|;03.02.2026"),
+        ("Valuta", "01.03.26|02.03.26|02.03.26"),
+        ("Client;Myyjä", "Sol;Ann Lee|Mar;Tom Fox|Luz;Ann Lee"),
+        ("PO", "PO-77||"),
+        ("Motif", "Loyer de mars|Loyer de mars|Frais bancaires"),
+        ("Saaja;IBAN", "Meier;DE893704004405|Huber;DE125001051706|Meier;DE893704004405"),
+        ("Stelle", "4100|4200|4100"),
         ("Aika", "9:30|9:30|10:15"),
         ("Asiakas", "Alder Oy|Alder Oy|Koivu Oy"),
         ("Kunde", "Müller|Müller|Schmidt"),
@@ -206,6 +226,35 @@ def test_a_doubt_is_a_question_that_its_answer_settles(read, content, doubt, ans
 def test_an_ordinary_column_needs_no_question(read, title, cells):
     rows = zip(CLEAN.items(), cells.split("|"), strict=True)
     assert read(f"id;amount;{title}\n" + "".join(f"{id};{amount};{cell}\n" for (id, amount), cell in rows)) == CLEAN
+
+
+@pytest.mark.parametrize("last", [7, -7])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Ouverte|Réglée|Annulée",
+        "Pendiente|Cobrada|Anulada",
+        "AUTHORISED|VOIDED|DRAFT",
+        "Awaiting Payment|Written Off|Fully Settled",
+        "Factura|Nota de crédito|Recibo",
+    ],
+)
+def test_a_few_words_that_recur_are_classes_in_any_language(read, words, last):
+    one, two, three = words.split("|")
+    content = f"id;Customer;x;Tila\nA;Sol;5;{one}\nB;Mar;2;{two}\nC;Luz;4;{three}\nD;Paz;{last};{one}\n"
+    with pytest.raises(Question, match="'Tila'"):
+        read(content)
+    assert read(content, where={"Tila": one}) == {"A": 5, "D": last}
+
+
+def test_a_blank_is_no_question_in_a_balance_or_beside_the_other_side(read):
+    with pytest.warns(ClewWarning, match="lines 2, 4: left out"):
+        assert read("id,In,Out\nOpening balance,,\nA,5,\nB,,2\nC,4,\n", column="In") == {"A": 5, "C": 4}
+
+
+def test_a_stray_byte_does_not_make_utf_8_a_code_page(read):
+    with pytest.raises(Question, match="line 4: a character here is damaged"):
+        read("name,amount\nMüller,5\nZürich,6\n".encode() + b"Caf\xe9,7\n")
 
 
 def test_a_sheet_needs_no_known_word(read):

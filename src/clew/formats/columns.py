@@ -1,39 +1,38 @@
 """What each column of a table holds, so that a reader can account for all of them.
 
-A reader uses some columns. Of the others, a *figure* (a column of numbers that measure something) or a *code* (one
-that sorts the rows into a few classes, as yes and no do) may change the answer, so the reader asks about it. Dates,
-names, notes, serial numbers and what follows from the columns in use cannot. Contents decide. A known header only
-spares the user a question that the contents leave open.
+A reader uses some columns. Of the others, a *figure* (a column of numbers that measure something) or a code (see
+`codes.py`) may change the answer, so the reader asks about it. Dates, names, notes, serial numbers and what follows
+from the columns in use cannot. Contents decide. A known header only spares the user a question that they leave open.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import combinations, filterfalse, islice, pairwise, permutations, product
 
-from clew.formats.amounts import are_plain, is_duration, is_money, is_number, quoted, scan
+from clew.formats.amounts import are_plain, is_duration, is_number, scan
 from clew.formats.damage import has_failed, refuse_failed_cells
 from clew.formats.layout import conditions
 from clew.formats.questions import Answer, Question
-from clew.formats.tables import SAMPLE_ROWS, Table, loosely, plain_name
-from clew.formats.text import some
+from clew.formats.tables import SAMPLE_ROWS, Table
 
 NUMBER_NAMES = ("id", "number", "no", "nr", "num", "#", "index", "nummer", "numero", "code", "ref", "reference")
 # Whole numbers under these headers name something.
-_SERIALS = "invoice order po row line route zone year month week account konto zip phone"
-_NAMES = (
-    "name nom nombre nome naam customer client cliente kunde klant klient клиент контрагент supplier vendor payee "
-    "lieferant fournisseur company societe firma owner responsable verantwortlich manager rep department dept team "
-    "category region city country street road line terms "
-    "note notes notas notiz memo comment comments remark remarks bemerkung description details text email"
+_SERIALS = "invoice order po pos rank rang row line route zone year month week account konto zip phone"
+_PARTIES = (
+    "customer client cliente kunde klant klient клиент контрагент debtor debitor payer payee empfanger tiers "
+    "supplier vendor lieferant fournisseur proveedor merchant company societe firma 取引先"
 )
-NAME_NAMES = tuple(_NAMES.split())
-_CURRENCY_NAMES = ("currency", "ccy", "wahrung", "devise", "moneda", "moeda", "valuta", "waluta")
-_CLASS_NAMES = ("type", "typ", "tipo", "art", "kind", "status", "statut", "direction", "unit", "priority")
-YES = frozenset(("yes", "y", "true", "1", "x", "✓", "✔", "ja", "oui", "si", "sí", "sì", "sim", "tak", "да", "wahr"))
-NO = frozenset(("no", "n", "false", "0", "", "-", "nein", "nee", "nej", "non", "não", "nie", "нет", "falsch"))
+_TEXTS = (
+    "name nom nombre nome naam contact owner responsable verantwortlich manager rep department dept abteilung "
+    "team category kategorie categorie categoria region city ort ville ciudad country street road line terms "
+    "account day month monat mois mes item product project artikel projekt note notes notas notiz memo comment "
+    "comments remark remarks bemerkung anmerkung remarque observaciones description beschreibung descripcion "
+    "libelle objet concepto details text email"
+)
+SERIAL_NAMES, PARTY_NAMES = (*NUMBER_NAMES, *_SERIALS.split()), tuple(_PARTIES.split())
+NAME_NAMES = (*PARTY_NAMES, *_TEXTS.split())
 SIGNS = frozenset(("0", "1", "-1", "+1", "+", "-"))
-_CLASS_WORDS = re.compile(r"(credit|debit|refund)( note| memo)?|dr|cr|gutschrift|avoir|abono|void|paid|(one|two) way")
 # Most money is written so, and needs no scan to be compared.
 _CENTS, _NO_DIGIT = re.compile(r"[$€£]?[0-9]{1,3}(?:[,. ]?[0-9]{3})*[.,][0-9]{2}(?: ?€)?"), re.compile("[^0-9]")
 _DATE = re.compile(r"\d{1,4}([-./ ]|\. )(\d\d?|\w{3,9}\.?)\1\d{1,4}\b|[^\W\d]{3,9}\.? \d\d?,? \d{4}|\d{4}[-/年]\d")
@@ -56,6 +55,7 @@ def numeric_columns(table: Table, *, durations: bool = False) -> list[int]:
 
 def figures(table: Table, columns: Iterable[int], names: Sequence[str]) -> list[int]:
     """Return those of some numeric `columns` that may measure something. `names` are what the reader looks for."""
+    is_elsewhere = table.is_called(0, NAME_NAMES) or any(table.is_called(at, names) for at in range(1, table.width))
 
     def measures(column: int) -> bool:
         cells = table.cells(column)
@@ -63,7 +63,10 @@ def figures(table: Table, columns: Iterable[int], names: Sequence[str]) -> list[
             refuse_failed_cells(table, [column])
         if table.is_called(column, names) and not table.is_called(column, NUMBER_NAMES):
             return True
-        return not (_is_serial(table, column) or is_constant(table, column) or {*cells} - {""} <= SIGNS)
+        # A short run such as 1, 2, 3 may be the data, unless a header says that those are elsewhere.
+        if may_count_rows(table, column) and cells[0] in ("0", "1") and is_elsewhere:
+            return False
+        return not (is_serial(table, column) or is_constant(table, column) or {*cells} - {""} <= SIGNS)
 
     return [column for column in columns if measures(column)]
 
@@ -84,13 +87,13 @@ def underived(table: Table, columns: Sequence[int], numeric: Sequence[int]) -> l
     values = {column: rough(table, column) for column in {*columns, *numeric}}
     idle = {later for first, later in combinations(columns, 2) if values[first] == values[later]}
     values = {column: own[:SAMPLE_ROWS] for column, own in values.items()}
-    idle |= {one for one, other in permutations(columns, 2) if other not in idle and runs(values[one], values[other])}
     # A rate of tax or of exchange is no price: both the amounts that it relates may be meant.
     counts = [column for column in numeric if all(4 * (value or 0) % 1 == 0 for value in values[column])]
     prices = [at for at in numeric if table.is_called(at, ("price",)) or any(abs(n or 0) >= 2 for n in values[at])]
     for total, count, price in product(columns, counts, prices):
         if len({total, count, price} - idle) == 3 and is_product(values[total], values[count], values[price]):
             idle |= {count, price}
+    idle |= {one for one, other in permutations(columns, 2) if other not in idle and runs(values[one], values[other])}
     return [column for column in columns if column not in idle] or list(columns)
 
 
@@ -136,44 +139,6 @@ def runs(balance: list[float | None], amounts: list[float | None]) -> bool:
     return False
 
 
-def codes(table: Table, used: Iterable[int], *, plain: bool = False) -> list[int]:
-    """Return the columns, besides those `used` and those that the user has spoken of, that sort rows into classes.
-
-    With `plain`, return only those whose words say what the classes mean: yes and no, paid and open, or currencies.
-    """
-    settled = {*used, *table.settled}
-    return [column for column in range(table.width) if column not in settled and _is_code(table, column, plain)]
-
-
-def holds_currencies(table: Table, column: int) -> bool:
-    words = set(table.cells(column)) - {""}
-    are_codes = all(re.fullmatch("[A-Z]{3}", word) for word in words) and any(map(is_money, words))
-    return len(words) > 1 and (are_codes or all(map(is_money, words)) or table.is_called(column, _CURRENCY_NAMES))
-
-
-def is_brief(cells: Iterable[str]) -> bool:
-    """Tell codes, such as S, CR and 借方, from short names such as Bo."""
-    return all(len(cell) <= (3 if cell.isascii() else 2) and not (cell[1:] and cell.istitle()) for cell in cells)
-
-
-def classes(table: Table, column: int) -> list[str]:
-    """Return the different values of a column, in the order in which they appear."""
-    return list({loosely(cell): str(cell) for cell in dict.fromkeys(table.cells(column))}.values())
-
-
-def ask_about_code(table: Table, column: int, may: str, **uses: Callable[[str], str]) -> Question:
-    """Ask about a code, which `may` mean something. Each of `uses` is a keyword, with what it says of some rows."""
-    values, choice = classes(table, column), table.choice(column)
-    shown = [quoted(value) if value else "blank" for value in values]
-    answers = [
-        Answer(meaning(f"the rows with {text}"), **{keyword: [f"{choice}={value}"]})
-        for keyword, meaning in {**uses, "where": "read only {}".format}.items()
-        for value, text in zip(values[:5], shown, strict=False)
-    ]
-    text = f"{table.name}: column {table.heading(column)} holds {some(shown)}, and {may}"
-    return Question(text, *answers, Answer("it makes no difference", ignore=[str(choice)]))
-
-
 def choose(table: Table, columns: Sequence[int], keyword: str, what: str, *more: Answer) -> int:
     """Return the one of `columns` that holds `what`, or ask which it is."""
     if len(columns) == 1 and not more:
@@ -202,54 +167,26 @@ def shape(cell: str) -> str:
     return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", cell)) if any(map(str.isdigit, cell)) else "a" * bool(cell)
 
 
-def _is_serial(table: Table, column: int) -> bool:
-    """Say whether whole numbers count rows, or are invoice numbers, years or the like."""
+def is_serial(table: Table, column: int) -> bool:
+    """Say whether whole numbers are invoice numbers, years or the like, or count more rows than chance would."""
     cells = list(filter(str.isdecimal, table.cells(column)))
     if any(map(is_number, filterfalse(str.isdecimal, table.cells(column)))):
         return False
-    is_named = table.is_called(column, (*NUMBER_NAMES, *_SERIALS.split()))
+    is_named = table.is_called(column, SERIAL_NAMES)
     if is_named or any(cell[0] == "0" and cell != "0" for cell in cells) or len(cells) < 2:
         return is_named or len(cells) > 1
     numbers = [int(cell[:30]) for cell in cells]
     low, high = min(numbers), max(numbers)
-    counts_rows = column == 0 and numbers == sorted(set(numbers)) and high - low < 2 * len(numbers)
     # Amounts vary in size, and are often round.
-    is_alike = len(str(low)) == len(str(high)) > 6 or (low > 99 and high - low < low / (10 if low < 1000 else 4))
-    return counts_rows or 1990 <= low <= high < 2040 or (is_alike and any(number % 5 for number in numbers))
+    is_close = high - low < low / 4 if low > 999 else low > 99 and column < 2 and high - low < low / 10
+    is_alike = (is_close or len(str(low)) == len(str(high)) > 6) and any(number % 5 for number in numbers)
+    is_run = may_count_rows(table, column) and high - low < 2 * len(numbers)
+    return 1990 <= low <= high < 2040 or is_alike or (is_run and (len(numbers) > 4 or not table.title(column)))
 
 
-def _is_code(table: Table, column: int, plain: bool) -> bool:
-    cells = set(table.cells(column))
-    if len(cells) > 30 or len(values := set(map(loosely, cells))) < 2:
-        return False
-    words = values - {""}
-    if values <= YES | NO | SIGNS or holds_currencies(table, column):
-        return True
-    if any(is_date(word) or is_duration(word) or is_number(word) for word in words):
-        return False
-    is_named = table.is_called(column, ("id", *NAME_NAMES))
-    if any(_CLASS_WORDS.fullmatch(plain_name(word)) for word in words):
-        return len(values) < (3 if is_named else 9)
-    if is_named or plain or len(values) > 8:
-        return False
-    if table.is_called(column, _CLASS_NAMES):
-        return True
-    if any(map(str.isdigit, "".join(words))):
-        return False
-    if len(values) == len(table.rows):
-        return is_brief(cells) and len(values) < 4 and column > 0 and not table.is_called(column, NUMBER_NAMES)
-    # Names have capitals, and are mostly many or long. Notes leave blanks.
-    is_pair = len(values) == 2 and all(" " not in word and (word != word.upper() or len(word) < 4) for word in words)
-    are_no_names = "" not in cells and len(values) < 5 and all(any(map(str.islower, cell.split())) for cell in cells)
-    return is_brief(cells) or is_pair or are_no_names or _follows_ids(table.sample(), column)
-
-
-def _follows_ids(table: Table, column: int) -> bool:
-    """Say whether a column tells the rows apart as the letters of their ids do, like those of INV-1 and CN-2."""
-    for other in range(table.width):
-        letters = [match[0] for cell in table.cells(other) if (match := re.match(r"\D{1,5}(?=\d)", cell))]
-        if len(letters) == len(table.rows):
-            pairs = set(zip(letters, table.cells(column), strict=True))
-            if 1 < len(set(letters)) <= len(pairs) == len(set(table.cells(column))):
-                return True
-    return False
+def may_count_rows(table: Table, column: int) -> bool:
+    """Say whether a first column rises by ones, with a few gaps, or by tens."""
+    numbers = [int(cell[:30]) for cell in table.cells(column) if cell.isdecimal()] if column == 0 else []
+    steps = [after - before for before, after in pairwise(numbers)]
+    are_tens = len(steps) > 1 and {*steps, numbers[0]} == {10}
+    return are_tens or (min(steps, default=0) > 0 and sum(steps) < len(steps) * (2 if steps[3:] else 1) + 1)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from clew.errors import InputError
 from clew.formats.amounts import Column, is_number, scan
+from clew.formats.codes import ask_about_code, codes
 from clew.formats.columns import (
-    ask_about_code,
-    codes,
     example,
     figures,
     is_constant,
     is_product,
+    may_count_rows,
     numeric_columns,
     rough,
     runs,
@@ -26,8 +26,8 @@ from clew.formats.tables import Table, plain_name
 
 _VALUES = "value values profit profits benefit score priority utility return revenue npv worth gain points"
 _WEIGHTS = "weight weights cost costs size mass volume hours effort duration budget investment capex"
-VALUE_NAMES = (*_VALUES.split(), "wert", "nutzen", "valeur", "valor", "价值", "v", "p")
-WEIGHT_NAMES = (*_WEIGHTS.split(), "gewicht", "kosten", "poids", "cout", "peso", "重量", "time", "kg", "w")
+VALUE_NAMES = (*_VALUES.split(), "wert", "nutzen", "valeur", "valor", "beneficio", "价值", "v", "p")
+WEIGHT_NAMES = (*_WEIGHTS.split(), "gewicht", "kosten", "poids", "cout", "coste", "peso", "重量", "time", "kg", "w")
 _QUANTITY_NAMES = ("quantity", "qty", "stock", "copies", "count", "available")
 _NAMES = (*VALUE_NAMES, *WEIGHT_NAMES, "price")
 
@@ -126,6 +126,8 @@ def _account_for_figures(
         own, others = values[column], [each for each in values if each != column]
         # A factor of a figure is part of it already.
         is_factor = any(is_product(values[total], own, values[b]) for total in used for b in others if b != total)
+        if len(numeric) == items.width and may_count_rows(items, column):  # Nothing else names the items.
+            continue
         if is_factor or set(own) == {1} or any(own[2:] and (own == values[at] or runs(own, values[at])) for at in used):
             continue
         cells = set(filter(is_number, items.cells(column)))

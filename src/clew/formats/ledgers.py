@@ -9,15 +9,13 @@ from typing import Any, NamedTuple
 from clew.errors import InputError
 from clew.formats.amounts import Amount, Column, Scale, chosen_mark, is_number, quoted, read_column
 from clew.formats.cells import SPACES
+from clew.formats.codes import TYPE_NAMES, ask_about_code, classes, codes, holds_currencies, is_brief
 from clew.formats.columns import (
-    ask_about_code,
+    SERIAL_NAMES,
     choose,
-    classes,
-    codes,
     figures,
-    holds_currencies,
-    is_brief,
     is_constant,
+    may_count_rows,
     numeric_columns,
     rough,
     underived,
@@ -30,10 +28,11 @@ from clew.formats.tables import Row, Table, Text, load
 from clew.formats.text import Source, name_of, read_bytes
 
 _AMOUNTS = "amount amounts amt total value sum gross net betrag summe brutto netto montant importe importo bedrag valor"
-_OTHERS = "price cost due outstanding open balance payment paid debit credit preis prix precio soll haben"
+_OTHERS = "price cost due outstanding open balance payment paid received debit credit preis prix precio soll haben"
 AMOUNT_NAMES = (*_AMOUNTS.split(), "kwota", "belopp", "сумма", "金额", "金額")
 MONEY_NAMES = (*AMOUNT_NAMES, *_OTHERS.split())
-_COUNT_NAMES = ("qty", "quantity", "days", "age", "aging", "terms", "tage", "jours", "dias")
+_COUNTS = "qty quantity menge quantite cantidad days age aging terms tage jours dias"
+_COUNT_NAMES = tuple(_COUNTS.split())
 
 
 class Ledger(NamedTuple):
@@ -177,10 +176,17 @@ def _with_rivals(table: Table, found: list[int], serial: list[int]) -> list[int]
             return column in found
         if named and table.is_called(column, _COUNT_NAMES):
             return False
-        # Beside amounts with cents, whole numbers are money only if they are round. Small ones may multiply a price.
-        is_small = all(len(cell) < 3 for cell in cells)
-        is_round = not any((value or 0) % 5 for value in own)
-        return not has_cents or is_round or table.is_called(column, MONEY_NAMES) or (is_small and not named)
+        if table.is_called(column, MONEY_NAMES):
+            return True
+        if may_count_rows(table, column) and (named or has_cents):
+            return False
+        # Beside amounts with cents, whole numbers are money if they are round or could be a part paid. Small ones may
+        # multiply a price. Account numbers and postcodes are all of one length, whatever the amount.
+        pairs = [(abs(a), abs(b)) for a, b in zip(own, amounts, strict=True) if a and b]
+        is_part = all(a <= b for a, b in pairs) and any(a > max(99, b / 4) for a, b in pairs)
+        is_account = named and len({*map(len, cells)} - {0}) == 1 and all(a > max(999, 3 * b) for a, b in pairs)
+        is_round = not is_account and not any((value or 0) % 5 for value in own)
+        return not has_cents or is_round or is_part or (not named and all(len(cell) < 3 for cell in cells))
 
     return sorted({first, *named, *filter(is_rival, {*found, *serial} - {first})})
 
@@ -192,18 +198,30 @@ def _has_cents(table: Table, column: int) -> bool:
 
 def _account_for_codes(items: Table, used: set[int], amounts: Sequence[Amount]) -> None:
     """Ask about a column that may give currencies or signs, or say which rows are still open."""
-    for column in codes(items, used):
+    for column in [*codes(items, used), *_numbered_kinds(items, used)]:
         if holds_currencies(items, column):
             raise ask_about_code(items, column, "amounts in different currencies cannot be added")
-        if min(amounts) < 0:
-            # Beside signed amounts, a kind of payment adds nothing, nor does a column that repeats the signs.
-            values = classes(items, column)
-            signs = {(cell, amount < 0) for cell, amount in zip(items.cells(column), amounts, strict=True)}
-            is_switch = (len(values) == 2 and is_brief(values)) or column in codes(items, used, plain=True)
-            if not is_switch or len(signs) == len(values):
-                continue
-        may = "may give the amounts their signs, or say which count"
-        raise ask_about_code(items, column, may, minus_where="{} are negative".format)
+        if min(amounts) >= 0 or not _follows_from_signs(items, column, amounts):
+            may = "may give the amounts their signs, or say which count"
+            raise ask_about_code(items, column, may, minus_where="{} are negative".format)
+
+
+def _numbered_kinds(items: Table, used: set[int]) -> list[int]:
+    """Return a column of 1s and 2s that is the only other figure, and so is no quantity beside its price."""
+    others = [at for at in numeric_columns(items) if at not in used and not items.is_called(at, SERIAL_NAMES)]
+    spare = figures(items, others, ())
+    is_kind = len(spare) == 1 and len(items.rows) > 2 and set(items.cells(spare[0])) == {"1", "2"}
+    return spare if is_kind and not items.is_called(spare[0], _COUNT_NAMES) else []
+
+
+def _follows_from_signs(items: Table, column: int, amounts: Sequence[Amount]) -> bool:
+    """Beside signed amounts, a column that repeats the signs adds nothing, nor does a kind of payment."""
+    values = classes(items, column)
+    signs = {(cell, amount < 0) for cell, amount in zip(items.cells(column), amounts, strict=True)}
+    is_kind = items.is_called(column, TYPE_NAMES)
+    if len(signs) == len(values):
+        return is_kind or len(values) == 2 or column not in codes(items, (), plain=True)
+    return is_kind and not (len(values) == 2 and is_brief(values)) and column not in codes(items, (), plain=True)
 
 
 def _negative(amount: Amount) -> Amount:

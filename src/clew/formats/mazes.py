@@ -18,7 +18,7 @@ MOST_CELLS = 1 << 26
 _OPEN, _STARTS, _GOALS = ". _0·\xa0", "Ss", "GgEe"
 _WALLS = "#@TXxOW1+-|*█▓■" + "".join(map(chr, range(0x2500, 0x2580)))
 _MAP_OPEN, _MAP_WALLS = ".GS", "@OTW"
-_SPACED_ROW = re.compile(r"\s*[^\s,;]([\s,;] *[^\s,;])+[\s,;]*")
+_SPACED_ROW = re.compile(r"\s*\S( +\S)+\s*")
 
 
 @dataclass(frozen=True, repr=False)
@@ -127,8 +127,10 @@ def _parse(text: str) -> Grid:
     if "." in text:  # Spaces at the ends of a row are cells only in a maze that has no other mark for open ones.
         stripped = [row.strip() for row in rows]
         rows = stripped if len(set(map(len, stripped))) == 1 and not any(" " in row for row in stripped) else rows
-    if all(_SPACED_ROW.fullmatch(row) for row in rows) and re.search("[.0,;\t]", text):
-        rows = [re.sub(r"[\s,;]", "", row) for row in rows]
+    if re.search(r"[,;]|\S\t+\S", text):
+        rows = [_joined(row, number) for number, row in enumerate(row for row in rows if row.strip(' \t,;"'))]
+    elif all(_SPACED_ROW.fullmatch(row) for row in rows) and re.search("[.0\t]", text):
+        rows = ["".join(row.split()) for row in rows]
     if not rows or not rows[0]:
         raise InputError("the maze has no cells")
     free = _free_cells(rows, len(rows[0]), _OPEN + _STARTS + _GOALS, _WALLS, "# for a wall, . for open, S or G")
@@ -136,6 +138,15 @@ def _parse(text: str) -> Grid:
     return Grid(
         len(rows), len(rows[0]), free, start, goal, binary=all(map(set("01" + _STARTS + _GOALS).issuperset, rows))
     )
+
+
+def _joined(row: str, number: int) -> str:
+    """Take the separators out of a spreadsheet's row."""
+    cells = [cell.strip('"') for cell in re.split(r" *[,;\t] *| +", row.rstrip(" \t,;").lstrip(" "))]
+    for col, cell in enumerate(cells):
+        if len(cell) != 1:
+            raise InputError(f"row {number}, column {col} holds {cell[:20]!r}: expected one character, such as # or .")
+    return "".join(cells)
 
 
 def _parse_map(text: str) -> Grid:

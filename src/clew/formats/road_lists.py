@@ -7,19 +7,8 @@ from operator import eq
 
 from clew.errors import InputError, warn
 from clew.formats.amounts import Amount, is_number, quoted, written
-from clew.formats.columns import (
-    NAME_NAMES,
-    NO,
-    NUMBER_NAMES,
-    SIGNS,
-    YES,
-    ask_about_code,
-    choose,
-    codes,
-    figures,
-    numeric_columns,
-    rough,
-)
+from clew.formats.codes import NO, YES, ask_about_code, codes
+from clew.formats.columns import NAME_NAMES, NUMBER_NAMES, SIGNS, choose, figures, numeric_columns, rough
 from clew.formats.damage import refuse_failed_cells
 from clew.formats.graph import Edge, Graph
 from clew.formats.graph_files import edge_lists
@@ -34,7 +23,8 @@ COST_NAMES = (
 )
 # These limit a road, or say how fast it is.
 _NO_COST_NAMES = ("max", "limit", "speed", "lanes", "capacity", "line")
-_ONE_WAY_NAMES, _TWO_WAY_NAMES = ("oneway", "one way", "directed"), ("twoway", "two way", "bidirectional")
+_ONE_WAY_NAMES = ("oneway", "one way", "directed", "einbahn", "einbahnstrasse", "sens unique", "sentido unico")
+_TWO_WAY_NAMES = ("twoway", "two way", "bidirectional")
 
 _MEASURE = re.compile(r"(?:\d[\d.,]* ?[^\W\d]{1,8}\.? ?)+\d*")
 

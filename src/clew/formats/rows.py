@@ -13,6 +13,7 @@ from typing import cast
 
 from clew.errors import warn
 from clew.formats.amounts import is_duration, is_number, quoted
+from clew.formats.codes import CLASS_WORDS
 from clew.formats.columns import rough, shape
 from clew.formats.damage import refuse_failed_cells
 from clew.formats.questions import Answer, Question
@@ -157,8 +158,25 @@ class Rows:
             is_suspect = is_large and (is_named or (is_last and not labels and bool(self._usual_shapes)))
         return Verdict.DOUBTFUL if is_suspect and not has_an_id else Verdict.ITEM
 
+    def _lacks_its_figure(self, row: Row) -> bool:
+        """Say whether a row with no figures is an item in all else. A dash is nothing, and so is a debit's credit."""
+        if any(map(row.cell, self.columns)) or self.is_odd(row) or _CARRIED.search(" ".join(self._labels(row))):
+            return False
+        # Lone words below the items are a footnote.
+        own = shape(row.cells[-1])
+        is_alike = own in self._usual_shapes.get(len(row.cells) - 1, ()) and (
+            "9" in own or row.line < self.figured[-1][0].line
+        )
+        return (row.filled > 1 or is_alike) and not any(is_number(row.cell(column)) for column in self._unused)
+
+    @cached_property
+    def _unused(self) -> list[int]:
+        """The columns in which no item has a figure."""
+        own = [row for row, _ in self.figured[:_SAMPLE_ROWS]]
+        return [at for at in range(self.table.width) if not any(row.cell(at).strip(NOTHING + "0.,") for row in own)]
+
     def account_for_gaps(self, wanted: Table) -> None:
-        """Leave out notes and blanks, refuse what is mistyped, and ask about an item whose figure is not given."""
+        """Leave out notes, refuse what is mistyped, and ask about an item whose figure is not given."""
         gaps = replace(wanted, rows=[row for row in wanted.rows if row.line not in self.lines])
         refuse_failed_cells(gaps, self.columns)
         notes: list[Row] = []
@@ -170,12 +188,15 @@ class Rows:
             cells = [row.cell(column) for column in self.columns if row.cell(column).strip(NOTHING)]
             is_prose = all(re.search(r"[^\W\d]{3}|^\D*$", cell) for cell in cells)
             is_header = cells and row.filled > 1 and all(shape(cell) in ("", "a") for cell in row.cells)
-            if is_header and first < row.line < last and (row.line - 1 not in filled or self.is_odd(row)):
+            is_apart = is_header and (row.line - 1 not in filled or self.is_odd(row))
+            is_section = row.filled == 1 and CLASS_WORDS.fullmatch(plain_name(row.cells[-1]))
+            if first < row.line < last and (is_apart or is_section):
                 below = list(range(row.line, self.table.rows[-1].line + 1))
                 apart, more = Answer("leave it out", skip_rows=below), Answer("read on", skip_rows=[row.line])
                 raise Question(f"{wanted.where(row)}: a second table seems to begin here", apart, more)
             is_lone = row.filled == 1 and self.table.width > 1 and not row.cells[0][:1].isdigit() and row.cells[0]
-            if not cells or (is_prose and (row.line > end or self.is_odd(row))) or (is_lone and is_prose):
+            is_note = is_prose and (row.line > end or self.is_odd(row) or is_lone)
+            if is_note if cells else not (row.line < end and self._lacks_its_figure(row)):
                 notes.append(row)
                 continue
             for column in self.columns:
@@ -187,7 +208,10 @@ class Rows:
             cell = next(c for c in map(unknown[0].cell, self.columns) if type(c) is Merged or not is_number(c))
             cause = "a cell merged with the one above" if type(cell) is Merged else quoted(cell) if cell else "a blank"
             doubt = f"{wanted.where(*unknown)}: an item needs a number in column {headings}, not {cause}"
-            raise Question(doubt, Answer("read the other rows", skip_rows=[row.line for row in unknown]))
+            rest = Answer("read the other rows", skip_rows=[row.line for row in unknown])
+            if unknown[5:] and not any(row.cell(self.columns[0]) for row in unknown) and not self.blank_is_zero:
+                rest = Answer(rest.meaning, where=[f"{self.table.choice(self.columns[0])}!="])
+            raise Question(doubt, rest)
         if notes and self.figured:
             warn(f"{wanted.where(*notes)}: left out, having no number in column {headings}")
 

@@ -2,16 +2,20 @@
 
 import io
 import re
-import warnings
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any
+from xml.etree.ElementTree import fromstring, iterparse
 
 # A format that pads a whole number, such as 000000 or "INV-"0000.
 _ID_FORMAT = re.compile(r'((?:"[^"]*"|\\.|[-A-Z ])*)(0(?:(?:\\?[- ])?0)+)')
-# Openpyxl takes ten times as long as reading the values does, so it is asked only where it may have something to tell.
-_SIGNS_OF_MARKS = (rb"""row [^>]*hidden=["'][1t]""", rb"""t=["']e["']""", rb'formatCode="[^".#]*00[^".#]*"')
-_SIGNS_OF_UNSAVED = (rb"</f>(?!<v>[^<])", rb"<f(?: [^>]*)?/>(?!<v>[^<])", rb":f[ />]")
+# A sheet is parsed only if it may have something to tell: a hidden row, an error, or a formula with no value but 0.
+_SIGNS_OF_MARKS = (
+    *(rb"""row [^>]*hidden=["'][1t]""", rb"""t=["']e["']"""),
+    *(rb"</f>(?!<v>(?!0<)[^<])", rb"<f(?: [^>]*)?/>(?!<v>(?!0<)[^<])", rb":f[ />]"),
+)
 _OFFICE, _TABLE = (f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "table"))
 
 
@@ -30,53 +34,62 @@ class Marks:
     merged: list[tuple[tuple[int, int], tuple[int, int]]] = field(default_factory=list)
 
 
-def read_marks(data: bytes, sheet: str, end: tuple[int, int]) -> Marks:
-    """Read the marks of a sheet, whose last row and column with a value are `end`."""
+def read_marks(data: bytes, sheet: str) -> Marks:
     if not data.startswith(b"PK"):
         return _of_xls(data, sheet)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "content.xml" in archive.namelist():
-            return _of_ods(archive.read("content.xml"), sheet)
-        parts = (each for each in archive.namelist() if re.search(r"(worksheets/[^/]*|styles)\.xml$", each))
-        markup = b"".join(map(archive.read, parts))
-        # A program that cannot calculate saves 0 for each formula, and asks the spreadsheet to. Openpyxl takes that
-        # request for the default, so it cannot tell.
-        is_stale = bool(re.search(rb"""fullCalcOnLoad=["'][1t]""", archive.read("xl/workbook.xml")))
-    doubts_formulas = any(re.search(sign, markup) for sign in _SIGNS_OF_UNSAVED + (rb"</f><v>0",) * is_stale)
-    if not doubts_formulas and not any(re.search(sign, markup) for sign in _SIGNS_OF_MARKS):
-        return Marks()
-    from openpyxl import load_workbook
+        is_ods = "content.xml" in archive.namelist()
+        return _of_ods(archive.read("content.xml"), sheet) if is_ods else _of_xlsx(archive, sheet)
 
-    with warnings.catch_warnings(action="ignore"):  # These are about styles and extensions.
-        page = load_workbook(io.BytesIO(data), data_only=True)[sheet]
-        marks = _of_xlsx(page, end)
-        if doubts_formulas:
-            marks.cells |= _unsaved(page, load_workbook(io.BytesIO(data), read_only=True)[sheet], is_stale)
+
+def _of_xlsx(archive: zipfile.ZipFile, sheet: str) -> Marks:
+    """Openpyxl can tell these too, but only by loading the whole workbook twice, which takes ten times as long."""
+    book = fromstring(archive.read("xl/workbook.xml"))
+    links = next(each for each in book.iterfind("{*}sheets/*") if each.get("name") == sheet).attrib
+    ids = [value for key, value in links.items() if key.endswith("}id")]
+    parts = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    path = next(each.attrib["Target"] for each in parts if each.get("Id") in ids)
+    markup, formats = archive.read(path[1:] if path.startswith("/") else f"xl/{path}"), _id_formats(archive)
+    marks, formulas = Marks(), []
+    if not formats and not any(re.search(sign, markup) for sign in _SIGNS_OF_MARKS):
+        return marks
+    for line, is_hidden, cells in _rows(markup):
+        marks.hidden.update([line] * is_hidden)
+        for column, cell, value, formula in cells:
+            kind = cell.get("t", "n")
+            if kind == "e" and value:
+                marks.cells[line, column] = value
+            elif kind == "n" and value and (shown := _padded(float(value), formats.get(cell.get("s"), ""))):
+                marks.cells[line, column] = shown
+            if kind == "n" and formula is not None:
+                formulas.append(((line, column), Unsaved(f"={formula}"), value))
+    # A program that cannot calculate saves 0 for each formula, and asks the spreadsheet to.
+    is_stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book)
+    is_stale &= all(value in ("", "0") for *_, value in formulas)
+    marks.cells |= {place: formula for place, formula, value in formulas if is_stale or not value}
     return marks
 
 
-def _of_xlsx(page: Any, end: tuple[int, int]) -> Marks:
-    marks = Marks({line for line, row in page.row_dimensions.items() if row.hidden})
-    for cells in page.iter_rows(max_row=end[0] + 1, max_col=end[1] + 1):
-        for cell in cells:
-            if cell.data_type == "e":
-                marks.cells[cell.row, cell.column - 1] = cell.value
-            elif cell.data_type == "n" and cell.has_style and (shown := _padded(cell.value, cell.number_format)):
-                marks.cells[cell.row, cell.column - 1] = shown
-    return marks
+def _id_formats(archive: zipfile.ZipFile) -> dict[str | None, str]:
+    """Return the formats that pad ids, by the number of their style."""
+    styles = fromstring(archive.read("xl/styles.xml") if "xl/styles.xml" in archive.namelist() else "<none/>")
+    codes = {each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")}
+    used = (codes.get(each.get("numFmtId"), "") for each in styles.iterfind("{*}cellXfs/*"))
+    return {str(style): code for style, code in enumerate(used) if _ID_FORMAT.fullmatch(code)}
 
 
-def _unsaved(values: Any, formulas: Any, is_stale: bool) -> dict[tuple[int, int], str]:
-    """Compare the two views that openpyxl has of a sheet."""
-    formulas.reset_dimensions()
-    written = (cell for cells in formulas.iter_rows() for cell in cells if cell.data_type == "f")
-    pairs = [(cell, saved) for cell in written if (saved := values.cell(cell.row, cell.column)).data_type in ("n", "d")]
-    is_stale = is_stale and not any(saved.value for _, saved in pairs)
-    return {
-        (cell.row, cell.column - 1): Unsaved(getattr(cell.value, "text", cell.value))
-        for cell, saved in pairs
-        if saved.value is None or is_stale
-    }
+def _rows(markup: bytes) -> Iterator[tuple[int, bool, list[tuple[int, Any, str, str | None]]]]:
+    """Yield each row's line, whether it is hidden, and its cells with their columns, values and formulas."""
+    line = 0
+    for _, row in iterparse(io.BytesIO(markup)):
+        if row.tag.endswith("}row") and "spreadsheetDrawing" not in row.tag:
+            line, column, cells, space = int(row.get("r", line + 1)), -1, [], row.tag.removesuffix("row")
+            for cell in row:
+                letters = cell.get("r", "").rstrip("0123456789")
+                column = reduce(lambda n, letter: 26 * n + ord(letter) - 64, letters, 0) - 1 if letters else column + 1
+                cells.append((column, cell, cell.findtext(f"{space}v", ""), cell.findtext(f"{space}f")))
+            yield line, row.get("hidden") in ("1", "true"), cells
+            row.clear()
 
 
 def _of_xls(data: bytes, sheet: str) -> Marks:
@@ -96,7 +109,6 @@ def _of_xls(data: bytes, sheet: str) -> Marks:
 
 def _of_ods(content: bytes, sheet: str) -> Marks:
     """Each cell holds the text that it shows, beside its value."""
-    from xml.etree.ElementTree import fromstring
 
     def count(element: Any, name: str) -> int:
         return int(element.get(f"{_TABLE}number-{name}", 1))

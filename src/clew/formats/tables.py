@@ -270,10 +270,10 @@ def plain_name(heading: str) -> str:
     >>> plain_name("Montant réglé (€)"), plain_name("invoiceNo.")
     ('montant regle', 'invoice no')
     """
-    words = re.sub(r"(?<=.)[(\[][^()\[\]]*[)\]]|(?<=[a-z])(?=[A-Z])", " ", heading)
+    words = re.sub(r"(?<=.)[(\[][^()\[\]]*[)\]]|(?<=[a-z])(?=[A-Z])", " ", heading.replace("°", "o"))
     letters = (each for each in unicodedata.normalize("NFKD", words.casefold()) if not unicodedata.combining(each))
     # German joins its words, and the last says what the whole is.
-    words = re.sub(r"(?<=\w{4})(?=(?:nummer|betrag|text|kosten|gewicht)\b)", " ", "".join(letters))
+    words = re.sub(r"(?<=\w{4})(?=(?:nummer|name|betrag|text|kosten|gewicht)\b)", " ", "".join(letters))
     return " ".join(re.findall(r"[^\W_]+|#", words))
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import BinaryIO
 
 from clew.errors import InputError
+from clew.formats.questions import Answer, Question
 
 Source = str | os.PathLike[str]
 
@@ -64,6 +65,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, st
         if found["encoding"] is None and found["mime_type"] != "application/octet-stream":
             raise InputError(f"{name}: this is not a text file, but {found['mime_type']}")
         encoding = "ASCII" if found["encoding"] == "Windows-1252" and data.isascii() else found["encoding"] or "UTF-8"
+        _ask_if_damaged(data, name, encoding)
     try:
         text = data.decode(encoding).rstrip("\x1a\0")  # DOS ends a file with Ctrl-Z.
     except LookupError:
@@ -89,6 +91,15 @@ def inert(text: str) -> str:
     ("'=1+1", "x;'=4+4", 'INV-7 - paid')
     """
     return _FORMULA.sub(r"\g<0>'", text)
+
+
+def _ask_if_damaged(data: bytes, name: str, encoding: str) -> None:
+    """UTF-8 with a stray byte would pass for a code page, in which each of its accents is garbled."""
+    text = "" if encoding.upper().startswith(("UTF", "ASCII")) else data.decode("utf-8", "replace")
+    if 0 < 2 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")):
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        doubt = f"{name}, line {line}: a character here is damaged, or the file is not the UTF-8 that it seems to be"
+        raise Question(doubt, Answer("read it so, though accents may be garbled", encoding=encoding))
 
 
 def _read_within_limit(file: BinaryIO) -> bytes | None:

@@ -42,7 +42,7 @@ def read_sheet(data: bytes, name: str, choice: str | int | None, of_numbers: boo
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         title = _only_sheet(book, name, of_numbers) if choice is None else _chosen_sheet(book, name, choice)
         page = book.get_sheet_by_name(title)
-        marks = read_marks(data, title, page.end or (0, 0))
+        marks = read_marks(data, title)
         grid = _grid(page)
         for (line, column), text in marks.cells.items():
             _put(grid, line, column, text)

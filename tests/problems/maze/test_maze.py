@@ -108,6 +108,7 @@ def test_threads_may_share_a_grid():
         [["S", 1, 0], [0, 0, "G"]],
         "S # .\n. . G",
         "S,1,0\n0,0,G",
+        '"S";"1";"0"\n;;\n"0";"0";"G"\n  \n',
     ],
 )
 def test_ways_to_write_a_maze(grid):

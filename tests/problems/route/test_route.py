@@ -241,7 +241,15 @@ def test_choosing_columns(tmp_path):
     [
         ("from,to,line\na,c,7\n", "'line'", {"weight": None}, 1),
         ("von,nach,Länge,Last\na,b,4,40\nb,c,3,7.5\n", "'Länge' or 'Last'", {"weight": "Länge"}, 7),
-        ("von,nach,km,Einbahn\nc,a,1,ja\na,c,5,nein\n", "'Einbahn'", {"one_way_where": ["Einbahn=ja"]}, 5),
+        ("von,nach,km,Sperre\nc,a,1,ja\na,c,5,nein\n", "'Sperre'", {"one_way_where": ["Sperre=ja"]}, 5),
+        (
+            "von,nach,km,Lage\na,c,1,Gesperrt\na,b,2,Frei\nb,c,3,Frei\nc,d,1,Stau\n",
+            "'Lage'",
+            {"where": ["Lage=Frei"]},
+            5,
+        ),
+        ("from,to,km,Shut\na,c,1,2026-01-04\na,c,5,\n", "only some rows", {"where": ["Shut="]}, 5),
+        ("Min;von;nach;Maut\n1;a;b;30\n2;b;c;14\n3;c;d;5\n", "'Min' or 'Maut'", {"weight": "Min"}, 3),
         ("from,to,km,closed\na,c,1,1\na,c,5,0\n", "'closed'", {"where": ["closed=0"]}, 5),
         ("from,to,km,sens\nc,a,1,→\na,b,2,↔\nc,b,3,↔\n", "'sens'", {"one_way_where": ["sens=→"]}, 5),
         ("from,to,km,weight\na,c,4,40\n", "'km' or 'weight'", {"weight": "weight"}, 40),
@@ -251,11 +259,11 @@ def test_choosing_columns(tmp_path):
             {"one_way_where": ["sens=un sens"]},
             5,
         ),
-        ("von,nach,Einbahn\nc,a,1\na,b,0\nb,c,0\n", "'Einbahn' holds", {"one_way_where": ["Einbahn=1"]}, 2),
+        ("von,nach,Sperre\nc,a,1\na,b,0\nb,c,0\n", "'Sperre' holds", {"one_way_where": ["Sperre=1"]}, 2),
         ("from,to,min\na,c,9\nc,a,5\n", "another cost each way", {"directed": True}, 9),
         ("from,to,km\na,b,2\nb,a,2\nb,c,3\nc,b,3\nc,a,1\n", "line 6", {"directed": True}, 5),
         ("from,to,km\na,Mill,2\nmill,c,3\n", "may be one name", {"ignore_case": True}, 5),
-        ("Nr;Mistä;Mihin;Matka\n1;a;b;2\n2;b;c;3\n", "the ends", {"columns": ("Mistä", "Mihin")}, 5),
+        ("Tie;Mistä;Mihin;Matka\nE12;a;b;2\nE75;b;c;3\n", "the ends", {"columns": ("Mistä", "Mihin")}, 5),
     ],
 )
 def test_a_doubt_is_a_question_that_its_answer_settles(tmp_path, text, doubt, answer, cost):

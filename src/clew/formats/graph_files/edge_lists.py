@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from clew.errors import InputError, warn
 from clew.formats.amounts import is_number
-from clew.formats.columns import NUMBER_NAMES, ask_about_code, codes, figures, numeric_columns, shape
+from clew.formats.codes import ask_about_code, codes
+from clew.formats.columns import NUMBER_NAMES, figures, numeric_columns, shape
 from clew.formats.damage import refuse_failed_cells
 from clew.formats.graph import Graph
 from clew.formats.graph_files.common import named_graph, vertex_count
@@ -105,6 +106,8 @@ def _unnamed_ends(table: Table) -> tuple[int, int]:
         names = {column: set(table.cells(column)) - {""} for column in columns}
         counts_rows = len(names[columns[0]]) == len(table.rows) and table.is_called(columns[0], NUMBER_NAMES)
         sharing = [(a, b) for a, b in pairwise(columns) if names[a] & names[b]]
+        if counts_rows and sharing == [(columns[1], columns[2])]:
+            return sharing[0]
         if counts_rows or (sharing and sharing[0][0] != columns[0] and not is_number(min(names[sharing[0][0]]))):
             pairs = sorted({(columns[0], columns[1]), (columns[1], columns[2]), *sharing})
             answers = (Answer("the two ends", columns=tuple(map(table.choice, pair))) for pair in pairs)

@@ -12,7 +12,8 @@ from itertools import combinations
 
 from clew.errors import InputError, warn
 from clew.formats.amounts import is_duration, is_number
-from clew.formats.columns import NAME_NAMES, ask_about_code, codes, example, is_date, shape
+from clew.formats.codes import ask_about_code, codes, describes
+from clew.formats.columns import NAME_NAMES, example, is_date, shape
 from clew.formats.damage import refuse_failed_cells
 from clew.formats.graph import Edge, Timetable
 from clew.formats.graph_files.common import MOST_EDGES, numbered
@@ -140,7 +141,7 @@ def _account_for_others(
         is_alike = {*map(shape, parts)} <= {*map(shape, exams)} and not all(len(part) < 3 for part in parts)
         is_described = (
             table.is_called(column, (*NAME_NAMES, *_IDENTIFIERS[:4], "title", "surname", "room", "grade", "group"))
-            or any(_describes(cells, keys) for keys in (names, *map(table.cells, columns)))
+            or any(describes(cells, keys) for keys in (names, *map(table.cells, columns)))
             or (len(set(values)) == len(cells) and all(" " in value and "," not in value for value in values))
         )
         if not parts.isdisjoint(exams) or (is_alike and not is_described):
@@ -149,12 +150,6 @@ def _account_for_others(
                 Answer("it does", columns=tuple(map(table.choice, (identity[0], *columns, column)))),
                 Answer("it makes no difference", ignore=[str(table.choice(column))]),
             )
-
-
-def _describes(cells: Sequence[str], keys: Sequence[str]) -> bool:
-    """Say whether a column follows from another, as a title does from a code, in enough rows to rule out chance."""
-    kinds = len(set(keys))
-    return len(set(zip(keys, cells, strict=True))) == kinds < len(keys) - (len(keys) > 4)
 
 
 def _whole_name(headings: tuple[str, ...], student: int) -> list[int]:

@@ -142,14 +142,15 @@ def _may_list_more(table: Table) -> bool:
 
 
 def _pairs_two_kinds(table: Table) -> bool:
-    """Say whether the two columns have names of their own, and each repeats some, as students and exams do."""
-    firsts, seconds = set(table.cells(0)), set(table.cells(1))
+    """Say whether the two columns have names of their own, and each repeats some, as students and exams do.
+
+    A cell that lists several exams stands for a row each.
+    """
+    pairs = [(row.cell(0), each) for row in table.rows for each in re.split("[,;] *", row.cell(1))]
+    firsts, seconds = map(set, zip(*pairs, strict=True))
     is_textbook = len({shape(name) for name in firsts | seconds}) == 1 and max(map(len, firsts | seconds)) < 3
-    return (
-        not is_textbook
-        and firsts.isdisjoint(seconds)
-        and all(1 < len(side) < len(table.rows) for side in (firsts, seconds))
-    )
+    repeat = all(1 < len(side) < len(pairs) for side in (firsts, seconds))
+    return repeat and not is_textbook and firsts.isdisjoint(seconds)
 
 
 def _ambiguous(table: Table, *formats: str) -> Question:

@@ -7,7 +7,8 @@ from itertools import chain
 
 from clew.errors import InputError, warn
 from clew.formats.amounts import quoted
-from clew.formats.columns import NAME_NAMES, codes, example, numeric_columns
+from clew.formats.codes import codes
+from clew.formats.columns import NAME_NAMES, example, numeric_columns
 from clew.formats.questions import Answer, Question
 from clew.formats.tables import loosely, plain_name
 from clew.formats.text import some
