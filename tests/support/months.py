@@ -92,13 +92,14 @@ def brute_force(invoices, payments, tolerance=0, max_items=None):
     most = max(sum(map(bool, each)) for each in every)
     optimal = [each for each in every if sum(map(bool, each)) == most]
     amounts = {invoice[0]: invoice[3] for invoice in invoices}
-    ages = {invoice[0]: age for age, invoice in enumerate(sorted(invoices, key=lambda each: each[2] or date.min))}
+    days = {invoice[0]: invoice[2] or date.min for invoice in invoices}
+    ages = {name: age for age, name in enumerate(sorted(days, key=days.get))}
     turns = sorted(range(len(payments)), key=lambda at: payments[at][2] or date.max)
 
     def unlikeliness(assignment):
         matched = [(turn, payments[at][3], assignment[at]) for turn, at in enumerate(turns) if assignment[at]]
         ranks = sorted((sum(map(amounts.get, subset)) != amount, len(subset), turn) for turn, amount, subset in matched)
-        return ranks, [sorted(map(ages.get, subset)) for _, _, subset in matched]
+        return ranks, [(sorted(map(days.get, each)), sorted(map(ages.get, each))) for _, _, each in matched]
 
     truth = {}
     for payment, likeliest, seen in zip(

@@ -8,7 +8,7 @@ newest that it can leaves the others no worse off, and neither does the earliest
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import groupby
 
 from clew.kernels.bitsets import members
@@ -17,17 +17,17 @@ Candidate = tuple[int, ...]
 
 
 class Books:
-    """Some invoices, each as its customer and whole amount, oldest first.
+    """Some invoices, each as its customer, day and whole amount, oldest first.
 
     Attributes:
         amounts, invoices: For each kind, its amount and the mask of its invoices.
         accounts: For each customer, the range of its kinds, whose amounts descend.
-        kinds: For each invoice, its kind.
+        kinds, days: For each invoice, its kind and its day.
     """
 
-    def __init__(self, invoices: list[tuple[Hashable, int]]) -> None:
+    def __init__(self, invoices: Sequence[tuple[Hashable, float, int]]) -> None:
         owed: dict[Hashable, set[int]] = {}
-        for customer, amount in invoices:
+        for customer, _, amount in invoices:
             owed.setdefault(customer, set()).add(amount)
         kinds: dict[tuple[Hashable, int], int] = {}
         self.accounts: dict[Hashable, range] = {}
@@ -36,7 +36,8 @@ class Books:
             for amount in sorted(amounts, reverse=True):
                 kinds[customer, amount] = len(kinds)
         self.amounts = [amount for _, amount in kinds]
-        self.kinds = [kinds[invoice] for invoice in invoices]
+        self.kinds = [kinds[customer, amount] for customer, _, amount in invoices]
+        self.days = [day for _, day, _ in invoices]
         self.invoices = [0] * len(kinds)
         for number, kind in enumerate(self.kinds):
             self.invoices[kind] |= 1 << number

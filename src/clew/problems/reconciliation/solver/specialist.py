@@ -46,14 +46,13 @@ class _Part:
     def settle(self) -> Iterator[int]:
         problem = self._problem
         invoices = [problem._invoices[number] for number in self._invoices]
-        books = Books([(invoice.customer, invoice.amount) for invoice in invoices])
+        books = Books(invoices)
         accounts = {customer: Account(books, kinds) for customer, kinds in books.accounts.items()}
-        days = [invoice.day for invoice in invoices]
         numbers = {}
         for number in self._payments:
             customer, day, amount = problem._payments[number]
             own = list(accounts.values()) if customer is None else [accounts[customer]] if customer in accounts else []
-            payment = Payment(books, own, (1 << bisect_right(days, day)) - 1, amount, problem._tolerance)
+            payment = Payment(books, own, (1 << bisect_right(books.days, day)) - 1, amount, problem._tolerance)
             yield from payment.list_candidates(min(problem._most, len(invoices)))
             numbers[payment] = number
         groups = []

@@ -121,7 +121,7 @@ class Group:
                 candidates.append(event)
         among = free & payment.due
         choices = [self._books.oldest(each, among) for each in candidates if self._books.has(each, among)]
-        return sorted(choices, key=lambda taken: list(members(taken)))
+        return sorted(choices, key=lambda taken: ([self._books.days[at] for at in members(taken)], [*members(taken)]))
 
     def _optimal(self, domains: dict[Payment, Domain], fixed: Assignment) -> Work[Assignment | None]:
         """Complete `fixed` to an optimal assignment, if the other payments' `domains` allow one."""
