@@ -17,11 +17,13 @@ ORDERS = ("dmy", "mdy", "ymd")
 Dates = list[date | None]
 
 # A weekday may come before the digits, and a time after them.
-_DIGITS = re.compile(r"(?:[^\W\d]+[.,]* )?(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})\.?(?:[T,]? ?(?<!\d)\d\d?[:.]\d\d.*)?")
-_RUN_TOGETHER = re.compile(r"(\d{8})(?:T?\d{4}.*)?")
+_DIGITS = re.compile(r"(?:[^\W\d]+[.,]* )?(\d{1,4})([-/. ]) ?(\d\d?)\2 ?(\d{1,4})\.?(?:[T,]? ?(?<!\d)\d\d?[:.]\d\d.*)?")
+_RUN_TOGETHER = re.compile(r"(\d{8})(?:[T ]?\d\d:?\d\d.*)?")
 _DAY_FIRST = r"(?:\D{2,12} )?\d\d?[-./ ]*[^\W\d]\D{2,18}(?:20)?\d\d"
-_MONTH_FIRST, _YEAR_FIRST = r"\D{3,22} \d\d?\D{1,4}20\d\d", r"20\d\d(?:\D{4,14}\d\d?|[年년].*)"
+_MONTH_FIRST, _YEAR_FIRST = r"\D{3,22} \d\d?(?:\D{1,4}20|, )\d\d", r"20\d\d(?:\D{4,14}\d\d?|[年년].*)"
 _IN_WORDS = re.compile(rf"(?:{_DAY_FIRST}|{_MONTH_FIRST}|{_YEAR_FIRST})(?:\W.*)?")
+_MONTH = r"(?i:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[^\W\d]{0,6}\.?"
+_NO_YEAR = re.compile(rf"\d\d?(?:/\d\d?|\.\d\d?\.|[-. ]+{_MONTH})|{_MONTH}[- ]\d\d?|\d\d-\d\d")
 # Spreadsheets count days from here. A date whose format was lost is a number of five digits.
 _SERIAL_ZERO, _SERIAL = date(1899, 12, 30), re.compile(r"([3-5]\d{4})(?:[.,]\d+)?")
 
@@ -57,7 +59,7 @@ def readings(texts: Sequence[str], where: Callable[[int], str], chosen: str | No
 
 
 def are_dates(texts: Sequence[str]) -> bool:
-    """Say whether a column holds dates, by a few of its cells. Numbers of five digits are more likely something else.
+    """Say whether a column holds dates, by a few of its cells. Shorter numbers than 20260302 do not count.
 
     >>> are_dates(["2 de marzo de 2026", "", "Total"]), are_dates(["INV-26-104", "46083"])
     (True, False)
@@ -66,6 +68,16 @@ def are_dates(texts: Sequence[str]) -> bool:
     # The library takes seconds to find that a text is a date in no language, so it sees only those shaped like one.
     shaped = [text for text in sample if any(shape.fullmatch(text) for shape in (_DIGITS, _RUN_TOGETHER, _IN_WORDS))]
     return 2 * len(shaped) >= len(sample) and any(map(_meanings, shaped[:2]))
+
+
+def may_be_dates(texts: Sequence[str]) -> bool:
+    """Say whether a column could be dates that have no year, or that are written as mere numbers.
+
+    >>> may_be_dates(["5-Mar", "16-Mar"]), may_be_dates(["46083", "46090"]), may_be_dates(["1001", "1002"])
+    (True, True, False)
+    """
+    filled = set(texts) - {""}
+    return bool(filled) and all(_NO_YEAR.fullmatch(text) or (text.isdecimal() and _meanings(text)) for text in filled)
 
 
 def as_dates(values: Sequence[Any], where: Callable[[int], str]) -> Dates:
@@ -94,6 +106,8 @@ def _meanings(text: str) -> dict[str, date | None]:
         run = together[1]
         meanings = {order: _date(order, (run[:2], run[2:4], run[4:])) for order in ("dmy", "mdy")}
         sure = _date("ymd", (run[:4], run[4:6], run[6:]))
+    elif len(text) == 6 and text.isdecimal():
+        meanings, sure = {order: _date(order, (text[:2], text[2:4], text[4:])) for order in ORDERS}, None
     elif serial := _SERIAL.fullmatch(text):
         meanings, sure = {}, _SERIAL_ZERO + timedelta(int(serial[1]))
     else:
@@ -111,7 +125,7 @@ def _date(order: str, parts: Sequence[str]) -> date | None:
 
 def _in_words(text: str) -> date | None:
     """Read a date that names its month, in any language. The library would guess the order of one that does not."""
-    if len(text) > 60 or not re.search(r"\d", text):
+    if len(text) > 60 or not re.search(r"\d", text) or not re.search(r"[^\W\d]", text):
         return None
     day_first, month_first = (_parser(order).get_date_data(text).date_obj for order in ("DMY", "MDY"))
     return day_first.date() if day_first and day_first == month_first else None

@@ -22,6 +22,10 @@ PAYMENTS = "Payment,Customer,Date,Amount\nP-1,Acme,2026-03-05,100.00\nP-2,Bolt,2
 RIGHT = [("P-1", "certain", ["I-1", "I-2"]), ("P-2", "none", [])]
 ANYBODYS = [("P-1", "ambiguous", ["I-4"]), ("P-2", "none", [])]
 
+# Only the invoices of two customers together would make up the first payment.
+APART = INVOICES.replace("I-2,Acme", "I-2,Crane").replace("05,100.00", "05,17.00")
+NOBODYS = [("P-1", "none", []), ("P-2", "none", [])]
+
 
 @pytest.fixture
 def reconcile(cli, tmp_path):
@@ -70,6 +74,18 @@ ORDINARY = {
     ),
     "a payer with no invoices": (INVOICES, PAYMENTS.replace("Bolt", "Crane"), RIGHT),
     "how and for what": (INVOICES, column(column(PAYMENTS, "Method", "ACH", "Card"), "Invoice", "I-2", "I-9"), RIGHT),
+    "a payer's reference": (INVOICES, column(PAYMENTS, "Reference", "feb", "I-4"), RIGHT),
+    "invoice numbers like dates": (
+        INVOICES.replace("I-", "2026030"),
+        PAYMENTS,
+        [("P-1", "certain", ["20260301", "20260302"]), RIGHT[1]],
+    ),
+    "a value date that changes nothing": (
+        INVOICES,
+        column(PAYMENTS.replace("Date", "Booked"), "Cleared", "2026-03-09", "2026-03-06"),
+        RIGHT,
+    ),
+    "account names": (APART.replace("Customer", "Account Name"), without_customers(PAYMENTS), NOBODYS),
     "no payers": (INVOICES, without_customers(PAYMENTS), ANYBODYS),
     "one payer blank": (INVOICES, PAYMENTS.replace("Acme", ""), ANYBODYS),
     "no customers at all": (without_customers(INVOICES), without_customers(PAYMENTS), ANYBODYS),
@@ -94,6 +110,22 @@ DOUBTFUL = {
     "--invoices-date-column 'Due date'": (INVOICES.replace("Date", "Due date"), PAYMENTS, RIGHT),
     "--payments-negate": (INVOICES, re.sub(r",([\d.]+)\n", r",-\1\n", PAYMENTS), RIGHT),
     "--unknown-customers any": (INVOICES, PAYMENTS.replace("Acme", "Acme Ltd"), ANYBODYS),
+    "--similar-names same": (INVOICES.replace("I-2,Acme", "I-2,Acme Ltd"), PAYMENTS, RIGHT),
+    "--similar-names different": (APART.replace("Crane", "Acme GmbH"), PAYMENTS, NOBODYS),
+    "--invoices-customer-column Nom": (APART.replace("Customer", "Nom"), without_customers(PAYMENTS), NOBODYS),
+    "--invoices-customer-column Account": (
+        column(APART.replace("Customer", "Account"), "Company", *["Us Ltd"] * 4),
+        without_customers(PAYMENTS),
+        NOBODYS,
+    ),
+    "--invoices-skip-rows 6": (INVOICES + "I-1,Acme,2026-02-03,40.10\n", PAYMENTS, RIGHT),
+    "--invoices-where 'Paid on='": (column(INVOICES, "Paid on", "", "", "2026-03-21", ""), PAYMENTS, RIGHT),
+    "--payments-date-column Tag": (INVOICES, re.sub("2026-03-0", "4608", PAYMENTS).replace("Date", "Tag"), RIGHT),
+    "--payments-ignore Posted": (
+        INVOICES,
+        PAYMENTS.replace("2026-03-", "Mar ").replace("Date", "Posted"),
+        [("P-1", "ambiguous", ["I-3"]), RIGHT[1]],
+    ),
     "--invoices-fill-down Customer": (INVOICES.replace("I-2,Acme", "I-2,"), PAYMENTS, RIGHT),
     "--invoices-skip-rows 5": (INVOICES.replace("Bolt", ""), PAYMENTS, RIGHT),
     "--invoices-customer-column Asiakas": (
@@ -112,6 +144,32 @@ def test_a_doubt_is_a_question_that_its_flag_settles(reconcile, flags):
     assert (asked.status, asked.out) == (2, "") and flags in asked.err
     ran = reconcile(invoices, payments, "--json", *shlex.split(flags))
     assert (ran.status, matches(ran)) == (0, expected), ran.err
+
+
+@pytest.mark.parametrize(
+    ("title", "customer", "payer"),
+    [
+        ("Received from", "Acme", "Acme Limited"),
+        ("Description", "Acme", "FPS CREDIT ACME REF 221"),
+        ("Auftraggeber", "Schäfer & Söhne KG", "SCHAEFER UND SOEHNE"),
+        ("Customer", "0017", "17"),
+    ],
+)
+def test_a_payer_whose_name_is_like_a_customers_is_asked_about(reconcile, title, customer, payer):
+    payments = PAYMENTS.replace("Customer", title).replace("Acme", payer).replace("Bolt", "Crane")
+    files = INVOICES.replace("Acme", customer), payments
+    assert "--similar-names same" in reconcile(*files).err
+    ran = reconcile(*files, "--json", "--similar-names", "same")
+    assert matches(ran) == RIGHT and f"taking {payer!r} for {customer!r}" in ran.err
+
+
+def test_a_date_that_will_be_written_out_is_never_guessed(reconcile, tmp_path):
+    invoices, payments, _ = ORDINARY["either order will do"]
+    assert "--payments-date-order mdy" in reconcile(invoices, payments, "--output", tmp_path / "out.csv").err
+
+
+def test_a_refund_among_the_methods_is_asked_about(reconcile):
+    assert "minus-where Method=Refund" in reconcile(INVOICES, column(PAYMENTS, "Method", "Card", "Refund")).err
 
 
 def test_a_flag_for_both_files_holds_for_those_that_have_its_column(reconcile, tmp_path):

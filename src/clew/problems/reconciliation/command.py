@@ -38,6 +38,9 @@ def command(
     unknown_customers: Annotated[
         str | None, typer.Option(help="Whose invoices a payer who has none may pay: any or none.", metavar="WHOSE")
     ] = None,
+    similar_names: Annotated[
+        str | None, typer.Option(help="Whether Acme and Acme Ltd are the same or different.", metavar="WORD")
+    ] = None,
     output: file_flags.Output = None,
 ) -> int:
     """Match every payment to the invoices that it pays, and say which matches are certain.
@@ -50,7 +53,8 @@ def command(
         options = replace(options, deadline=Deadline(DEFAULT_SECONDS))
     if output and options.flagged:
         raise InputError(f"--output writes the matches, so it does not go with {flag_of(options.goal)}")
-    month = read_month(invoices, payments, unknown_customers=unknown_customers, **layout)
+    names = {"unknown_customers": unknown_customers, "similar_names": similar_names}
+    month = read_month(invoices, payments, shows_dates=bool(output), **names | layout)
     paid = month.ledgers[1]
     problem = Reconciliation(
         month.invoices,

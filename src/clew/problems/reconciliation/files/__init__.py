@@ -1,16 +1,19 @@
 """Read the invoices and the payments, each as a ledger with dates and customers."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
 from clew.formats.amounts import is_money, scan
+from clew.formats.codes import codes
 from clew.formats.columns import numeric_columns
 from clew.formats.ledgers import MONEY_NAMES, Ledger
 from clew.formats.questions import Question
+from clew.formats.tables import plain_name
 from clew.formats.text import Source
 from clew.problems.reconciliation.files.customers import customer_columns, read_customers
 from clew.problems.reconciliation.files.days import date_columns, read_dates
-from clew.problems.reconciliation.files.side import SIDES, Side
+from clew.problems.reconciliation.files.side import ID_WORDS, SIDES, Side
 
 
 class Month(NamedTuple):
@@ -21,7 +24,15 @@ class Month(NamedTuple):
     ledgers: list[Ledger]
 
 
-def read_month(invoices: Source, payments: Source, *, unknown_customers: str | None = None, **keywords: Any) -> Month:
+def read_month(
+    invoices: Source,
+    payments: Source,
+    *,
+    unknown_customers: str | None = None,
+    similar_names: str | None = None,
+    shows_dates: bool = False,
+    **keywords: Any,
+) -> Month:
     """A keyword is for both files, unless it begins with `invoices_` or `payments_`."""
     if invoices == payments == "-":
         raise InputError("only one of the two files can be standard input")
@@ -31,10 +42,13 @@ def read_month(invoices: Source, payments: Source, *, unknown_customers: str | N
     dated = [date_columns(side) for side in sides]
     named = customer_columns(*sides)
     sides[1].claimed |= _remarks(sides[1])
+    _name_by_own_column(sides[1])
     ledgers = [side.read_ledger() for side in sides]
     _check_currencies(*sides)
     _check_signs(*sides)
-    dates, customers = read_dates(sides, dated), read_customers(sides, named, unknown_customers)
+    _check_repeats(sides[0])
+    dates = read_dates(sides, dated, shows_dates)
+    customers = read_customers(sides, named, unknown_customers, similar_names)
     for side in sides:
         side.table.tell(", ".join(side.remarks))
     rows = [
@@ -48,7 +62,30 @@ def _remarks(payments: Side) -> set[int]:
     """Return the columns that say how a payment came or what the payer quoted, which give it neither sign nor id."""
     table = payments.table
     called = {at for at in payments.free_columns() if table.is_called(at, ("method", "zahlungsart", "invoice"))}
-    return called - {at for at in numeric_columns(table) if table.is_called(at, MONEY_NAMES)}
+    money = {at for at in numeric_columns(table) if table.is_called(at, MONEY_NAMES)}
+    return called - money - {*codes(table, (), plain=True)}
+
+
+def _name_by_own_column(payments: Side) -> None:
+    """A column called Payment names the payments better than one of the payers' references."""
+    table = payments.table
+    for column in set(payments.free_columns()).difference(numeric_columns(table)):
+        is_own = plain_name(table.title(column)) in ("payment", "receipt") and table.layout.id_column is None
+        if is_own and len(set(table.cells(column))) == len(table.rows):
+            payments.table = replace(table, layout=replace(table.layout, id_column=table.choice(column)))
+
+
+def _check_repeats(invoices: Side) -> None:
+    """An invoice that was exported twice must not be paid twice."""
+    table = invoices.table
+    first = {tuple(row.cells): row for row in reversed(table.rows)}
+    repeats = [
+        row for row in table.rows if first[tuple(row.cells)] is not row and row.line not in table.layout.keep_rows
+    ]
+    if repeats and invoices.ledger.ids and table.is_called(invoices.ledger.used[-1], ID_WORDS):
+        lines = [row.line for row in repeats]
+        answers = invoices.answer("leave out", skip_rows=lines), invoices.answer("it is owed again", keep_rows=lines)
+        raise Question(f"{table.where(*repeats)}: the same invoice stands further up", *answers)
 
 
 def _check_currencies(invoices: Side, payments: Side) -> None:

@@ -2,26 +2,27 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
-from itertools import chain
+from itertools import chain, product
 
-from clew.errors import InputError, warn
-from clew.formats.amounts import quoted
 from clew.formats.codes import codes
-from clew.formats.columns import NAME_NAMES, example, numeric_columns
-from clew.formats.questions import Answer, Question
-from clew.formats.tables import loosely, plain_name
-from clew.formats.text import some
+from clew.formats.columns import example, is_constant, numeric_columns
+from clew.formats.questions import Question
+from clew.formats.tables import plain_name
+from clew.problems.reconciliation.files.names import Customers, key, mention
 from clew.problems.reconciliation.files.side import Side
 
 _CUSTOMER = re.compile(
-    r"\b(?:cust|customer|client|cliente|payer|debtor|contact|counterparty|company|supplier|vendor|bill to)\b"
-    r"|kunde|klant|klient|debitor|debiteur|auftraggeber|lieferant|fournisseur|^name$"
+    r"\b(?:cust|customer|client|cliente|payer|debtor|counterparty|supplier|vendor|bill to)\b"
+    r"|kunde|klant|klient|debitor|debiteur|auftraggeber|lieferant|fournisseur"
 )
+_PARTY = re.compile(r"\b(?:contact|company)\b|^(?:account )?name$")
 _NOT_A_NAME = re.compile(r"\b(?:ref|reference|po|order|invoice|type|group|notes?|e ?mail|phone|address|balance)\b")
 _ACCOUNTS = ("account", "konto", "compte")
-_OTHER_TEXT = (*NAME_NAMES, "item", "product", "service", "project", "status", "type", "reference", "ref", "method")
-_LEGAL_FORMS = {"the", "ltd", "limited", "inc", "llc", "plc", "co", "corp", "gmbh", "ag", "sa", "sarl", "srl", "bv"}
+_OTHER_TEXT = (
+    "item product service project status type reference ref method terms category region city country street email "
+    "owner manager rep department dept team note notes notiz memo comment comments remark remarks bemerkung "
+    "description details text beschreibung"
+)
 
 Columns = tuple[int | None, int | None]
 
@@ -33,13 +34,14 @@ def customer_columns(invoices: Side, payments: Side) -> Columns:
     paying = {column: _keys(payments, column) for column in theirs or _unnamed(payments)}
     pairs: list[Columns] = [
         (one, other)
-        for one, other in ((one, other) for one in known for other in paying)
+        for one, other in product(known, paying)
         if (known[one] & paying[other]) - {""} and (own or theirs or len(known[one] | paying[other]) > 1)
     ]
-    payers: list[int | None] = [*theirs] or [None]
-    pairs = pairs or [(one, other) for one in own for other in payers]
+    pairs = pairs or [(one, other) for one, other in product(known, paying) if mention(paying[other], known[one])]
     if not pairs:
-        _ask_about_names(invoices, [column for column in known if len(known[column]) > 1])
+        if invoices.keywords.get("customer_column") is None and all(_may_be_the_user(invoices, at) for at in own):
+            _ask_about_names(invoices, [at for at in _unnamed(invoices) if len(_keys(invoices, at)) > 1])
+        pairs = list(product(own, theirs)) or [(one, None) for one in own]
     different = {_grouping(zip((invoices, payments), pair, strict=True)): pair for pair in reversed(pairs)}
     if len(different) > 1:
         raise _ask_which(invoices, payments, sorted(different.values(), key=pairs.index))
@@ -49,10 +51,10 @@ def customer_columns(invoices: Side, payments: Side) -> Columns:
     return chosen
 
 
-def read_customers(sides: Sequence[Side], columns: Columns, unknown: str | None) -> list[list[str | None]]:
-    """Return each entry's customer, spelt as it first is. A payer who has no invoices is `unknown`: "any" or "none"."""
-    if unknown not in (None, "any", "none"):
-        raise InputError(f"an unknown customer may pay the invoices of 'any' customer or 'none', not {unknown!r}")
+def read_customers(
+    sides: Sequence[Side], columns: Columns, unknown: str | None, similar: str | None
+) -> list[list[str | None]]:
+    """Return each entry's customer. `Customers` says what `unknown` and `similar` are."""
     invoices, payments = sides
     owing, paying = (_cells(side, column) for side, column in zip(sides, columns, strict=True))
     if any(owing) and (blank := [row for row, name in zip(invoices.table.rows, owing, strict=True) if not name]):
@@ -60,20 +62,15 @@ def read_customers(sides: Sequence[Side], columns: Columns, unknown: str | None)
         above = invoices.answer("it is the one above", fill_down=[str(invoices.table.choice(columns[0] or 0))])
         answers = [leave_out] if not owing[0] else [above, leave_out]
         raise Question(f"{invoices.table.where(*blank)}: an invoice needs a customer, as the others have", *answers)
-    spellings = {_key(name): name for name in reversed(owing) if name}
-    strangers = [name for name in dict.fromkeys(paying) if name and _key(name) not in spellings]
-    if strangers and spellings and unknown is None:
-        is_likely = columns[1] in _named(payments) and len(strangers) < len({*paying} - {""})
-        _account_for_strangers(payments, strangers, spellings, is_likely)
-    spellings |= {} if unknown == "any" else {_key(name): name for name in reversed(strangers)}
+    customers = Customers(invoices.table.name, owing, similar)
+    payers = [name for name in dict.fromkeys(paying) if name]
+    if any(owing):
+        customers.add_payers(payments.table.name, payers, unknown, columns[1] in _named(payments))
     for side, column in zip(sides, columns, strict=True):
         side.remarks.append("no customers" if column is None else f"customers from column {side.table.heading(column)}")
-    return [[spellings.get(_key(name)) for name in names] for names in (owing, paying)]
-
-
-def _key(name: str) -> str:
-    """Return a name without its case, spacing and punctuation."""
-    return loosely(re.sub(r"['’]|[.,](?!\d)", "", name))
+    if customers.merged:
+        payments.remarks.append(f"taking {', '.join(customers.merged)}")
+    return [[customers[name] for name in names] for names in (owing, paying)]
 
 
 def _cells(side: Side, column: int | None) -> list[str]:
@@ -81,15 +78,20 @@ def _cells(side: Side, column: int | None) -> list[str]:
 
 
 def _keys(side: Side, column: int) -> set[str]:
-    return set(map(_key, set(side.table.cells(column))))
+    return set(map(key, set(side.table.cells(column))))
 
 
 def _named(side: Side) -> list[int]:
     """Return the columns that the user, or else their headers, call customers."""
     table = side.table
     titles = {at: plain_name(table.title(at)) for at in range(table.width) if at not in table.ignored}
-    called = [at for at, title in titles.items() if _CUSTOMER.search(title) and not _NOT_A_NAME.search(title)]
+    named = [at for at, title in titles.items() if _CUSTOMER.search(title) or _PARTY.search(title)]
+    called = [at for at in named if not _NOT_A_NAME.search(titles[at])]
     return side.chosen("customer_column") or [at for at in called if any(table.cells(at))]
+
+
+def _may_be_the_user(side: Side, column: int) -> bool:
+    return is_constant(side.table, column) and not _CUSTOMER.search(plain_name(side.table.title(column)))
 
 
 def _unnamed(side: Side) -> list[int]:
@@ -111,7 +113,7 @@ def _grouping(columns: Iterable[tuple[Side, int | None]]) -> tuple[int, ...]:
     """Say which rows have the same customer, whatever it is called."""
     numbers = {"": 0}
     cells = chain.from_iterable(side.table.cells(column) for side, column in columns if column is not None)
-    return tuple(numbers.setdefault(_key(cell), len(numbers)) for cell in cells)
+    return tuple(numbers.setdefault(key(cell), len(numbers)) for cell in cells)
 
 
 def _ask_which(invoices: Side, payments: Side, pairs: list[Columns]) -> Question:
@@ -128,36 +130,9 @@ def _ask_about_names(invoices: Side, columns: list[int]) -> None:
     settled = table.tested(table.layout.where)
     for column in columns:
         is_only_label = len(invoices.free_columns()) <= 2 and len(set(table.cells(column))) == len(table.rows)
-        if not (table.is_called(column, _OTHER_TEXT) or column in settled or is_only_label):
+        if not (table.is_called(column, _OTHER_TEXT.split()) or column in settled or is_only_label):
             raise Question(
                 f"{table.name}: column {table.heading(column)} holds {example(table, column)}, which may be customers",
                 invoices.answer("a payment's invoices share one", customer_column=table.choice(column)),
                 invoices.answer("it makes no difference", ignore=[str(table.choice(column))]),
             )
-
-
-def _account_for_strangers(payments: Side, strangers: list[str], spellings: dict[str, str], is_likely: bool) -> None:
-    """A payer with no invoices matches nothing. Ask if it may be a customer who is spelt in another way."""
-    alike = ((name, spellings[key]) for name in strangers for key in _similar(_key(name), spellings))
-    doubt = next((f"{quoted(name)} has no invoices, but may be {quoted(other)}" for name, other in alike), None)
-    lack = f"there are no invoices for {some([*map(quoted, strangers)])}"
-    if doubt is None and is_likely:
-        warn(f"{payments.table.name}: {lack}")
-        return
-    raise Question(
-        f"{payments.table.name}: {doubt or lack}",
-        Answer("a payer who is not known may be any customer", unknown_customers="any"),
-        Answer("such a payment matches nothing", unknown_customers="none"),
-    )
-
-
-def _similar(name: str, known: Iterable[str]) -> list[str]:
-    """Return the names that differ by a legal form, by words left off, or by a slip. Numbers are never slips."""
-
-    def words(text: str) -> set[str]:
-        return {word.lstrip("0") for word in plain_name(text).split()} - _LEGAL_FORMS
-
-    own, digits = words(name), re.findall(r"[1-9]\d*", name)
-    rivals = [other for other in known if digits in ([], re.findall(r"[1-9]\d*", other)) or not _has_digit(other)]
-    parts = [other for other in rivals if own and (theirs := words(other)) and (own <= theirs or theirs <= own)]
-    return parts or get_close_matches(name, rivals, 1, 0.85)

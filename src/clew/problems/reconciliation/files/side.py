@@ -7,13 +7,16 @@ from typing import Any
 
 from clew.errors import InputError
 from clew.formats.amounts import Scale
+from clew.formats.columns import NUMBER_NAMES
 from clew.formats.damage import refuse_failed_cells
+from clew.formats.items import ID_NAMES
 from clew.formats.layout import Choice, Layout, conditions, listed
 from clew.formats.ledgers import Ledger, ledger_in, ledger_table
 from clew.formats.questions import Answer, Question
 from clew.formats.text import Source
 
 SIDES = ("invoices", "payments")
+ID_WORDS = (*ID_NAMES[0], *NUMBER_NAMES, "payment", "receipt", "cheque", "check")
 _COLUMNS = ("column", "minus_column", "id_column", "customer_column", "date_column")
 _COLUMN_LISTS = ("ignore", "fill_down")
 _CONDITIONS = ("where", "minus_where")
