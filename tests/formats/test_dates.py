@@ -7,7 +7,8 @@ from clew.formats.dates import are_dates, as_dates, readings
 
 SPELLINGS = """2026-03-02|2026/3/2|2026.03.02|2026-03-02T23:10:00-05:00|2026-03-02 00:00:00|20260302|02.03.2026|2.3.26
 2. 3. 2026|2 Mar 2026|02-Mar-26|02MAR2026|March 2, 2026|Mon, 2nd March 2026 10:00 PM|2026-Mar-02|2. März 2026
-2 mars 2026|2 de marzo de 2026|2 марта 2026 г.|2026年3月2日|Mar 2, 26|2026 03 02|20260302 23:10"""
+2 mars 2026|2 de marzo de 2026|2 марта 2026 г.|2026年3月2日
+Mar 2, 26|2026 03 02|20260302 23:10|Mar-02-2026|Mon Mar 02 10:00:00 UTC 2026"""
 
 
 @pytest.mark.parametrize("text", SPELLINGS.replace("\n", "|").split("|"))

@@ -168,6 +168,15 @@ def test_a_date_that_will_be_written_out_is_never_guessed(reconcile, tmp_path):
     assert "--payments-date-order mdy" in reconcile(invoices, payments, "--output", tmp_path / "out.csv").err
 
 
+def test_one_table_is_not_matched_with_itself(cli, tmp_path):
+    (tmp_path / "ledger.csv").write_text(INVOICES)
+    assert "are the same rows" in cli("reconcile", tmp_path / "ledger.csv", tmp_path / "ledger.csv").err
+
+
+def test_amounts_are_shown_with_equal_decimals(reconcile):
+    assert " 100.00 " in reconcile(INVOICES, PAYMENTS.replace("100.00", "100").replace("7.50", "7")).out
+
+
 def test_a_refund_among_the_methods_is_asked_about(reconcile):
     assert "minus-where Method=Refund" in reconcile(INVOICES, column(PAYMENTS, "Method", "Card", "Refund")).err
 

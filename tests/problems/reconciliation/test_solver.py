@@ -81,6 +81,12 @@ def test_the_model_has_the_assignments_of_brute_force():
         assert clew.best(problem).value == clew.best(problem, engine="python").value == most
 
 
+def test_the_oldest_invoices_go_by_their_days_and_not_their_rows():
+    later = DAY + timedelta(1)
+    invoices = [("a", "A", DAY, 7), ("b", "A", later, 3), ("c", "A", DAY, 6), ("d", "A", DAY, 4)]
+    assert found(Reconciliation(invoices, [("P", "A", later, 10)])) == {"P": ("ambiguous", {"c", "d"})}
+
+
 def test_sums_of_many_items_are_all_found():
     for seed in range(12):
         rng = random.Random(seed)

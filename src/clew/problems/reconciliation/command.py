@@ -55,7 +55,7 @@ def command(
         raise InputError(f"--output writes the matches, so it does not go with {flag_of(options.goal)}")
     names = {"unknown_customers": unknown_customers, "similar_names": similar_names}
     month = read_month(invoices, payments, shows_dates=bool(output), **names | layout)
-    paid = month.ledgers[1]
+    paid = month.paid
     problem = Reconciliation(
         month.invoices,
         month.payments,
@@ -96,9 +96,15 @@ class _Statement:
     """The matches as a bookkeeper reads them."""
 
     def __init__(self, problem: Reconciliation, matches: Sequence[Match]) -> None:
-        unpaid = {invoice.id: invoice for invoice in problem.invoices}
+        scale = Scale.of([entry.amount for entry in problem.invoices + problem.payments])
+
+        def padded(entry: Entry) -> Entry:
+            """Give every amount as many decimals as any has."""
+            return entry._replace(amount=scale.whole(entry.amount) * scale)
+
+        unpaid = {invoice.id: padded(invoice) for invoice in problem.invoices}
         self._lines = [
-            (payment, match.match, [unpaid.pop(name) for name in match.invoices])
+            (padded(payment), match.match, [unpaid.pop(name) for name in match.invoices])
             for payment, match in zip(problem.payments, matches, strict=True)
         ]
         self._unpaid = [invoice for invoice in unpaid.values() if invoice.amount]

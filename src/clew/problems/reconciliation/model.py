@@ -117,7 +117,7 @@ class Reconciliation(Settled, Builtin[Draft, int | None]):
         from clew.problems.reconciliation.files import read_month
 
         month = read_month(invoices, payments, **layout)
-        tolerance = exact(tolerance, "tolerance", month.ledgers[1].figures)
+        tolerance = exact(tolerance, "tolerance", month.paid.figures)
         return cls(month.invoices, month.payments, tolerance=tolerance, max_items=max_items)
 
     def matches(self, **keywords: Unpack[Keywords]) -> Result:

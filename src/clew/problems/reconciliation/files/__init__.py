@@ -17,11 +17,11 @@ from clew.problems.reconciliation.files.side import ID_WORDS, SIDES, Side
 
 
 class Month(NamedTuple):
-    """Rows of id, customer, date and amount, and the ledger that each kind came from."""
+    """Rows of id, customer, date and amount, and the ledger of the payments."""
 
     invoices: list[tuple[Any, ...]]
     payments: list[tuple[Any, ...]]
-    ledgers: list[Ledger]
+    paid: Ledger
 
 
 def read_month(
@@ -43,7 +43,9 @@ def read_month(
     named = customer_columns(*sides)
     sides[1].claimed |= _remarks(sides[1])
     _name_by_own_column(sides[1])
-    ledgers = [side.read_ledger() for side in sides]
+    owed, paid = (side.read_ledger() for side in sides)
+    if invoices == payments and owed.rows == paid.rows:
+        raise InputError(f"{sides[0].table.name}: the invoices and the payments are the same rows")
     _check_currencies(*sides)
     _check_signs(*sides)
     _check_repeats(sides[0])
@@ -55,7 +57,7 @@ def read_month(
         list(zip(side.ids(), customers[at], dates[at], side.ledger.figures.amounts, strict=True))
         for at, side in enumerate(sides)
     ]
-    return Month(rows[0], rows[1], ledgers)
+    return Month(rows[0], rows[1], paid)
 
 
 def _remarks(payments: Side) -> set[int]:

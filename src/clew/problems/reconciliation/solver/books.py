@@ -9,7 +9,6 @@ newest that it can leaves the others no worse off, and neither does the earliest
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import groupby
 
 from clew.kernels.bitsets import members
 
@@ -62,7 +61,6 @@ class Books:
     def oldest(self, candidate: Candidate, among: int) -> int:
         """As `newest`."""
         taken = 0
-        for kind, copies in groupby(candidate):
-            for _, invoice in zip(copies, members(self.invoices[kind] & among), strict=False):
-                taken |= 1 << invoice
+        for kind in candidate:
+            taken |= 1 << next(members(self.invoices[kind] & among & ~taken))
         return taken
