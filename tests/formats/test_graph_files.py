@@ -351,6 +351,12 @@ def test_a_workbook(tmp_path):
     assert spelt(read_graph(tmp_path / "exams.xlsx", sheet="clashes")) == "ab"
 
 
+@pytest.mark.parametrize("header", ["Schüler;Fach", "Élève;Matière", "Alumno;Asignatura"])
+def test_a_class_list_needs_no_question(tmp_path, header):
+    (path := tmp_path / "exams.csv").write_text(f"{header}\nAnna;Art\nAnna;Law\nBen;Law\nBen;Geo\n", "utf-8")
+    assert read_graph(path, directed=False).edges == ((0, 1), (1, 2))
+
+
 def test_lists_of_exams_under_unknown_headers_are_no_edges(tmp_path):
     (path := tmp_path / "exams.csv").write_text("Oppilas;Aineet\nAnna;Art, Law\nBen;Law, Geo\nCem;Geo, Art\n")
     with pytest.raises(Question, match="may be students and their exams"):

@@ -1,4 +1,5 @@
 import datetime
+import re
 import zipfile
 from decimal import Decimal
 
@@ -134,22 +135,27 @@ def test_a_merged_amount_is_not_counted_twice(save):
         read_ledger(save("xlsx", [["Amount", "Invoice"], [5, "A"], [None, "B"], [7, "C"]], merged=[(2, 3)]))
 
 
-def with_saved_values(path, value, recalculate):
+def edited(path, old, new):
     with zipfile.ZipFile(path) as book:
         parts = {name: book.read(name) for name in book.namelist()}
     with zipfile.ZipFile(path, "w") as book:
         for name, part in parts.items():
-            part = part.replace(b"<v />", b"<v>%d</v>" % value).replace(b"<v></v>", b"<v>%d</v>" % value)
-            book.writestr(name, part if recalculate else part.replace(b'fullCalcOnLoad="1"', b""))
+            book.writestr(name, re.sub(old, new, part))
     return path
+
+
+def with_saved_values(path, value, recalculate):
+    edited(path, b"<v ?/>|<v></v>", b"<v>%r</v>" % value)
+    return path if recalculate else edited(path, b'fullCalcOnLoad="1"', b"")
 
 
 def test_a_formula_needs_a_saved_value(save):
     rows = [*INVOICES, ["D", "=3*4"]]
     with pytest.raises(Question, match=r"row 5, column 'Amount': the formula '=3\*4' has no saved value"):
         read_ledger(save("xlsx", rows))
-    with pytest.raises(Question, match="no saved value"):
-        read_ledger(with_saved_values(save("xlsx", rows), 0, recalculate=True))
+    for zero in (0, 0.0):
+        with pytest.raises(Question, match="no saved value"):
+            read_ledger(with_saved_values(save("xlsx", rows), zero, recalculate=True))
     assert read_ledger(with_saved_values(save("xlsx", rows), 0, recalculate=False)).amounts()["D"] == 0
     assert read_ledger(with_saved_values(save("xlsx", rows), 12, recalculate=True)).amounts()["D"] == 12
 
@@ -157,6 +163,21 @@ def test_a_formula_needs_a_saved_value(save):
 def test_a_column_of_unsaved_formulas_may_be_the_amounts(save):
     with pytest.raises(Question, match="column 'Summa': the formula"):
         read_ledger(save("xlsx", [["id", "Hinta", "Summa"], ["A", 5, "=B2*2"], ["B", 6, "=B3*2"]]))
+
+
+def test_the_amounts_are_not_offered_to_be_ignored(save):
+    rows = [["id", "Qty", "Price", "Amount"], *([name, 2, 5.5, "=B2*C2"] for name in "ABC")]
+    with pytest.raises(InputError, match="no saved value") as refused:
+        read_ledger(save("xlsx", rows))
+    assert not isinstance(refused.value, Question)
+    with pytest.raises(Question) as asked:
+        read_ledger(save("xlsx", [*INVOICES, *([name, "#N/A"] for name in "DEFG")]))
+    assert [answer.keywords for answer in asked.value.answers] == [{"skip_rows": [5, 6, 7, 8]}]
+
+
+def test_a_row_of_no_height_is_hidden(save):
+    path = edited(save("xlsx", INVOICES), b'<row r="3"', b'<row r="3" ht="0"')
+    assert list(read_ledger(path, hidden_rows=False).amounts()) == ["A", "C"]
 
 
 def test_dates_are_no_amounts(save):

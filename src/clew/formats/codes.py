@@ -64,6 +64,8 @@ def ask_about_code(table: Table, column: int, may: str, **uses: Callable[[str], 
     choice = table.choice(column)
     if (gap := _gap(table, column)) is not None:
         tests = {f"={gap}": quoted(gap) if gap else "a blank", f"!={gap}": "an entry"}
+        if any(map(is_date, table.sample().cells(column))):
+            may, uses = "may say which rows count", {}
         holds = f"has an entry in only some rows, such as {example(table, column)}"
     else:
         tests = {f"={value}": quoted(value) if value else "a blank" for value in classes(table, column)}

@@ -60,7 +60,7 @@ def figures(table: Table, columns: Iterable[int], names: Sequence[str]) -> list[
     def measures(column: int) -> bool:
         cells = table.cells(column)
         if 2 * sum(map(has_failed, cells[:SAMPLE_ROWS])) > len(cells[:SAMPLE_ROWS]):
-            refuse_failed_cells(table, [column])
+            refuse_failed_cells(table, [column], may_ignore=not table.is_called(column, names))
         if table.is_called(column, names) and not table.is_called(column, NUMBER_NAMES):
             return True
         # A short run such as 1, 2, 3 may be the data, unless a header says that those are elsewhere.

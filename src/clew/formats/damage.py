@@ -21,8 +21,8 @@ def has_failed(cell: str) -> bool:
     return isinstance(cell, Unsaved) or _ERROR.fullmatch(cell) is not None
 
 
-def refuse_failed_cells(table: Table, columns: Iterable[int]) -> None:
-    """Refuse an error in one of `columns`, or a formula that has no value."""
+def refuse_failed_cells(table: Table, columns: Iterable[int], *, may_ignore: bool = False) -> None:
+    """Refuse an error in one of `columns`, or a formula that has no value. Offer to do without its row or column."""
     for column in columns:
         may_fail = re.search("[#=]|Err:", "".join(table.cells(column)))
         if may_fail and (failed := set(filter(has_failed, table.cells(column)))):
@@ -32,7 +32,9 @@ def refuse_failed_cells(table: Table, columns: Iterable[int]) -> None:
             cause = unsaved if isinstance(cell, Unsaved) else f"the error {cell} stands where a value should"
             rest = Answer("read the other rows", skip_rows=[row.line for row in rows])
             other = Answer("the column makes no difference", ignore=[str(table.choice(column))])
-            raise Question(f"{place}: {cause}", other if 2 * len(rows) > len(table.rows) > 2 else rest)
+            if not may_ignore and len(rows) == len(table.rows):
+                raise InputError(f"{place}: {cause}")
+            raise Question(f"{place}: {cause}", other if may_ignore else rest)
 
 
 def _refuse_shifted_rows(table: Table) -> None:

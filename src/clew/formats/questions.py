@@ -2,7 +2,6 @@
 
 import logging
 import shlex
-from collections.abc import Mapping
 from typing import Any
 
 from clew.errors import InputError
@@ -29,11 +28,6 @@ class Answer:
 
     def call(self) -> str:
         return ", ".join(f"{name}={value!r}" for name, value in self.keywords.items())
-
-    def added_to(self, keywords: Mapping[str, Any]) -> dict[str, Any]:
-        """Return the keywords with which to read the file again."""
-        lists = {name: value for name, value in self.keywords.items() if isinstance(value, list)}
-        return {**keywords, **self.keywords, **{name: [*keywords.get(name, ()), *lists[name]] for name in lists}}
 
 
 class Question(InputError):

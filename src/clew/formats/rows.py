@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from enum import Enum
 from functools import cached_property
 from itertools import chain, count, takewhile
@@ -177,14 +176,13 @@ class Rows:
 
     def account_for_gaps(self, wanted: Table) -> None:
         """Leave out notes, refuse what is mistyped, and ask about an item whose figure is not given."""
-        gaps = replace(wanted, rows=[row for row in wanted.rows if row.line not in self.lines])
-        refuse_failed_cells(gaps, self.columns)
+        refuse_failed_cells(wanted, self.columns)
         notes: list[Row] = []
         unknown: list[Row] = []
         first, last = (self.figured[at][0].line if self.figured else 0 for at in (0, -1))
         filled = {row.line for row in self.table.rows}
         end = next(line for line in count(last + 1) if line not in filled) if last else inf
-        for row in gaps.rows:
+        for row in (row for row in wanted.rows if row.line not in self.lines):
             cells = [row.cell(column) for column in self.columns if row.cell(column).strip(NOTHING)]
             is_prose = all(re.search(r"[^\W\d]{3}|^\D*$", cell) for cell in cells)
             is_header = cells and row.filled > 1 and all(shape(cell) in ("", "a") for cell in row.cells)

@@ -13,8 +13,8 @@ from xml.etree.ElementTree import fromstring, iterparse
 _ID_FORMAT = re.compile(r'((?:"[^"]*"|\\.|[-A-Z ])*)(0(?:(?:\\?[- ])?0)+)')
 # A sheet is parsed only if it may have something to tell: a hidden row, an error, or a formula with no value but 0.
 _SIGNS_OF_MARKS = (
-    *(rb"""row [^>]*hidden=["'][1t]""", rb"""t=["']e["']"""),
-    *(rb"</f>(?!<v>(?!0<)[^<])", rb"<f(?: [^>]*)?/>(?!<v>(?!0<)[^<])", rb":f[ />]"),
+    *(rb"""row [^>]*(hidden=["'][1t]|ht=["']0)""", rb"""t=["']e["']"""),
+    *(rb"</f>(?!<v>(?!0(?:\.0)?<)[^<])", rb"<f(?: [^>]*)?/>(?!<v>(?!0(?:\.0)?<)[^<])", rb":f[ />]"),
 )
 _OFFICE, _TABLE = (f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "table"))
 
@@ -65,7 +65,7 @@ def _of_xlsx(archive: zipfile.ZipFile, sheet: str) -> Marks:
                 formulas.append(((line, column), Unsaved(f"={formula}"), value))
     # A program that cannot calculate saves 0 for each formula, and asks the spreadsheet to.
     is_stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book)
-    is_stale &= all(value in ("", "0") for *_, value in formulas)
+    is_stale &= not any(float(value or 0) for *_, value in formulas)
     marks.cells |= {place: formula for place, formula, value in formulas if is_stale or not value}
     return marks
 
@@ -88,7 +88,7 @@ def _rows(markup: bytes) -> Iterator[tuple[int, bool, list[tuple[int, Any, str, 
                 letters = cell.get("r", "").rstrip("0123456789")
                 column = reduce(lambda n, letter: 26 * n + ord(letter) - 64, letters, 0) - 1 if letters else column + 1
                 cells.append((column, cell, cell.findtext(f"{space}v", ""), cell.findtext(f"{space}f")))
-            yield line, row.get("hidden") in ("1", "true"), cells
+            yield line, row.get("hidden") in ("1", "true") or float(row.get("ht", 1)) == 0, cells
             row.clear()
 
 

@@ -22,8 +22,14 @@ from clew.formats.questions import Answer, Question
 from clew.formats.tables import HEADER_REACH, Table, loosely, plain_name
 
 # Each in order of preference.
-_STUDENTS = ("student", "candidate", "pupil", "learner", "etudiant", "attendee", "participant", "person", "name")
-_EXAMS = ("exam", "examination", "examen", "paper", "prufung", "course", "module", "subject", "class", "session")
+_STUDENTS = (
+    *("student", "candidate", "pupil", "learner", "schuler", "etudiant", "eleve", "estudiante", "alumno"),
+    *("attendee", "participant", "person", "name"),
+)
+_EXAMS = (
+    *("exam", "examination", "examen", "paper", "prufung", "course", "module"),
+    *("subject", "fach", "matiere", "asignatura", "class", "session"),
+)
 _IDENTIFIERS = ("id", "code", "number", "no", "#", "", "name", "title")
 _PART_OF_NAME = re.compile(r"(?:\w+ )?(?:sur|fore|(?:first|last|given|family|middle) ?)name")
 _NO_EXAM = frozenset(("", "-", "--", "–", "—", "n/a", "none"))
