@@ -140,19 +140,10 @@ def test_every_method_agrees_with_brute_force(method):
         assert clew.count(problem, engine=engine).count == len(matches), seed
         assert clew.first(problem, engine=engine).solution in (matches or [None]), seed
         best = clew.best(problem, engine=engine)
-        ranked = [match for match in matches if not distances[match]] or matches
-        assert best.solution in (ranked or [None]), seed
-        assert not matches or best.value == len(best.solution) == len(ranked[0]), seed
+        assert best.solution in (matches or [None]), seed
+        assert not matches or best.value == len(best.solution) == len(matches[0]), seed
         nearest = clew.best(SubsetSum(amounts, target, max_items=most, nearest=True), engine=engine)
         assert nearest.value == distances[nearest.solution] == min(distances.values()), seed
-
-
-@pytest.mark.filterwarnings("ignore:the search reached its node limit")
-def test_a_resumed_best_still_ranks_an_exact_match_first(tmp_path):
-    problem = SubsetSum([501, 7, 11, 300, 150, 50], 500, tolerance=1)
-    for limit in range(1, 40, 3):
-        clew.best(problem, checkpoint=tmp_path / str(limit), node_limit=limit)
-        assert clew.best(problem, checkpoint=tmp_path / str(limit)).solution == (3, 4, 5)
 
 
 def test_the_order_does_not_depend_on_whether_numba_is_loaded(monkeypatch):

@@ -82,7 +82,7 @@ def _answer(problem: SubsetSum, options: Options, matches: Matches, most_shown: 
         return _list(problem, options, matches, most_shown, near)
     result = search(problem, options)
     is_off = result.solution is not None and matches.about(result.solution)["total"] != problem.target
-    if is_off and result.status is Status.COMPLETE and not near and options.goal is not BEST:
+    if is_off and result.status is Status.COMPLETE and not near:
         exactly = search(_exactly(problem, matches), replace(options, checkpoint=None))
         result = replace(result, status=exactly.status) if exactly.solution is None else exactly
     return _report(result, problem, options, matches, near)

@@ -15,9 +15,6 @@ from clew.problems.settled import Settled
 from clew.search.builtin import Builtin, is_unchanged
 from clew.search.goals import BEST, COUNT, ESTIMATE, FIRST, SOLUTIONS
 from clew.search.request import Request
-from clew.verbs import first
-
-_MOST_NODES_TO_RANK = 10**7
 
 
 class Choice(NamedTuple):
@@ -33,8 +30,8 @@ class SubsetSum(Settled, Builtin[Choice, bool]):
     """Find the amounts that add up to a target. Equal amounts count as different items.
 
     `amounts` is a sequence, or a mapping by id. A solution is the indexes or ids of the amounts taken. `best` gives
-    the match of fewest items, an exact one if there is any, and their number as its value. With `nearest`, it gives
-    the subset whose sum is closest to the target, and the distance as its value.
+    the match of fewest items, and their number as its value. With `nearest`, it gives the subset whose sum is
+    closest to the target, and the distance as its value.
 
     >>> import clew
     >>> sorted(clew.solutions(SubsetSum({"A": "120.00", "B": "(45.00)", "C": 75, "D": 30}, 75)))
@@ -132,12 +129,10 @@ class SubsetSum(Settled, Builtin[Choice, bool]):
         return written(choice.total * self._unit)
 
     def __repr__(self) -> str:
+        amounts = list(self.amounts) if self._ids is None else dict(zip(self._ids, self.amounts, strict=True))
         keywords = "" if self.max_items is None else f", max_items={self.max_items}"
         keywords += f", tolerance={self.tolerance!r}" * bool(self.tolerance) + ", nearest=True" * self.nearest
-        return f"SubsetSum({self._given()!r}, {self.target!r}{keywords})"
-
-    def _given(self) -> list[Amount] | dict[Any, Amount]:
-        return list(self.amounts) if self._ids is None else dict(zip(self._ids, self.amounts, strict=True))
+        return f"SubsetSum({amounts!r}, {self.target!r}{keywords})"
 
     def _identity(self) -> object:
         return repr(self._ids), repr((self.amounts, self.target, self.tolerance)), self.max_items, self.nearest
@@ -148,13 +143,7 @@ class SubsetSum(Settled, Builtin[Choice, bool]):
         return tuple(items if self._ids is None else (self._ids[item] for item in items))
 
     def _model(self, request: Request) -> Problem[Any, Any]:
-        if request.goal is BEST and self.nearest:
-            return _NearestSum(self)
-        if request.goal is BEST and self.tolerance and is_unchanged(self):
-            # A value is a number of items, so it cannot rank an exact match first. The tree leaves out the others.
-            exact = SubsetSum(self._given(), self.target, max_items=self.max_items)
-            return exact if first(exact, node_limit=_MOST_NODES_TO_RANK, progress=False).solution is not None else self
-        return self
+        return _NearestSum(self) if self.nearest and request.goal is BEST else self
 
 
 class _NearestSum(SubsetSum):

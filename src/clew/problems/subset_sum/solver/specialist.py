@@ -49,10 +49,7 @@ def _best(problem: SubsetSum, control: Control) -> Steps:
 
 
 def _fewest(problem: SubsetSum, control: Control) -> Steps:
-    """The first match in order of size is the best, unless it is not exact and a larger one is.
-
-    One that is seen earlier stands in for it at a limit.
-    """
+    """The first match in order of size is the best. One that is seen earlier stands in for it at a limit."""
     instance, tally = _instance(problem, control), control.tally
     search = SubsetSearch(instance, control)
     tally.bound, search.witness = control.saved.state if control.saved else (min(instance.sizes, default=None), None)
@@ -63,17 +60,8 @@ def _fewest(problem: SubsetSum, control: Control) -> Steps:
         if (best := search.witness) is not None and (tally.found is None or len(best) < tally.found.value):
             tally.found = Found(problem._solution(_levels(instance, best)), len(best))
         if match is not None or (best is not None and len(best) <= tally.bound):
-            break
+            return
         yield ()
-    if search.witness and sum(problem._sorted[at] for at in _levels(instance, search.witness)) == problem._target:
-        return
-    if search.witness is not None and problem.tolerance:
-        exact = _within(problem, problem._target, problem._target)
-        for match in SubsetSearch(exact, control).matches():
-            if match is not None:
-                tally.found, tally.bound = Found(problem._solution(_levels(exact, match)), len(match)), len(match)
-                return
-            yield ()
 
 
 def _nearest(problem: SubsetSum, control: Control) -> Steps:
