@@ -118,6 +118,11 @@ DOUBTFUL = {
         without_customers(PAYMENTS),
         NOBODYS,
     ),
+    "--invoices-customer-column Konto": (
+        column(APART.replace("Customer", "Konto"), "Contact", "Jo", "Jo", "Al", "Al"),
+        without_customers(PAYMENTS),
+        NOBODYS,
+    ),
     "--invoices-skip-rows 6": (INVOICES + "I-1,Acme,2026-02-03,40.10\n", PAYMENTS, RIGHT),
     "--invoices-where 'Paid on='": (column(INVOICES, "Paid on", "", "", "2026-03-21", ""), PAYMENTS, RIGHT),
     "--payments-date-column Tag": (INVOICES, re.sub("2026-03-0", "4608", PAYMENTS).replace("Date", "Tag"), RIGHT),

@@ -39,8 +39,7 @@ def customer_columns(invoices: Side, payments: Side) -> Columns:
     ]
     pairs = pairs or [(one, other) for one, other in product(known, paying) if mention(paying[other], known[one])]
     if not pairs:
-        if invoices.keywords.get("customer_column") is None and all(_may_be_the_user(invoices, at) for at in own):
-            _ask_about_names(invoices, [at for at in _unnamed(invoices) if len(_keys(invoices, at)) > 1])
+        own += _rivals(invoices, own)
         pairs = list(product(own, theirs)) or [(one, None) for one in own]
     different = {_grouping(zip((invoices, payments), pair, strict=True)): pair for pair in reversed(pairs)}
     if len(different) > 1:
@@ -90,8 +89,15 @@ def _named(side: Side) -> list[int]:
     return side.chosen("customer_column") or [at for at in called if any(table.cells(at))]
 
 
-def _may_be_the_user(side: Side, column: int) -> bool:
-    return is_constant(side.table, column) and not _CUSTOMER.search(plain_name(side.table.title(column)))
+def _rivals(invoices: Side, named: list[int]) -> list[int]:
+    """No payer confirms the `named` columns. A company may be the user's own, and a contact may serve many accounts."""
+    table = invoices.table
+    if invoices.chosen("customer_column") or any(_CUSTOMER.search(plain_name(table.title(at))) for at in named):
+        return []
+    others = [at for at in _unnamed(invoices) if at not in named and len(_keys(invoices, at)) > 1]
+    if all(is_constant(table, at) for at in named):
+        _ask_about_names(invoices, others)
+    return [at for at in others if table.is_called(at, _ACCOUNTS)] if named else []
 
 
 def _unnamed(side: Side) -> list[int]:
