@@ -96,6 +96,27 @@ def test_endless_children_meet_the_time_limit(engine):
     assert result.count <= 1
 
 
+def test_endless_unpromising_children_meet_the_time_limit_in_a_search_by_cost():
+    class Barren(clew.Problem):
+        def root(self):
+            return 0
+
+        def children(self, number):
+            while True:
+                yield "on", -1
+
+        def promising(self, number):
+            return number >= 0
+
+        def is_solution(self, number):
+            return False
+
+        def cost(self, number, child):
+            return 1
+
+    assert stopped(clew.shortest, Barren(), engine="python", time_limit=0.05).status == "time_limit"
+
+
 def test_ctrl_c_carries_the_layers_so_far(tmp_path, monkeypatch):
     add_layer = Progress.add_layer
 

@@ -1,9 +1,10 @@
 """A problem that breaks a promise gets an error that shows where, from the search and from `check`."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from functools import partial
 
+import numpy as np
 import pytest
 from pancakes import Pancakes
 from support.layers import SEEDS, random_digraph, random_priced, ways
@@ -266,6 +267,28 @@ def test_a_heuristic_that_is_shown_to_be_wrong_is_refused_with_its_line(engine, 
 @engines
 def test_a_heuristic_may_be_too_high_by_rounding(engine):
     assert clew.shortest(Detour((0.4 + 1e-15, 0.3 + 1e-15, 0.3, 1e-17)), engine=engine).solution == (1, 3)
+
+
+@pytest.mark.parametrize("number", [Decimal, np.float16, np.float32])
+def test_rounding_is_that_of_the_numbers_in_use(number):
+    class Track(clew.Problem):
+        def root(self):
+            return 0
+
+        def children(self, place):
+            yield "on", place + 1
+
+        def cost(self, place, _):
+            return number(place + 1) / number(7)
+
+        def heuristic(self, place):
+            return sum(self.cost(each, None) for each in reversed(range(place, 30)))
+
+        def is_solution(self, place):
+            return place == 30
+
+    with localcontext(prec=5):
+        assert float(clew.shortest(Track()).value) == pytest.approx(465 / 7, rel=0.01)
 
 
 def test_costs_may_be_decimals_and_states_need_no_order():

@@ -5,6 +5,7 @@ expanded, so a heuristic need not be consistent. Ties go to the smaller heuristi
 """
 
 from collections.abc import Iterable
+from decimal import Decimal, getcontext
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count
@@ -14,13 +15,14 @@ from typing import Any
 
 from clew.compiler.refusal import place_of
 from clew.errors import InputError
+from clew.search.children import open_children, unpack
 from clew.search.graph.progress import Progress
 from clew.search.graph.space import Path, Space, UnexplainedFault
 from clew.search.graph.values import is_immutable, show
 from clew.search.protocol import STEP_SECONDS, Steps
 
-# Sums of floats differ by about this share with the order of adding, and of single-precision ones by the second.
-ROUNDING, COARSE_ROUNDING = 1e-9, 1e-5
+# By the bytes of a float: the share by which sums may differ with the order of adding.
+ROUNDING = {2: 0.05, 4: 1e-5, 8: 1e-9}
 
 # A state on a path, the move to it, its cost so far and its heuristic.
 Stage = tuple[Any, Any, Any, Any]
@@ -46,11 +48,13 @@ def cheapest_first(space: Space, progress: Progress) -> Steps:
             return progress.solve(_solution(space, _stages(visit)), nodes)
         progress.visit(nodes)
         progress.rule_out(total)
-        for _, move, child, key in space.edges(state):
-            cost = spent + price(space, state, move, child)
-            if key not in cheapest or cost < cheapest[key]:
-                cheapest[key], left = cost, estimate(space, child)
-                heappush(queue, (cost + left, left, next(order), cost, key, child, move, visit))
+        for step in open_children(problem, state):
+            move, child = unpack(problem, step)
+            if problem.promising(child):
+                key, cost = space.key(child), spent + price(space, state, move, child)
+                if key not in cheapest or cost < cheapest[key]:
+                    cheapest[key], left = cost, estimate(space, child)
+                    heappush(queue, (cost + left, left, next(order), cost, key, child, move, visit))
             if perf_counter() > pause:
                 yield ()
                 pause = perf_counter() + STEP_SECONDS
@@ -103,8 +107,13 @@ def exceeds(one: Any, other: Any) -> bool:
     """Say whether one sum of costs is the greater by more than rounding."""
     if one <= other or (isinstance(one, Rational) and isinstance(other, Rational)):
         return bool(one > other)
-    is_coarse = any(getattr(number, "itemsize", 8) < 8 for number in (one, other))
-    return float(one) - float(other) > (COARSE_ROUNDING if is_coarse else ROUNDING) * (float(other) or 1)
+    return float(one) - float(other) > max(ROUNDING[8], _rounding(one), _rounding(other)) * (float(other) or 1)
+
+
+def _rounding(number: Any) -> float:
+    if isinstance(number, Decimal):
+        return 10.0 ** (2 - getcontext().prec)
+    return 0 if isinstance(number, Rational) else ROUNDING.get(getattr(number, "itemsize", 8), 0)
 
 
 def too_high(space: Space, state: Any, left: Any, cost: Any) -> str:
