@@ -316,7 +316,6 @@ def test_a_late_snapshot_allows_a_restart_unless_history_came_before(verb, kind,
     monkeypatch.setattr("clew.search.graph.choice.SECONDS_PER_LAYER", 0)
     monkeypatch.setattr("clew.search.graph.history.LOOKING_SHARE", 1e-9)
     monkeypatch.setattr("clew.search.graph.history.TRIFLING_SECONDS", 100)
-    monkeypatch.setattr("clew.search.graph.choice.SNAPSHOTS_BEFORE_COMPILING", 0)
     steps = itertools.count()
     monkeypatch.setattr(Tier, "is_due", lambda *_: next(steps) > 100)
     result, right = (verb(kind(left, goal=19_000), engine=each) for each in ("auto", "python"))

@@ -18,7 +18,7 @@ from clew.problem import Problem
 from clew.search.goals import Found
 from clew.search.graph.breadth import breadth_first
 from clew.search.graph.cheapest import cheapest_first
-from clew.search.graph.history import CHANGES_DATA, TRIFLING_SECONDS
+from clew.search.graph.history import CHANGES_DATA
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import Flattener, Unpackable
 from clew.search.graph.saving import Saved
@@ -31,8 +31,6 @@ from clew.search.tiering import NOTICEABLE_SECONDS
 SECONDS_PER_LAYER = 0.0005
 # Kernels may be long in coming. By now it costs little to find out that the class could not use them, and to say so.
 SECONDS_BEFORE_VETTING = 2.0
-# Compiling copies the problem's data, which takes about as long as this many snapshots. A search first lasts so long.
-SNAPSHOTS_BEFORE_COMPILING = 12
 # What the interpreter holds for a typical state.
 BYTES_PER_STATE = 300
 # The interpreter takes a noticeable time over this many.
@@ -69,6 +67,7 @@ class _Engines:
     def __init__(self, problem: Problem[Any, Any], control: Control) -> None:
         self.control, self.request = control, control.request
         self.started = thread_time()
+        self._expander: Any = None
         self.space = space = Space(problem, seeks=self.request.goal.seeks, unique=self.request.unique)
         self.spills, engine = bool(self.request.spill) and not space.weighted, self.request.engine
         for root in space.start.values():
@@ -148,21 +147,18 @@ class _Engines:
     def _interpret_a_while(self) -> Attempt:
         progress, history, limit = self.progress, self.space.history, self.request.memory_limit
         tier, fraction = tier_of(self.space), Growth(progress).fraction
-        first_depth, is_vetted = progress.depth, False
+        first_depth = progress.depth
         while tier.interpret(next, self.interpreter, _END) is not _END:
             age = thread_time() - self.started
             is_wide = age > SECONDS_PER_LAYER * (progress.depth - first_depth)
-            may_leave = history.is_known and age > SNAPSHOTS_BEFORE_COMPILING * (history.price - TRIFLING_SECONDS)
-            if is_wide and may_leave and age > SECONDS_BEFORE_VETTING and not is_vetted:
+            if is_wide and age > SECONDS_BEFORE_VETTING and history.is_known and not self._expander:
                 try:
                     self._check_packable(None)
-                    is_vetted = bool(self._compile())
+                    self._compile()
                 except (Refusal, Unpackable):
                     return False
-            if limit and progress.tally.nodes * BYTES_PER_STATE > limit / 2:
-                return False
-            if is_wide and (may_leave or not history.is_known) and tier.is_due(fraction):
-                if may_leave:
+            if (is_wide and tier.is_due(fraction)) or (limit and progress.tally.nodes * BYTES_PER_STATE > limit / 2):
+                if history.is_known:
                     return False
                 history.hurry()
             yield
@@ -245,8 +241,10 @@ class _Engines:
     def _compile(self) -> Any:
         from clew.search.graph.expander import Expander
 
-        with self.space.history.aside():
-            return patiently(lambda: Expander(self.space))
+        if not self._expander:
+            with self.space.history.aside():
+                self._expander = patiently(lambda: Expander(self.space))
+        return self._expander
 
     def _explain(self, refusal: Exception) -> None:
         # If the states cannot be packed, the attempt to spill them is about to say so.

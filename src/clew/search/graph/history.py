@@ -21,7 +21,7 @@ from clew.search.history.stored import Codec
 from clew.search.protocol import UNLIMITED, Steps, Working
 
 # The share of the time that may go on the data. A search that waits for nothing else to compile allows more.
-LOOKING_SHARE, HANDOVER_SHARE = 0.1, 0.25
+LOOKING_SHARE, HANDOVER_SHARE = 0.1, 0.35
 LEAST_SECONDS, TRIFLING_SECONDS = 0.0003, 0.005
 FIRST_MILESTONE = 16
 CHANGES_DATA = "the methods change data outside the state, so the order of calls may matter"
