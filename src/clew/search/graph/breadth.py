@@ -170,8 +170,8 @@ class _Search:
         return new
 
     def _place(self, new: Layer) -> list[list[Any]]:
-        parts = self.sizes, self.old, self.earlier, self.last.values(), new.values(), self.parents, self.moves
-        return list(map(list, parts))
+        layers = self.old, self.earlier, self.last, self.last.values(), new, new.values()
+        return [list(part) for part in (*layers, self.sizes, self.parents, self.moves)]
 
     def _prove(self) -> Working[None]:
         """Try the moves of a last layer that is unproven and is not about to be expanded."""

@@ -72,7 +72,8 @@ class _Engines:
         self.spills, engine = bool(self.request.spill) and not space.weighted, self.request.engine
         for root in space.start.values():
             space.vet(root)
-        if self.spills or engine == "compiled" or self.request.checkpoint is not None or self.request.memory_limit:
+        may_leave_at_once = engine == "compiled" or (engine == "auto" and self.request.memory_limit)
+        if self.spills or may_leave_at_once or self.request.checkpoint is not None:
             space.history.begin()
         elif engine == "auto":
             space.history.begin_later()
