@@ -173,23 +173,19 @@ def _prepare(problem: AnyProblem, request: Request) -> Run:
     # Only the sort of engine that saved a search can read its tasks, whatever auto would choose today.
     specialist = saved_by_specialist(request.checkpoint) if request.engine == "auto" else None
     saver = plain_search(model_of(problem, request), request) if specialist is False else None
-    if specialist and isinstance(problem, Builtin):
-        saver = _specialist(problem, replace(request, engine="specialist"))
+    if specialist and (builtin := _vet(problem, request)) is not None:
+        saver = builtin._specialist(replace(request, engine="specialist"))
     return ResumableRun(saver or choose(problem, request), request, problem, request.checkpoint)
 
 
 def choose(problem: AnyProblem, request: Request) -> Search:
     """Return the search that serves this request: a specialist, or a plain engine on the model."""
-    if request.engine in ("auto", "specialist") and (search := _specialist(problem, request)):
+    builtin = _vet(problem, request)
+    if builtin is not None and request.engine in ("auto", "specialist") and (search := builtin._specialist(request)):
         return search
     if request.engine == "specialist":
         raise InputError(f"{type(problem).__name__} has no specialist for `{request.goal}`: use engine auto")
-    return plain_search(model_of(problem, request), request)
-
-
-def _specialist(problem: AnyProblem, request: Request) -> Search | None:
-    builtin = _vet(problem, request)
-    return None if builtin is None else builtin._specialist(request)
+    return plain_search(problem if builtin is None else builtin._model(request), request)
 
 
 def _vet(problem: AnyProblem, request: Request) -> Builtin[Any, Any] | None:
