@@ -48,6 +48,13 @@ def test_a_bound_is_the_same_in_the_node_the_caption_and_the_reason():
     assert (node.bound, node.label, node.mark[1]) == ("14.67", "0\n0\n14.67", "profit 0 · weight 0 · bound 14.67")
 
 
+def test_a_tree_of_dots_keeps_every_reason():
+    trace = clew.trace(Queens(7), "count")
+    tooltips = ElementTree.fromstring(trace._repr_svg_()).findall(".//{*}path/{*}title")
+    pruned = [node for event, node in trace.steps if event == "prune"]
+    assert [each.text for each in tooltips] == [trace.nodes[node].why for node in pruned]
+
+
 class One(clew.Problem):
     limit = 3
 
@@ -118,6 +125,88 @@ def generated(self, n):
     return all(n != k for k in range(9))
 
 
+def witnessed(self, n):
+    return not any(self.is_small(n - k) for k in range(9))
+
+
+def switched(self, n):
+    k, switch = 0, True
+    while k < 9 and switch:
+        if k < 0 or n == k:
+            switch = False
+        k += 1
+    return switch
+
+
+def named(self, n):
+    positive = n > 0
+    even = n % 2 == 0
+    return positive and even
+
+
+def broken(self, n):
+    if not n:
+        return True
+    for k in range(9):
+        if k == n:
+            break
+    else:
+        return True
+    return False
+
+
+def skipped(self, n):
+    if n > 9:  # noqa: SIM102
+        if n == 5:
+            return True
+    return False
+
+
+def nested(self, n):
+    if n > 0:
+        if n == 4:
+            return True
+        return False
+    return True
+
+
+def rounds(self, n):
+    for j in range(9):
+        for k in range(3):
+            if j + k == n:
+                return False
+            if k > n:
+                return False
+    return True
+
+
+def reset(self, n):
+    total = 2 * n
+    if total > n:
+        total = 0
+        return False
+    return total
+
+
+def raised(self, n):
+    if n < 0:
+        return True
+    try:
+        return [True][n]
+    except IndexError:
+        return False
+
+
+def commented(self, n):
+    return (
+        n  # So far.
+        < self.limit
+    )
+
+
+TWINS = (lambda self, n: n > 9), (lambda self, n: n < 1)
+
+
 def unfinished(self, n):
     if n < 0:
         return True
@@ -136,8 +225,23 @@ def unfinished(self, n):
         (flagged, "k == n or k < 0 is true"),
         (helped, "self.is_small(n) is false: n < 4 is false, with n = 5"),
         (chosen, "n < 2 is false, with n = 5"),
-        (generated, "all(n != k for k in range(9)) is false, with n = 5"),
-        (lambda self, n: n < 1, "n < 1 is false, with n = 5"),
+        (generated, "all(n != k for k in range(9)) is false: n != k is false, with n = 5, k = 5"),
+        (
+            witnessed,
+            "not any(self.is_small(n - k) for k in range(9)) is false: self.is_small(n - k) is true: "
+            "n > 0 and n < 4 is true, with n = 3",
+        ),
+        (switched, "n == k is true, with n = 5"),
+        (named, "n % 2 == 0 is false, with n = 5"),
+        (broken, "k == n is true, with k = 5, n = 5"),
+        (skipped, "n > 9 is false, with n = 5"),
+        (nested, "n == 4 is false, with n = 5"),
+        (rounds, "j + k == n is true, with j = 3, k = 2, n = 5"),
+        (reset, "total > n is true, with n = 5"),
+        (raised, f"raised returned False at line {raised.__code__.co_firstlineno + 6}"),
+        (commented, "n < self.limit is false, with n = 5, self.limit = 3"),
+        (TWINS[0], "n > 9 is false, with n = 5"),
+        (TWINS[1], "n < 1 is false, with n = 5"),
         (eval("lambda self, n: n < 1"), "<lambda> returned False"),
         (unfinished, f"unfinished ended without a return at line {unfinished.__code__.co_firstlineno + 1}"),
     ],
@@ -145,6 +249,11 @@ def unfinished(self, n):
 def test_a_users_class_shows_the_condition_that_decided(promising, why):
     kind = type("Mine", (One,), {"promising": promising})
     assert clew.trace(kind()).nodes[0].why == kind().why(5) == why
+
+
+def test_a_long_state_is_shown_to_its_newest_item():
+    kind = type("Mine", (One,), {"promising": lambda self, row: row[-1] not in row[:-1]})
+    assert kind().why((*range(7), 3)).endswith("with row = (0, 1, 2, 3, 4, 5, 6, 3)")
 
 
 def test_promising_is_not_asked_again_for_its_reason():

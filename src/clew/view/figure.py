@@ -3,7 +3,8 @@
 import unicodedata
 from typing import NamedTuple
 
-from clew.search.trace.record import Event, shortened
+from clew.brief import shortened
+from clew.search.trace.record import Event
 from clew.view.recording import Kind, Recording
 
 BEATEN, FOLDED = "beaten", "folded"

@@ -4,8 +4,9 @@ import json
 from html import escape
 from typing import Any
 
+from clew.brief import brief
 from clew.result import Result, Status
-from clew.search.trace.record import brief, figure
+from clew.search.trace.record import figure
 from clew.view.page import page, player_html
 from clew.view.recording import Recording
 

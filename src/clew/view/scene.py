@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from clew.brief import brief, shortened
 from clew.problem import Problem, has_hook, overrides
 from clew.result import Result
 from clew.search.builtin import Builtin
-from clew.search.trace.record import Look, brief, shortened
+from clew.search.trace.record import Look
 from clew.view.text import printable
 
 LONGEST_LABEL = 600

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
-from clew.search.trace.record import shortened
+from clew.brief import shortened
 from clew.view.figure import (
     BEATEN,
     FOLDED,
@@ -183,7 +183,7 @@ def _shape(kind: str, w: float, h: float) -> str:
 
 
 def _dotted(nodes: list[Shown], points: list[Point]) -> Iterator[str]:
-    """Draw a large tree as a few long paths, without what would fall on the same spot twice."""
+    """Draw a large tree as a few long paths that touch no spot twice, and a dot for each node that has a tooltip."""
     points = [(round(x * 2) / 2, y) for x, y in points]
     pairs = list(zip(nodes, points, strict=True))
     for on_thread, pen in (
@@ -193,8 +193,11 @@ def _dotted(nodes: list[Shown], points: list[Point]) -> Iterator[str]:
         edges = (_segment(points[node.parent], point) for node, point in pairs[1:] if node.on_thread == on_thread)
         yield f'<path d="{"".join(dict.fromkeys(edges))}" {pen}/>'
     for kind, size, cap in _DOTS:
-        dots = dict.fromkeys(f"M{x:.1f} {y:.1f}h.01" for node, (x, y) in pairs if node.kind == kind)
-        yield f'<path d="{"".join(dots)}" stroke="{INKS[kind].line}" stroke-width="{size}" stroke-linecap="{cap}"/>'
+        dots = [(f"M{x:g} {y:.1f}h.01", node.why) for node, (x, y) in pairs if node.kind == kind]
+        yield f'<g stroke="{INKS[kind].line}" stroke-width="{size}" stroke-linecap="{cap}">'
+        yield f'<path d="{"".join(dict.fromkeys(dot for dot, why in dots if not why))}"/>'
+        yield from (f'<path d="{dot}"><title>{escape(why)}</title></path>' for dot, why in dots if why)
+        yield "</g>"
 
 
 _DOTS = (

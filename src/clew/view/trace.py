@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
+from clew.brief import shortened
 from clew.errors import InputError, warn
 from clew.problem import Problem
 from clew.result import Status
@@ -13,7 +14,7 @@ from clew.search.goals import BEST, COUNT, FIRST, GOALS, GRAPH_GOALS, LAYERS, SO
 from clew.search.plain import plain_search
 from clew.search.request import Keywords, Request, make_request
 from clew.search.trace.graph import GraphSpy
-from clew.search.trace.record import Event, Node, Step, shortened
+from clew.search.trace.record import Event, Node, Step
 from clew.search.trace.tree import TreeSpy
 from clew.verbs import default_goal, model_of
 from clew.view.recording import Recording

@@ -1,10 +1,11 @@
 """What a spy writes down. It is all text and plain data, so it outlives states that the search goes on to change."""
 
-import reprlib
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
+
+from clew.brief import brief, shortened
 
 
 class Event(StrEnum):
@@ -67,29 +68,6 @@ class Node:
     bound: str = ""
     answer: str = ""
     why: str = ""
-
-
-class _Brief(reprlib.Repr):
-    def __init__(self) -> None:
-        super().__init__()
-        self.maxlevel = 3
-        self.maxtuple = self.maxlist = self.maxset = self.maxfrozenset = self.maxdict = 32
-        self.maxstring = self.maxother = 200
-
-    def repr_int(self, x: int, level: int) -> str:
-        return super().repr_int(x, level) if x.bit_length() < 4000 else f"<an integer of {x.bit_length():,} bits>"
-
-
-_BRIEF = _Brief()
-
-
-def brief(value: Any, most: int = 400) -> str:
-    """Return `repr(value)`, abridged if it is long."""
-    return shortened(_BRIEF.repr(value), most)
-
-
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def figure(value: Any) -> str:

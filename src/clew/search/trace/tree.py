@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from clew.brief import brief
 from clew.problem import Problem, overrides
 from clew.search.children import open_children, unpack
 from clew.search.goals import Goal
-from clew.search.trace.record import Event, Narrator, Node, Step, brief, figure
+from clew.search.trace.record import Event, Narrator, Node, Step, figure
 
 
 @dataclass(slots=True)
