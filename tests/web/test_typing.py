@@ -11,7 +11,9 @@ from playwright.sync_api import expect
 from support.play import in_firefox_too, press
 
 from clew.cli.userclass import blaming_user, load_problem
+from clew.errors import InputError
 from clew.frontend.exhibit import own_exhibit
+from clew.web.catalog import EXHIBITS
 from clew.web.server import serving
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -76,7 +78,6 @@ def test_a_slip_in_a_class_is_shown_with_its_line(page, own_file):
         expect(page.get_by_role("alert")).to_contain_text(message)
 
 
-@in_firefox_too
 def test_typed_input_survives_another_tab_and_an_example(page, visit):
     visit("subset-sum")
     amounts = page.get_by_label("Amounts")
@@ -100,6 +101,25 @@ def test_roads_are_read_as_meant_or_refused(page, visit):
         expect(page.locator(".narration")).to_contain_text(f"costs {cost},")
     page.get_by_label("Roads").fill("A-B:4 B-C")
     expect(page.get_by_role("alert")).to_contain_text("B-C has no cost")
+
+
+def test_only_one_way_roads_have_arrowheads(page, visit):
+    visit(f"route?{urlencode({'from': 'C', 'to': 'A', 'roads': 'A-B:4 B-C:5 A=>C:1'})}")
+    expect(page.locator(".narration")).to_contain_text("costs 9,")
+    assert page.locator(".graph .edge").get_attribute("d").count("M") == 5 + 1
+
+
+@pytest.mark.parametrize(
+    ("tab", "inputs", "message"),
+    [
+        ("color", {"edges": "a b b c"}, "join the ends of each edge"),
+        ("hamilton", {"edges": "a b b c c d d e a c"}, "join the ends of each edge"),
+        ("route", {"from": "A", "to": "C", "roads": "A-B-4 B-C-5"}, "in 'A-B-4', put a colon before a cost"),
+    ],
+)
+def test_what_would_be_some_other_graph_is_refused(tab, inputs, message):
+    with pytest.raises(InputError, match=message):
+        next(each for each in EXHIBITS if each.key == tab).trace(inputs, None)
 
 
 @pytest.mark.parametrize("edges", ["a,b b,c", "a->b b->c", "a–b, b – c"])

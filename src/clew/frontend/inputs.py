@@ -5,10 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from clew.brief import shortened
 from clew.errors import InputError, whole_number
 from clew.formats.graph import Graph
+from clew.formats.graph_files import parse_graph
 from clew.formats.squares import Square, named_square
-from clew.search.trace.record import shortened
 
 MOST_ITEMS, MOST_VERTICES, MOST_EDGES, LONGEST_WORD, LONGEST_TEXT = 24, 60, 300, 24, 8000
 
@@ -77,6 +78,13 @@ def small(graph: Graph) -> Graph:
     if graph.size > MOST_VERTICES or len(graph.edges) > MOST_EDGES:
         raise InputError(f"the playground takes at most {MOST_VERTICES} vertices and {MOST_EDGES} edges")
     return graph
+
+
+def typed_edges(text: str, directed: bool | None = None) -> Graph:
+    """Read a graph from one line. Bare names in a row are refused: a file's reader could take them for a table."""
+    if re.fullmatch(r"\w+(?: +\w+){2,}", text):
+        raise InputError("Edges: join the ends of each edge, as in a-b b-c")
+    return small(parse_graph(text, "Edges", directed=directed))
 
 
 def _value(field: Field, text: str) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 from clew.errors import InputError
 from clew.formats.graph_files import parse_graph
 from clew.frontend.exhibit import Exhibit, menu
-from clew.frontend.inputs import Field, Inputs, small
+from clew.frontend.inputs import Field, Inputs, small, typed_edges
 from clew.frontend.samples import PETERSEN, PETERSEN_PLACES, Places, drawn_as, ring, rows
 from clew.problems.coloring.model import Coloring
 from clew.search.goals import BEST, FIRST, SOLUTIONS, Goal
@@ -93,9 +93,7 @@ EXHIBITS = (
         goals=_GOALS,
         fields=(_COLORS, Field("edges", "Edges", "text", example="a-b b-c-d")),
         presets=COLORINGS,
-        build=lambda inputs, goal: Coloring(
-            small(parse_graph(inputs["edges"], "Edges", directed=False)), _colors(inputs, goal)
-        ),
+        build=lambda inputs, goal: Coloring(typed_edges(inputs["edges"], directed=False), _colors(inputs, goal)),
         dress=drawn_as("edges", _PLACES),
     ),
 )

@@ -1,8 +1,7 @@
 """The playground's tab."""
 
-from clew.formats.graph_files import parse_graph
 from clew.frontend.exhibit import Exhibit, menu
-from clew.frontend.inputs import Field, small
+from clew.frontend.inputs import Field, typed_edges
 from clew.frontend.samples import PETERSEN, PETERSEN_PLACES, drawn_as, ring
 from clew.problems.hamilton.model import Hamilton
 from clew.search.goals import FIRST, SOLUTIONS
@@ -25,7 +24,7 @@ EXHIBITS = (
         goals=menu(FIRST, SOLUTIONS),
         fields=(Field("edges", "Edges", "text", example="a-b b-c-d"), Field("closed", "Come home", "flag", "1")),
         presets=CYCLES,
-        build=lambda inputs, goal: Hamilton(small(parse_graph(inputs["edges"], "Edges")), closed=inputs["closed"]),
+        build=lambda inputs, goal: Hamilton(typed_edges(inputs["edges"]), closed=inputs["closed"]),
         dress=drawn_as("edges", _PLACES),
     ),
 )

@@ -40,7 +40,7 @@ _PLACES: dict[str, Places] = {
 
 def _route(inputs: Inputs, goal: Goal | None) -> Route:
     # Without the flag, roads are two-way but for those that are typed as arrows.
-    directed = True if inputs["one_way"] else None if re.search(r"(?<!<)->|→", inputs["roads"]) else False
+    directed = True if inputs["one_way"] else None if re.search(r"(?<!<-)>|→", inputs["roads"]) else False
     roads = small(parse_roads(inputs["roads"], "Roads", directed=directed))
     stops = {str(label): label for label in roads.labels}
     return Route(roads, *(stops.get(inputs[end], inputs[end]) for end in ("from", "to")))

@@ -10,6 +10,9 @@ export default function graphBoard(scene) {
   const radius = clamp((captioned ? 40 : 80) / Math.sqrt(names.length || 1), 7, captioned ? 14 : 22);
   const margin = { x: captioned ? 44 : radius + 12, y: radius + (captioned ? 26 : 12) };
   const footer = shows === "colors" && scene.colors ? 44 : 0;
+  const costs = new Map(edges.map((edge, index) => [String(edge), scene.costs?.[index] ?? ""]));
+  // Opposite arcs of one cost are drawn as one plain edge.
+  const isOneWay = ([from, to]) => scene.directed && costs.get(`${to},${from}`) !== costs.get(`${from},${to}`);
   const [underlay, vertices] = [svg("g"), svg("g")];
   const element = canvas(
     "graph",
@@ -19,7 +22,7 @@ export default function graphBoard(scene) {
     underlay,
     (scene.costs ?? []).map((cost, index) => {
       const [[x1, y1], [x2, y2]] = edges[index].map((vertex) => points[vertex]);
-      const share = scene.directed ? 0.6 : 0.5;
+      const share = isOneWay(edges[index]) ? 0.65 : 0.5;
       return svg("text", { class: "cost", x: x1 + (x2 - x1) * share, y: y1 + (y2 - y1) * share + 3.5 }, cost);
     }),
     vertices,
@@ -29,7 +32,7 @@ export default function graphBoard(scene) {
   function arc([from, to]) {
     const [[x1, y1], [x2, y2]] = [points[from], points[to]];
     if (from === to) return `M${x1} ${y1}m0 ${-0.4 * radius}a${0.55 * radius} ${0.55 * radius} 0 1 1 1 0`;
-    if (!scene.directed) return polyline([points[from], points[to]]);
+    if (!isOneWay([from, to])) return polyline([points[from], points[to]]);
     const angle = Math.atan2(y2 - y1, x2 - x1);
     const back = (length, turn) => [x2 - length * Math.cos(angle + turn), y2 - length * Math.sin(angle + turn)];
     const barb = 5 / (radius + 11);
