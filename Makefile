@@ -5,9 +5,9 @@ BENCH ?=
 # the system's, and otherwise Playwright's own.
 BROWSERS = chromium chromium-browser google-chrome google-chrome-stable
 HAVE_CHROMIUM = test -n "$$CLEW_CHROMIUM" $(foreach name,$(BROWSERS),|| command -v $(name) >/dev/null)
-# Likewise $CLEW_FIREFOX, for the main ones.
-HAVE_FIREFOX = test -n "$$CLEW_FIREFOX" || command -v firefox-esr >/dev/null || command -v firefox >/dev/null
-DEBIAN_INSTALL = test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -qq -y
+# The main ones also run in $CLEW_FIREFOX or Firefox ESR, which only root on Debian installs. Without it they skip.
+HAVE_FIREFOX = test -n "$$CLEW_FIREFOX" || command -v firefox-esr >/dev/null
+DEBIAN_INSTALL = test "$$(id -u)" = 0 && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y
 
 .PHONY: demo test bench
 
@@ -20,7 +20,7 @@ test: .venv-test/ready
 	.venv-test/bin/mypy
 	.venv-test/bin/lint-imports
 	$(HAVE_CHROMIUM) || { $(DEBIAN_INSTALL) chromium; } || .venv-test/bin/playwright install chromium
-	$(HAVE_FIREFOX) || { $(DEBIAN_INSTALL) firefox-esr; } || .venv-test/bin/playwright install firefox
+	$(HAVE_FIREFOX) || { $(DEBIAN_INSTALL) firefox-esr; } || echo "No Firefox ESR: its tests are skipped."
 	.venv-test/bin/pytest -q -n auto --maxprocesses 4 --dist loadgroup $(if $(CLEW_THOROUGH),,--timeout 240)
 
 # `make bench BENCH=queens` runs one benchmark.

@@ -26,10 +26,12 @@ def launch(playwright):
 
 
 def launch_firefox(playwright):
-    """Start the Firefox that CLEW_FIREFOX names, or else one on the PATH, or else Playwright's own."""
-    path = os.environ.get("CLEW_FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
-    stock = {"channel": "moz-firefox", "executable_path": path} if path else {}
-    return playwright.firefox.launch(**stock, firefox_user_prefs={"ui.prefersReducedMotion": 1})
+    """Start the Firefox that CLEW_FIREFOX names, or else Firefox ESR."""
+    path = os.environ.get("CLEW_FIREFOX") or shutil.which("firefox-esr")
+    if not path:
+        pytest.skip("install firefox-esr, or set CLEW_FIREFOX")
+    calm = {"ui.prefersReducedMotion": 1}
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=path, firefox_user_prefs=calm)
 
 
 in_firefox_too = pytest.mark.parametrize("page", [launch, launch_firefox], ids=["chromium", "firefox"], indirect=True)

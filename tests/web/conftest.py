@@ -28,27 +28,37 @@ def address():
 
 
 @pytest.fixture(scope="package")
-def browsers():
-    """Give the browser that a launcher starts, and start each once."""
+def windows():
+    """Give the one page of a launcher's browser, and its list of trouble. A new page costs more than most tests."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright, ExitStack() as running:
-        yield cache(lambda launcher: running.enter_context(launcher(playwright)))
+
+        @cache
+        def window(launcher):
+            page = running.enter_context(launcher(playwright)).new_page()
+            page.set_default_timeout(PATIENCE_MILLISECONDS)
+            trouble, own = [], ("http://127.0.0.1:", "file:", "data:", "about:")
+            page.on("console", lambda message: trouble.append(message.text))
+            page.on("pageerror", lambda error: trouble.append(str(error)))
+            page.on("request", lambda request: request.url.startswith(own) or trouble.append(request.url))
+            return page, trouble
+
+        yield window
 
 
 @pytest.fixture
-def page(browsers, request):
-    """A page that must log nothing, and ask for nothing beyond this machine."""
-    browser = browsers(getattr(request, "param", launch))
-    page = browser.new_page(viewport={"width": 1200, "height": 800}, reduced_motion="reduce")
-    page.set_default_timeout(PATIENCE_MILLISECONDS)
-    trouble, own = [], ("http://127.0.0.1:", "file:", "data:", "about:")
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(str(error)))
-    page.on("request", lambda request: request.url.startswith(own) or trouble.append(request.url))
+def page(windows, request):
+    """A blank page that must log nothing, and ask for nothing beyond this machine."""
+    page, trouble = windows(getattr(request, "param", launch))
+    page.set_viewport_size({"width": 1200, "height": 800})
+    page.emulate_media(reduced_motion="reduce", color_scheme="light")
+    trouble.clear()
     yield page
-    page.close()
+    if page.url.startswith("http"):
+        page.evaluate("localStorage.clear()")
+    page.goto("about:blank")
     assert trouble == []
 
 

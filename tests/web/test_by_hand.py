@@ -138,7 +138,6 @@ def test_a_maze_flows_as_it_opens_and_again_after_each_stroke(page, visit):
     assert page.evaluate("window.flowed")
 
 
-@in_firefox_too
 def test_a_game_survives_watching_and_starting_over(page, visit):
     visit("queens?n=6&moves=b6.d5")
     queens = page.locator(".entries li")

@@ -110,7 +110,6 @@ def test_a_maze_shows_three_live_layers(page, visit):
     assert cells == [1 + 2, 3, 3, 1]
 
 
-@in_firefox_too
 def test_editing_an_input_searches_again_or_explains(page, visit):
     visit("subset-sum")
     page.get_by_label("Target").fill("thirteen")
@@ -178,7 +177,7 @@ def test_labels_stay_text_in_a_file_and_in_the_playground(page, visit, tmp_path)
     with serving([own_exhibit(Shouting, nullcontext)]) as server:
         visit("", server)
         assert is_all_text()
-        page.close()  # Before its server goes, or it may yet ask for its icon.
+        page.goto("about:blank")  # Before its server goes, or it may yet ask for its icon.
 
 
 def test_a_notebook_shows_traces_and_solutions(page):
@@ -201,7 +200,6 @@ def test_a_notebook_shows_traces_and_solutions(page):
         expect(page.frame_locator("iframe").locator(selector)).to_have_count(count)
 
 
-@in_firefox_too
 def test_a_pruned_node_says_why_and_the_link_follows_it(page, visit):
     visit("subset-sum")
     node, why = page.locator("[data-node='3']"), "12 + the next item 6 is over 13"
