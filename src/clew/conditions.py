@@ -28,6 +28,7 @@ class _Verdict(NamedTuple):
     names: tuple[tuple[str, str | None], ...] = ()
     callee: str = ""
     call_offsets: frozenset[int] = frozenset()
+    is_current: bool = True  # Whether all that the call was given is still as it was.
 
 
 class _Source:
@@ -127,13 +128,16 @@ class _Route:
                 return flag
         changed = self._touched_after(node)
         names = tuple(name for name in _names_in(node) if name[0] not in changed)
+        if isinstance(node, ast.BoolOp) and not truth:  # As in `not path or is_safe(path)`, the last says most.
+            node = node.values[-1]
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
             node, truth = node.operand, not truth
         if not isinstance(node, ast.Call):
             return _Verdict(text, names)
         callee = self.source.text(node.func).rpartition(".")[2]
         has_witness = callee == ("any" if truth else "all") and isinstance(node.args[0], ast.GeneratorExp)
-        return _Verdict(text, names, "<genexpr>" if has_witness else callee, self.source.offsets(node))
+        is_current = changed.isdisjoint(name for name, _ in _names_in(node))
+        return _Verdict(text, names, "<genexpr>" if has_witness else callee, self.source.offsets(node), is_current)
 
     def _flag(self, name: ast.Name, truth: bool) -> _Verdict | None:
         """Return what gave a variable its value, if that was a plain assignment of a condition or a constant."""
@@ -219,15 +223,15 @@ class _Call:
         self._route[offset] = None
         return self.note
 
-    def explain(self) -> str:
+    def explain(self, with_values: bool = True) -> str:
         verdict = _verdict(self.source, tuple(self._route), bool(self.result))
         if verdict is None:
             ending = "ended without a return" if self.result is None else f"returned {brief(self.result)}"
             return f"{self.frame.f_code.co_name} {ending} at line {self.frame.f_lineno}"
         offset, inner = self.inner or (-1, self)
         if offset in verdict.call_offsets and inner.frame.f_code.co_name == verdict.callee:
-            return f"{verdict.text}: {inner.explain()}"
-        values = ", ".join(self._values(verdict))
+            return f"{verdict.text}: {inner.explain(with_values and verdict.is_current)}"
+        values = ", ".join(self._values(verdict)) if with_values else ""
         return f"{verdict.text}, with {values}" if values else verdict.text
 
     def _values(self, verdict: _Verdict) -> Iterator[str]:

@@ -188,6 +188,17 @@ def reset(self, n):
     return total
 
 
+def is_short(path):
+    return len(path) < 2
+
+
+def undone(self, n):
+    path = [0, n]
+    ok = is_short(path)
+    path.pop()
+    return ok
+
+
 def raised(self, n):
     if n < 0:
         return True
@@ -231,6 +242,7 @@ def unfinished(self, n):
             "not any(self.is_small(n - k) for k in range(9)) is false: self.is_small(n - k) is true: "
             "n > 0 and n < 4 is true, with n = 3",
         ),
+        (lambda self, n: not n or self.is_small(n), "not n or self.is_small(n) is false: n < 4 is false, with n = 5"),
         (switched, "n == k is true, with n = 5"),
         (named, "n % 2 == 0 is false, with n = 5"),
         (broken, "k == n is true, with k = 5, n = 5"),
@@ -238,6 +250,7 @@ def unfinished(self, n):
         (nested, "n == 4 is false, with n = 5"),
         (rounds, "j + k == n is true, with j = 3, k = 2, n = 5"),
         (reset, "total > n is true, with n = 5"),
+        (undone, "is_short(path) is false: len(path) < 2 is false"),
         (raised, f"raised returned False at line {raised.__code__.co_firstlineno + 6}"),
         (commented, "n < self.limit is false, with n = 5, self.limit = 3"),
         (TWINS[0], "n > 9 is false, with n = 5"),

@@ -156,6 +156,16 @@ def test_a_saved_file_plays_with_no_server(page, tmp_path):
     assert set(fetched) <= {(tmp_path / "queens.html").as_uri()}
 
 
+def test_the_pointer_finds_a_pruned_dots_tooltip(page, tmp_path):
+    clew.trace(problems.Queens(7), "count").save(tmp_path / "queens.svg")
+    page.goto((tmp_path / "queens.svg").as_uri())
+    script = """() => [...document.querySelectorAll("path > title")].slice(0, 50).map(({ parentNode: dot }) => {
+        const { x, y, width, height } = dot.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2).textContent.includes("is attacked by");
+    })"""
+    assert page.evaluate(script) == [True] * 50
+
+
 def test_the_player_still_reads_version_1(page):
     sample = (Path(__file__).parents[1] / "view" / "trace-version-1.json").read_text()
     page.set_content(pages.page("Sample", sample, "saved.js", "items"))

@@ -195,7 +195,7 @@ def _dotted(nodes: list[Shown], points: list[Point]) -> Iterator[str]:
     for kind, size, cap in _DOTS:
         dots = [(f"M{x:g} {y:.1f}h.01", node.why) for node, (x, y) in pairs if node.kind == kind]
         yield f'<g stroke="{INKS[kind].line}" stroke-width="{size}" stroke-linecap="{cap}">'
-        yield f'<path d="{"".join(dict.fromkeys(dot for dot, why in dots if not why))}"/>'
+        yield f'<path d="{"".join(dict.fromkeys(dot for dot, why in dots if not why))}" pointer-events="none"/>'
         yield from (f'<path d="{dot}"><title>{escape(why)}</title></path>' for dot, why in dots if why)
         yield "</g>"
 
