@@ -63,7 +63,8 @@ def _entries(line: str, where: str) -> Iterator[tuple[tuple[str, ...], str]]:
         # A word that only a space parts from its neighbour may be half of a name, or the end of an edge.
         if not match or (len(parts) == 1 and (match[2] or gap.isspace() or match[3].isspace())):
             raise InputError(f"{where}: expected an edge such as a-b or a-b:5, not {quoted(line[at:])}")
-        if [name.replace(".", "").isdigit() for name in parts[::2]] == [False, False, True] and not match[2]:
+        numbers = [name.replace(".", "").isdigit() for name in parts[::2]]
+        if numbers == [False, False, True] and parts[3] == "-" and not match[2]:
             raise InputError(f"{where}: in {quoted(match[1])}, put a colon before a cost, or write two edges")
         if len(parts) == 1:
             vertices += 1
