@@ -71,10 +71,13 @@ def test_a_process_that_dies_fails_its_jobs(compiler):
     assert not compiler.submit(os.getpid).result()
 
 
-def test_no_process_starts_if_the_cache_cannot_be_written(compiler, tmp_path):
-    (tmp_path / "cache").write_text("a file, where a folder should be")
-    assert not compiler.submit(os.getpid).result()
-    assert compiler._process is None
+def test_a_job_reaches_the_program_even_if_the_cache_cannot_be_written(compiler, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("CLEW_CACHE_DIR", str(tmp_path / "file" / "cache"))
+    monkeypatch.setattr(cache, "_spare", {})
+    name = cache.entry_name("test", "spare")
+    assert compiler.submit(partial(cache.write, name, b"made")).result(60)
+    assert cache.read(name) == b"made"
 
 
 FORK = "if os.fork() == 0: sys.stdin.read(); os._exit(0)\n" if hasattr(os, "fork") else ""

@@ -12,6 +12,7 @@ from pathlib import Path
 # Of each kind.
 MOST_ENTRIES = 1000
 _SEAL_BYTES = hashlib.sha256().digest_size
+_spare: dict[Path, object] = {}
 
 
 def folder() -> Path:
@@ -27,39 +28,45 @@ def entry_name(kind: str, ingredients: str) -> str:
 
 
 def read(name: str) -> bytes | None:
-    try:
-        sealed = (folder() / name).read_bytes()
-    except OSError:
-        return None
-    seal, content = sealed[:_SEAL_BYTES], sealed[_SEAL_BYTES:]
-    return content if seal == _seal(name, content) else None
+    for home in (folder(), *_spare):
+        with contextlib.suppress(OSError):
+            sealed = (home / name).read_bytes()
+            if sealed[:_SEAL_BYTES] == _seal(name, content := sealed[_SEAL_BYTES:]):
+                return content
+    return None
 
 
 def write(name: str, content: bytes) -> None:
     """Save an entry whole or not at all, and drop the oldest of too many."""
-    import tempfile
-
     file = folder() / name
+    # A draft has the form of an entry's name, so that one left by a kill is dropped in its turn.
+    draft = file.with_stem(os.urandom(len(file.stem) // 2).hex())
     with contextlib.suppress(OSError):
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=file.parent, suffix=file.suffix, delete=False) as draft:
-            draft.write(_seal(name, content) + content)
-        os.replace(draft.name, file)
+        try:
+            draft.write_bytes(_seal(name, content) + content)
+            os.replace(draft, file)
+        finally:
+            draft.unlink(missing_ok=True)
         entries = list(file.parent.glob("?" * len(file.stem) + file.suffix))
         if len(entries) > MOST_ENTRIES:
             for entry in sorted(entries, key=os.path.getmtime)[: MOST_ENTRIES // 2]:
                 entry.unlink()
 
 
-def is_writable() -> bool:
+def writable_folder() -> Path | None:
+    """Return where another process can leave entries for this one: the cache, or else a folder that ends with it."""
     import tempfile
 
-    try:
+    with contextlib.suppress(OSError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder()).close()
-    except OSError:
-        return False
-    return True
+        return folder().absolute()
+    with contextlib.suppress(OSError):
+        if not _spare:
+            made = tempfile.TemporaryDirectory(prefix="clew-", ignore_cleanup_errors=True)
+            _spare[Path(made.name)] = made
+    return next(iter(_spare), None)
 
 
 def _seal(name: str, content: bytes) -> bytes:

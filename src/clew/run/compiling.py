@@ -39,9 +39,10 @@ class _Compiler:
     def submit(self, job: Job) -> Future[bool]:
         """Queue a job. The future says whether it was done."""
         done: Future[bool] = Future()
-        message = pickle.dumps((str(cache.folder().absolute()), pickle.dumps(job)))
+        folder = cache.writable_folder()
+        message = pickle.dumps((str(folder), pickle.dumps(job)))
         with self._lock:
-            if self.is_available and cache.is_writable() and (self._process or self._start()):
+            if self.is_available and folder and (self._process or self._start()):
                 self.unfinished.add(done)
                 self._jobs.put((message, done))
             else:
@@ -65,14 +66,16 @@ class _Compiler:
         _Compiler.__init__(self)
 
     def _start(self) -> bool:
+        # The path is set once Python has started, so that it runs no `sitecustomize` of the user's.
+        program = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as compiling; compiling.serve()"
         try:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", f"import {__name__} as compiling; compiling.serve()"],
+                [sys.executable, "-P", *["-O"] * sys.flags.optimize, "-c", program, *map(str, sys.path)],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
+                env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
                 # Ctrl-C at the terminal is for the search, and a program that goes on still wants its kernels.
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),

@@ -17,6 +17,7 @@ R = TypeVar("R")
 # The longest that a waiting runner goes without looking at its limits.
 POLL_SECONDS = 0.02
 EXIT_WAIT_SECONDS = 20.0
+FORK_WAIT_SECONDS = 2.0
 IDLE_SECONDS = 0.2
 
 _Inbox = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
@@ -24,8 +25,14 @@ _Inbox = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
 _unfinished: set[Future[Any]] = set()
 _idle: list[_Inbox] = []
 if hasattr(os, "register_at_fork"):  # A forked process has none of its parent's threads.
+    os.register_at_fork(before=lambda: threading.current_thread().name == "clew" or _let_imports_end())
     os.register_at_fork(after_in_child=_idle.clear)
     os.register_at_fork(after_in_child=_unfinished.clear)
+
+
+def _let_imports_end() -> None:
+    # A stopped search may have left a thread in the midst of an import, which a fork could never finish.
+    wait(_unfinished.copy(), FORK_WAIT_SECONDS)
 
 
 def start(call: Callable[[], T]) -> Future[T]:

@@ -26,4 +26,4 @@ def _name(tier: str) -> str:
     numba = find_spec("numba")
     files = [os.path.realpath(file) for file in (version.__file__, numba and numba.origin) if file]
     installed = [(file, os.path.getmtime(file)) for file in files]
-    return cache.entry_name("receipt", f"{tier} {platform.node()} {sys.version} {installed}")
+    return cache.entry_name("receipt", f"{tier} {platform.node()} {sys.version} {sys.flags.optimize} {installed}")
