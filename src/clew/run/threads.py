@@ -25,14 +25,15 @@ _Inbox = SimpleQueue[tuple[Callable[[], Any], Future[Any]]]
 _unfinished: set[Future[Any]] = set()
 _idle: list[_Inbox] = []
 if hasattr(os, "register_at_fork"):  # A forked process has none of its parent's threads.
-    os.register_at_fork(before=lambda: threading.current_thread().name == "clew" or _let_imports_end())
+    os.register_at_fork(before=lambda: _let_imports_end())
     os.register_at_fork(after_in_child=_idle.clear)
     os.register_at_fork(after_in_child=_unfinished.clear)
 
 
 def _let_imports_end() -> None:
     # A stopped search may have left a thread in the midst of an import, which a fork could never finish.
-    wait(_unfinished.copy(), FORK_WAIT_SECONDS)
+    if threading.current_thread().name != "clew":
+        wait(_unfinished.copy(), FORK_WAIT_SECONDS)
 
 
 def start(call: Callable[[], T]) -> Future[T]:
