@@ -100,10 +100,10 @@ class Catalogue:
 
     def type_of_constant(self, data: Any) -> Type:
         if self._scratch and id(data) not in self._vetted:
-            self._vetted[id(data)] = data
             for each in _containers(data):
                 if id(each) in self._scratch or _overlaps(each, self._scratch.values()):
                     raise Refusal("`root` keeps part of its state outside the state; make it a local variable there")
+            self._vetted[id(data)] = data
         return self.type_of(data)
 
     def as_compiled(self, data: Any) -> Any:

@@ -182,8 +182,10 @@ def _origins(node: ast.AST, *, alias: bool = False) -> set[str]:
             return {f"{name}[{index}]"}
         case ast.Subscript():
             return _origins(node.value, alias=alias)
-        case ast.Compare():
+        case ast.Compare() | ast.UnaryOp():
             return set()
+        case ast.comprehension():
+            return _origins(node.iter, alias=alias)
         case ast.BinOp() | ast.SetComp() | ast.Set() if alias:
             return set()
         case ast.Call() if _name(node.func) in _NUMERIC | (_COPYING if alias else {"sorted"}):
