@@ -55,7 +55,7 @@ def klotski_rows():
     solve(engine="specialist")
     yield row("Clew, warm", timed(solve, 200)[0])
     first = f"import clew, clew.problems as p; print(clew.shortest(p.SlidingBlocks({HENG_DAO_LI_MA!r})).seconds)"
-    yield row("Clew, a process's first search, with no Numba", min(float(in_fresh_process(first)[0]) for _ in range(3)))
+    yield row("Clew, a process's first search", min(float(in_fresh_process(first)[0]) for _ in range(3)))
     yield row('Clew, `engine="python"`', timed(lambda: solve(engine="python"), 3)[0])
 
 

@@ -13,9 +13,12 @@ from statistics import median
 from pysat.card import CardEnc
 from pysat.solvers import Cadical195
 
-from benchmarks.harness import in_fresh_process, table
+from benchmarks.harness import ROOT, in_fresh_process, table
 from clew.problems import Reconciliation
-from tests.support.months import business_month
+
+sys.path.insert(0, str(ROOT / "tests"))
+
+from support.months import business_month
 
 MONTHS, MAX_ITEMS, FEE, SECONDS = 20, 6, 50, 30
 
