@@ -9,10 +9,10 @@ import psutil
 import pytest
 
 from clew import machine
-from clew.compiler.workspace import is_affordable
 from clew.run.memory import default_limit
 from clew.search.goals import COUNT
 from clew.search.request import make_request
+from clew.translator.workspace import is_affordable
 
 GB = 10**9
 NO_LIMIT = 9223372036854771712

@@ -8,12 +8,12 @@ import pytest
 from support.programs import module_of, random_function, random_tree, verdicts
 
 from clew.compiler.refusal import Refusal
-from clew.compiler.walker import translate_walker
 from clew.search.goals import GOALS
 from clew.search.protocol import Budget, Incumbent, Outcome
 from clew.search.tree.branch import Branch, Descent
 from clew.search.tree.driver import Driver
 from clew.search.tree.walk import walk
+from clew.translator.walker import translate_walker
 
 FUNCTIONS, TREES = (2400, 600) if os.environ.get("CLEW_THOROUGH") else (27, 6)
 MOST_NODES = 400

@@ -8,7 +8,7 @@ import pytest
 from support.programs import module_of
 
 import clew
-from clew.compiler import machine
+from clew.translator import machine
 
 SOURCE = """\
 import math

@@ -8,9 +8,9 @@ import pytest
 from support.programs import module_of, summary
 
 import clew
-from clew.compiler import subset
-from clew.compiler.library.natives import NATIVES
-from clew.compiler.library.prelude import PRELUDE
+from clew.translator import subset
+from clew.translator.library.natives import NATIVES
+from clew.translator.library.prelude import PRELUDE
 
 NATURAL = {
     "returned comprehensions": """

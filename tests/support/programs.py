@@ -13,11 +13,11 @@ import numpy as np
 
 import clew
 from clew.compiler.refusal import Refusal
-from clew.compiler.walker import translate_walker
 from clew.search.goals import COUNT
 from clew.search.protocol import Budget
 from clew.search.tree.branch import Branch
 from clew.search.tree.driver import Driver
+from clew.translator.walker import translate_walker
 
 HEADER = """\
 import collections, dataclasses, enum, functools, itertools, math, typing

@@ -116,7 +116,9 @@ class Tier:
 
     def _first_price(self) -> float:
         kernels = LOADING_SECONDS + NUMBA_SECONDS * _is_to_import("numba") if self.job else 0.0
-        methods = CLASS_SECONDS + COMPILER_SECONDS * _is_to_import("clew.compiler.machine") if self._translates else 0.0
+        methods = (
+            CLASS_SECONDS + COMPILER_SECONDS * _is_to_import("clew.translator.machine") if self._translates else 0.0
+        )
         return kernels + methods
 
     def _can_load(self) -> bool:

@@ -17,13 +17,13 @@ from walks import Walks
 
 import clew
 from clew import problems
-from clew.compiler import laps
 from clew.search.goals import COUNT
 from clew.search.protocol import Budget
 from clew.search.request import Request
 from clew.search.tree import compiled as search
 from clew.search.tree import driver
 from clew.search.tree.branch import Branch
+from clew.translator import laps
 
 WHEEL = [(0, rim) for rim in range(1, 6)] + [(rim, rim % 5 + 1) for rim in range(1, 6)]
 

@@ -1,12 +1,12 @@
-"""A problem's moves as a C function, for graph search's kernels. `clew.compiler.expansion` has its contract."""
+"""A problem's moves as a C function, for graph search's kernels. `clew.translator.expansion` has its contract."""
 
-from clew.compiler import machine
-from clew.compiler.context import Status
-from clew.compiler.expansion import translate_expansion
-from clew.compiler.program import ENTRY_POINT
 from clew.compiler.refusal import Ground, Refusal, place_of
-from clew.compiler.workspace import GROWTH, TOO_MUCH_MEMORY, Workspace, is_affordable
 from clew.search.graph.space import Space
+from clew.translator import machine
+from clew.translator.context import Status
+from clew.translator.expansion import translate_expansion
+from clew.translator.program import ENTRY_POINT
+from clew.translator.workspace import GROWTH, TOO_MUCH_MEMORY, Workspace, is_affordable
 
 
 class Expander:

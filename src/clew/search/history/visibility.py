@@ -13,8 +13,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from clew.compiler.front.source import Definition, definition_of
 from clew.compiler.refusal import Refusal
-from clew.compiler.source import Definition, definition_of
 from clew.problem import METHODS
 from clew.search.history.reach import Reach
 

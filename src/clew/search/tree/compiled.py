@@ -133,8 +133,8 @@ class CompiledSearch(TreeSearch):
             raise Refusal(f"its methods draw on {places.data.obstacle}; use a list or a tuple", ground=Ground.LIMIT)
         request = self._request
         try:
-            from clew.compiler.walker import translate_walker
             from clew.search.tree.driver import Driver
+            from clew.translator.walker import translate_walker
 
             # Translating calls `root`, so it is not left to a thread that might outlast the search.
             with places.aside():

@@ -6,18 +6,18 @@ from collections import deque
 from contextlib import suppress
 from time import perf_counter
 
-from clew.compiler import machine
-from clew.compiler.context import Status
-from clew.compiler.image import plain_words
-from clew.compiler.laps import ENDLESS, MOST_LAPS
-from clew.compiler.program import ENTRY_POINT
 from clew.compiler.refusal import TOO_LARGE, Ground, Refusal
-from clew.compiler.walker import Entry, Incumbency, Walker
-from clew.compiler.workspace import GROWTH, TOO_MUCH_MEMORY, Buffer, Workspace, is_affordable
 from clew.result import Status as Ending
 from clew.search.goals import Found, Goal
 from clew.search.protocol import Budget, History, Incumbent, Outcome, Stop
 from clew.search.tree.branch import Branch, Path, Sighting, shared_depth
+from clew.translator import machine
+from clew.translator.context import Status
+from clew.translator.image import plain_words
+from clew.translator.laps import ENDLESS, MOST_LAPS
+from clew.translator.program import ENTRY_POINT
+from clew.translator.walker import Entry, Incumbency, Walker
+from clew.translator.workspace import GROWTH, TOO_MUCH_MEMORY, Buffer, Workspace, is_affordable
 
 FIRST_DEPTH = 4096
 FIRST_FUEL = 64

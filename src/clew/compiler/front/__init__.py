@@ -1,0 +1,1 @@
+"""From source, and the live objects that it reaches, to the typed IR."""

@@ -1,0 +1,1 @@
+"""The old translator, until the searches have moved to `clew.compiler`."""
