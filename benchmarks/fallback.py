@@ -42,7 +42,7 @@ class Change(clew.Problem):
         return state[2]
 
     def bound(self, state):
-        return state[2] + int(state[0] / self.coins[-1])
+        return state[2] + 1000
 
 
 class Floor(clew.Problem):

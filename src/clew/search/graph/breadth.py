@@ -5,27 +5,32 @@ the first in the order of `children`.
 """
 
 from array import array
-from bisect import bisect
 from collections.abc import Hashable
 from functools import partial
-from itertools import accumulate, islice
+from itertools import islice
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from clew.errors import InputError
-from clew.search.children import open_children, unpack
+from clew.problem import overrides
+from clew.search.children import CHILDREN_PER_LOOK, NotAPair
 from clew.search.graph import claims
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import in_order
-from clew.search.graph.saving import GROUPS, Saved, plain_snapshot
+from clew.search.graph.saving import Saved, plain_snapshot
 from clew.search.graph.space import Path, Space
 from clew.search.graph.values import bytes_of, is_immutable
-from clew.search.protocol import STEP_SECONDS, Steps, Stop, Working
-
-Layer = dict[Hashable, Any]
+from clew.search.protocol import STEP_SECONDS, Snapshot, Steps, Stop, Working
 
 # What a state takes in a dict, beside itself, while the dict grows.
 BYTES_PER_ENTRY = 100
+
+
+class Layer(NamedTuple):
+    """States and their keys, in the order in which they were met. Without `canonical`, the two are one list."""
+
+    keys: list[Hashable]
+    states: list[Any]
 
 
 def breadth_first(space: Space, progress: Progress, saved: Saved | None) -> Steps:
@@ -34,11 +39,16 @@ def breadth_first(space: Space, progress: Progress, saved: Saved | None) -> Step
 
 
 class _Search:
-    """`old`, `earlier` and `last` are the groups of a snapshot, and `forgot` is as there; see `saving`."""
+    """One table holds the depth of each state that is remembered, so that a child is hashed once.
+
+    `forgot` is as in a snapshot; see `saving`. Of the states in a snapshot, only the last two layers have true depths.
+    """
 
     def __init__(self, space: Space, progress: Progress) -> None:
         self.space, self.progress = space, progress
-        self.old, self.earlier, self.last = Layer(), Layer(), Layer()
+        self.depths: dict[Hashable, int] = {}
+        # The last whole layer, and if moves are reversible the one before it.
+        self.earlier, self.last = self._layer(), self._layer()
         self.sizes: list[int] = []
         self.forgot: int | None = None
         self.nodes, self.plain, self.is_plain_pass = 0, True, True
@@ -55,8 +65,9 @@ class _Search:
         elif space.seeks and space.problem.is_solution(space.root):
             return progress.solve(Path(space.root, (), 0), 1)
         else:
-            self._accept(space.start)
-        self.plain = is_immutable(next(iter(self.last.values())))
+            self.depths = dict.fromkeys(space.start, 0)
+            self._accept(Layer(list(space.start), [space.root]))
+        self.plain = is_immutable(self.last.states[0])
         while progress.goes_deeper(self.sizes):
             try:
                 new = yield from self._expand()
@@ -67,7 +78,7 @@ class _Search:
                 return None
             if self._is_unproven:
                 self._report()
-            if not new:
+            if not new.keys:
                 return progress.exhaust(self.nodes)
             self._accept(new)
         yield from self._prove()
@@ -80,12 +91,15 @@ class _Search:
 
     def _resume(self, saved: Saved) -> Working[None]:
         self.sizes, self.nodes, self.forgot = list(saved.sizes), sum(saved.sizes), saved.forgot
-        for group in reversed(GROUPS):
-            keys, layer = saved.keys(group), getattr(self, group)
+        for age, (group, layer) in enumerate([("last", self.last), ("earlier", self.earlier), ("old", None)]):
+            keys = saved.keys(group)
             while batch := list(islice(keys, 10_000)):
-                layer.update(zip(batch, batch, strict=True))
+                self.depths.update(dict.fromkeys(batch, len(self.sizes) - 1 - age))
+                if layer is self.last or (layer and self.space.reversible):
+                    layer.keys.extend(batch)
+                    layer.states.extend(batch if self.space.canonical else ())
                 self._make_room(0)
-                if layer is self.old and self.forgot != saved.forgot:
+                if not layer and self.forgot != saved.forgot:
                     break
                 yield ()
         self.is_plain_pass = saved.changes is not None
@@ -96,17 +110,15 @@ class _Search:
 
     def _accept(self, layer: Layer) -> None:
         space = self.space
-        self.progress.visit(self.nodes + len(layer))
-        if not space.reversible and not space.graded:
-            self.earlier.update(self.last)
-        elif self.forgot is None:
-            self.old.update(self.earlier if space.reversible else self.last)
-        elif space.graded and claims.is_milestone(len(self.sizes)):
-            self.old.update(islice(self.last.items(), 1))
+        self.progress.visit(self.nodes + len(layer.keys))
+        if self.forgot is not None and (space.reversible or space.graded):
+            keeps_one = space.graded and claims.is_milestone(len(self.sizes))
+            for key in islice((self.earlier if space.reversible else self.last).keys, keeps_one, None):
+                self.depths.pop(key, None)
         if space.reversible:
             self.earlier = self.last
-        self.last, self.nodes = layer, self.nodes + len(layer)
-        self.sizes.append(len(layer))
+        self.last, self.nodes = layer, self.nodes + len(layer.keys)
+        self.sizes.append(len(layer.keys))
         if self.forgot is None and space.reversible and claims.may_forget(self.sizes, self.nodes):
             self._forget()
         if self.progress.control.request.memory_limit:  # A low one could be passed within a step.
@@ -116,69 +128,102 @@ class _Search:
         if not self._is_unproven:
             self._report()
 
+    def _layer(self) -> Layer:
+        keys: list[Hashable] = []
+        return Layer(keys, [] if self.space.canonical else keys)
+
+    @property
+    def _least_depth(self) -> int:
+        """Return the least depth at which a child of the last layer may lie, by the problem's claim."""
+        space = self.space
+        return len(self.sizes) - 2 * space.reversible if space.reversible or space.graded else -1
+
     def _forget(self) -> None:
-        self.old.clear()
+        least = len(self.sizes) - 1 - self.space.reversible
+        kept = {key: depth for key, depth in self.depths.items() if depth >= least}
+        self.depths.clear()
+        self.depths.update(kept)
         self.forgot = len(self.sizes)
         self._keep_place()
 
     def _keep_place(self) -> None:
-        self.progress.keep_place(self.sizes, self.forgot, partial(plain_snapshot, self.old, self.earlier, self.last))
+        save = partial(_snapshot, self.depths, self._least_depth, len(self.sizes) - 1, self.last.keys)
+        self.progress.keep_place(self.sizes, self.forgot, save)
 
     def _report(self) -> None:
-        self.progress.add_layer(self.sizes, self.nodes, self.forgot, partial(in_order, self.last))
+        self.progress.add_layer(self.sizes, self.nodes, self.forgot, partial(in_order, self.last.keys))
 
     def _expand(self) -> Working[Layer]:
         """Return the next layer, unless a solution turns up in it."""
-        space, old, earlier, last = self.space, self.old, self.earlier, self.last
-        problem, promising, canonical = space.problem, space.problem.promising, space.canonical
-        room, new, history = self.progress.most_nodes - self.nodes, Layer(), space.history
-        for parent, (own_key, state) in enumerate(last.items(), self.nodes - len(last)):
+        space, depths, parents, moves = self.space, self.depths, self.parents, self.moves
+        problem, canonical, history, plain = space.problem, space.canonical, space.history, self.plain
+        children, is_solution = problem.children, problem.is_solution if space.seeks else None
+        promising = problem.promising if overrides(problem, "promising") else None
+        depth, least, room = len(self.sizes), self._least_depth, self.progress.most_nodes - self.nodes
+        keys, states = new = self._layer()
+        first, fuel, needs_no_way_back = self.nodes - len(self.last.keys), CHILDREN_PER_LOOK, not self.earlier.keys
+        for parent, state in enumerate(self.last.states, first):
             if parent >= history.milestone:
                 history.pass_milestone(parent, partial(self._place, new))
-            if not self.plain and space.key(state) not in last:
+            if not plain and depths.get(space.key(state)) != depth - 1:
                 raise space.changed()
-            leads_back = not space.reversible or not earlier
-            for place, step in enumerate(open_children(problem, state)):
-                move, child = unpack(problem, step)
-                if place & 63 == 63:
-                    yield from self._rest(len(new))
-                if not promising(child):
-                    continue
-                key = canonical(child) if canonical else child
+            leads_back, steps = needs_no_way_back, children(state)
+            try:
+                steps = iter(steps)
+            except TypeError:
+                raise NotAPair.returned(problem, steps) from None
+            for step in steps:
                 try:
-                    is_earlier = key in earlier
+                    move, child = step
+                except (TypeError, ValueError):
+                    raise NotAPair.gave(problem, step) from None
+                if not (fuel := fuel - 1):
+                    fuel = CHILDREN_PER_LOOK
+                    if perf_counter() > self.pause:
+                        yield from self._rest(len(keys))
+                if promising is not None and not promising(child):
+                    continue
+                key = child if canonical is None else canonical(child)
+                try:
+                    met_at = depths.get(key)
                 except TypeError:
                     space.key(child)
                     raise
-                if is_earlier:
+                if met_at is None:
+                    depths[key] = depth
+                    keys.append(key)
+                    if canonical is not None:
+                        states.append(child)
+                    if len(keys) > room:
+                        self.progress.visit(self.nodes + len(keys))
+                    if is_solution is not None:
+                        parents.append(parent)
+                        moves.append(move)
+                        if is_solution(child):
+                            path = path_to(len(parents) - 1, parents, moves)
+                            self.progress.solve(Path(child, path, len(path)), self.nodes + 1)
+                            return new
+                elif met_at <= least:
+                    if met_at < least:
+                        raise self._repeated(state, key)
                     leads_back = True
-                elif key in new:
-                    continue
-                elif space.graded if key in last else key in old:
-                    raise self._repeated(state, key)
-                elif key not in last:
-                    new[key] = child
-                    if len(new) > room:
-                        self.progress.visit(self.nodes + len(new))
-                    if space.seeks and self._solves(child, parent, move):
-                        return new
             if not leads_back:
-                raise claims.refute(space, earlier.values(), own_key)
+                raise claims.refute(space, self.earlier.states, self.last.keys[parent - first])
             if perf_counter() > self.pause:
                 self.progress.expanded = parent
-                yield from self._rest(len(new))
+                yield from self._rest(len(keys))
         return new
 
     def _place(self, new: Layer) -> list[list[Any]]:
-        layers = self.old, self.earlier, self.last, self.last.values(), new, new.values()
-        return [list(part) for part in (*layers, self.sizes, self.parents, self.moves)]
+        parts = self.depths.items(), self.last.states, new.states, self.sizes, self.parents, self.moves
+        return [list(part) for part in parts]
 
     def _prove(self) -> Working[None]:
         """Try the moves of a last layer that is unproven and is not about to be expanded."""
         if self._is_unproven:
-            for key, state in self.last.items() if self.earlier else ():
-                if not any(edge.key in self.earlier for edge in self.space.edges(state)):
-                    raise claims.refute(self.space, self.earlier.values(), key)
+            for key, state in zip(*self.last, strict=True) if self.earlier.keys else ():
+                if not any(self.depths.get(edge.key) == self._least_depth for edge in self.space.edges(state)):
+                    raise claims.refute(self.space, self.earlier.states, key)
                 yield from self._rest(0)
             self._report()
 
@@ -191,27 +236,23 @@ class _Search:
 
     def _make_room(self, new: int) -> None:
         """Forget the old layers if all the states take half of the memory. The runner stops a search that fills it."""
-        if self.old and self.forgot is None:
-            size = BYTES_PER_ENTRY + bytes_of(next(reversed(self.last)))
+        space, has_old = self.space, len(self.depths) > len(self.earlier.keys) + len(self.last.keys) + new
+        if (space.reversible or space.graded) and has_old and self.forgot is None:
+            size = BYTES_PER_ENTRY + bytes_of(self.last.keys[-1])
             try:
                 self.progress.control.require(2 * (self.nodes + new) * size)
             except Stop:
                 self._forget()
 
-    def _solves(self, child: Any, parent: int, move: Any) -> bool:
-        self.parents.append(parent)
-        self.moves.append(move)
-        if not self.space.problem.is_solution(child):
-            return False
-        moves = path_to(len(self.parents) - 1, self.parents, self.moves)
-        self.progress.solve(Path(child, moves, len(moves)), self.nodes + 1)
-        return True
-
     def _repeated(self, state: Any, key: Hashable) -> InputError:
-        lesser = len(self.sizes) - 1 if key in self.last else None
-        if lesser is None and self.forgot is None and not self.progress.saved:
-            lesser = bisect(list(accumulate(self.sizes)), list(self.old).index(key))
+        is_true = self.depths[key] == len(self.sizes) - 1 or not self.progress.saved
+        lesser = self.depths[key] if is_true else None
         return claims.refute(self.space, [state], key, (lesser, len(self.sizes)))
+
+
+def _snapshot(depths: dict[Hashable, int], least: int, last_depth: int, last: list[Hashable]) -> Snapshot:
+    old = [key for key, depth in depths.items() if depth < least and depth < last_depth]
+    return plain_snapshot(old, [key for key, depth in depths.items() if least <= depth < last_depth], last)
 
 
 def path_to(node: int, parents: Any, steps: Any) -> list[Any]:

@@ -8,14 +8,14 @@ from collections.abc import Iterable
 from decimal import Decimal, getcontext
 from functools import partial
 from heapq import heappop, heappush
-from itertools import count
 from numbers import Rational
 from time import perf_counter
 from typing import Any
 
 from clew.compiler.refusal import place_of
 from clew.errors import InputError
-from clew.search.children import open_children, unpack
+from clew.problem import overrides
+from clew.search.children import CHILDREN_PER_LOOK, NotAPair, open_children
 from clew.search.graph.progress import Progress
 from clew.search.graph.space import Path, Space, UnexplainedFault
 from clew.search.graph.values import is_immutable, show
@@ -30,36 +30,72 @@ Stage = tuple[Any, Any, Any, Any]
 
 def cheapest_first(space: Space, progress: Progress) -> Steps:
     """Expand the visit whose cost so far plus heuristic is least, until that is a solution."""
-    problem, start, history, order = space.problem, space.start, space.history, count(1)
+    problem, start, history, canonical = space.problem, space.start, space.history, space.canonical
+    is_solution, cost_of = problem.is_solution, problem.cost
+    promising = problem.promising if overrides(problem, "promising") else None
+    is_informed, plain = overrides(problem, "heuristic"), all(map(is_immutable, start.values()))
     cheapest = dict.fromkeys(start, 0)
     queue: list[Any] = [
         ((left := estimate(space, root)), left, 0, 0, key, root, None, None) for key, root in start.items()
     ]
-    plain = all(map(is_immutable, start.values()))
-    nodes, pause = 0, perf_counter() + STEP_SECONDS
+    # No solution costs less than `bound`. `progress` hears of that and of `nodes` only when others may look.
+    visits = nodes = 0
+    bound, most_nodes, fuel = queue and queue[0][0], progress.most_nodes, CHILDREN_PER_LOOK
+    pause = perf_counter() + STEP_SECONDS
+
+    def report(nodes: int, bound: Any) -> None:
+        if nodes:
+            progress.visit(nodes)
+            progress.rule_out(bound)
+
+    def rest(nodes: int, bound: Any) -> Steps:
+        nonlocal pause
+        if perf_counter() > pause:
+            report(nodes, bound)
+            yield ()
+            pause = perf_counter() + STEP_SECONDS
+
     while queue:
         total, _, _, spent, own_key, state, _, _ = visit = heappop(queue)
         if not plain and (own_key not in cheapest or space.key(state) != own_key):
             raise space.changed()
         if spent > cheapest[own_key]:
             continue
+        if (is_solved := is_solution(state)) or nodes >= most_nodes:
+            report(nodes, bound)
+            if is_solved:
+                return progress.solve(_solution(space, _stages(visit)), nodes + 1)
+            progress.visit(nodes + 1)
         nodes += 1
-        if problem.is_solution(state):
-            return progress.solve(_solution(space, _stages(visit)), nodes)
-        progress.visit(nodes)
-        progress.rule_out(total)
+        if total > bound:
+            bound = total
         for step in open_children(problem, state):
-            move, child = unpack(problem, step)
-            if problem.promising(child):
-                key, cost = space.key(child), spent + price(space, state, move, child)
-                if key not in cheapest or cost < cheapest[key]:
-                    cheapest[key], left = cost, estimate(space, child)
-                    heappush(queue, (cost + left, left, next(order), cost, key, child, move, visit))
-            if perf_counter() > pause:
-                yield ()
-                pause = perf_counter() + STEP_SECONDS
+            try:
+                move, child = step
+            except (TypeError, ValueError):
+                raise NotAPair.gave(problem, step) from None
+            if promising is None or promising(child):
+                key = child if canonical is None else canonical(child)
+                try:
+                    least = cheapest.get(key)
+                except TypeError:
+                    space.key(child)
+                    raise
+                cost = cost_of(state, child)
+                if type(cost) is not int or cost < 0:
+                    _check_cost(space, cost, state, move, child)
+                cost = spent + cost
+                if least is None or cost < least:
+                    cheapest[key], left, visits = cost, estimate(space, child) if is_informed else 0, visits + 1
+                    heappush(queue, (cost + left, left, visits, cost, key, child, move, visit))
+            if not (fuel := fuel - 1):
+                fuel = CHILDREN_PER_LOOK
+                yield from rest(nodes, bound)
+        if perf_counter() > pause:
+            yield from rest(nodes, bound)
         if nodes >= history.milestone:
             history.pass_milestone(nodes, partial(_place, cheapest, queue))
+    report(nodes, bound)
     return progress.exhaust(len(cheapest))
 
 
@@ -128,10 +164,14 @@ def _method(space: Space, name: str) -> str:
 
 def price(space: Space, state: Any, move: Any, child: Any) -> Any:
     """Return the cost of a move, or refuse one that would make the answer wrong."""
-    cost = space.problem.cost(state, child)
+    _check_cost(space, cost := space.problem.cost(state, child), state, move, child)
+    return cost
+
+
+def _check_cost(space: Space, cost: Any, state: Any, move: Any, child: Any) -> None:
     try:
         if cost >= 0:
-            return cost
+            return
     except (TypeError, ArithmeticError):
         pass
     raise InputError(
