@@ -1,13 +1,17 @@
 """Where classes come from, and that the cache never serves old code."""
 
+import ast
 import importlib
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support.programs import module_of
 
 import clew
+from clew.compiler.front import source
 from clew.translator import machine
 
 SOURCE = """\
@@ -90,11 +94,26 @@ def test_the_command(cli, tmp_path):
 def test_a_notebook(tmp_path, monkeypatch):
     pytest.importorskip("IPython")
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    cells = [SOURCE, "WIDTH = 3", "print(clew.count(Tree(), engine='compiled').count)"]
-    code = (
-        f"from IPython import InteractiveShell as Shell\nfor cell in {cells!r}: Shell.instance().run_cell(cell, True)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "27\n"
+    search = "print('count', clew.count(Tree(), engine='compiled').count)"
+    cells = [SOURCE, "WIDTH = 3", search]
+    cells += ["%%time\n\n" + SOURCE.replace("range(", "range(-3, ") + "Earlier = Tree", "%%time\n" + SOURCE + search]
+    cells += ["%%time\nnot Python at all", "Tree = Earlier\n" + search]
+    cells += ["%%capture\n%%time\n%%time\n" + SOURCE.replace("(9)", "(25)"), search]
+    cells += ["%%timeit -n1 -r1 SIDE = 36\n" + SOURCE.replace("(9)", "(SIDE)") + search]
+    code = f"from IPython import InteractiveShell as Shell\nfor cell in {cells!r}: Shell.instance().run_cell(cell)"
+    output = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert re.findall(r"^count (\d+)", output, re.MULTILINE) == ["27", "8", "125", "32", "64"], output
+
+
+def test_clews_own_functions_are_parsed_alone_as_within_their_files():
+    package, found = Path(clew.__file__).parent, 0
+    for file in [*(package / "compiler" / "runtime").rglob("*.py"), *(package / "search" / "tree").glob("*.py")]:
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.FunctionDef):
+                alone = source._parse_alone(str(file), source._first_line(node), node.name)
+                assert ast.dump(alone, include_attributes=True) == ast.dump(node, include_attributes=True)
+                found += 1
+    assert found > 100
 
 
 def test_the_cache_is_used(cache, monkeypatch):
