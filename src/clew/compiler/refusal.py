@@ -1,6 +1,7 @@
 """Why a search cannot run, or go on, in compiled code."""
 
 from enum import Enum
+from typing import Any
 
 
 class Ground(Enum):
@@ -25,6 +26,26 @@ class Refusal(Exception):
 
 
 TOO_LARGE = "an integer needs more than 64 bits; keep integers below 2**63, or use a tuple or list for a wide mask"
+
+
+class Refusals(Refusal):
+    """All that keeps some code from compiling."""
+
+    def __init__(self, refusals: list[Refusal]) -> None:
+        super().__init__(refusals[0].cause, refusals[0].place)
+        self.refusals = refusals
+
+    def __str__(self) -> str:
+        lines = list(dict.fromkeys(map(str, self.refusals)))
+        return lines[0] if len(lines) == 1 else "\n  ".join([f"there are {len(lines)} causes:", *lines])
+
+
+class Overflow(Refusal):
+    """An integer has outgrown its width. Compiling again makes it wider."""
+
+    def __init__(self, cause: str, place: str, site: Any) -> None:
+        super().__init__(cause, place, Ground.LIMIT)
+        self.site = site
 
 
 def place_of(problem: object, method: str) -> str:

@@ -1,0 +1,4 @@
+"""Python's data and native data: the `catalogue` finds its types, the `encoder` lays it out, the `decoder` reads it.
+
+The first two take a *column* of values at a time, so that a large table costs few steps of the interpreter.
+"""

@@ -1,0 +1,179 @@
+"""The types of Python's data."""
+
+import sys
+from abc import ABC
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from importlib import import_module
+from itertools import chain
+from types import MemberDescriptorType, ModuleType, NoneType, NotImplementedType
+from typing import Any, Generic
+
+from clew.compiler.ir.lattice import Lattice
+from clew.compiler.ir.types import (
+    BOOL,
+    FLOAT,
+    INT,
+    ITEM,
+    NEVER,
+    SCALARS,
+    UNBOUND,
+    WIDEST,
+    Cell,
+    Const,
+    Int,
+    Numbers,
+    Origin,
+    Record,
+    Ref,
+    Run,
+    Type,
+    Unbound,
+    bits_for,
+)
+from clew.compiler.runtime.primitives import Buffer, Opaque, Raw
+from clew.compiler.runtime.table import CLASSES, NARROW_CLASSES, Struct, fields_of, is_library, is_ours
+
+# A tuple of like items that takes more words than this is kept in memory rather than in registers.
+RECORD_WORDS = 8
+MOST_CONSTANTS = 32
+_DESCRIPTORS = (property, cached_property, staticmethod, classmethod, MemberDescriptorType)
+_CONSTANTS = (NoneType, NotImplementedType, type(...), Unbound, type, ModuleType, *_DESCRIPTORS)
+
+
+class Namespace:
+    """An object whose attributes are looked up while compiling, as a module's are. Its `target` may be replaced."""
+
+    def __init__(self, target: Any, number: int = -1) -> None:
+        self.target, self.cls, self.number = target, type(target), number
+
+
+class Catalogue(Lattice):
+    def __init__(self, namespaces: Iterable[Namespace]) -> None:
+        super().__init__()
+        self._namespaces = {id(each.target): each for each in namespaces}
+        self._namespace_classes = {each.cls for each in self._namespaces.values()}
+        # A mutable object has one cell, however it is reached. So have all the given objects of a user's class.
+        self._cells: dict[Any, Cell] = {}
+        self._seen: dict[int, Any] = {}
+        self._pending: list[tuple[Ref, Sequence[Any]]] = []
+        self._widest = Cell()
+
+    def forget_data(self) -> None:
+        self._seen, self._cells = {}, {}
+
+    def widest(self, reader: Any) -> int:
+        """Return the bits of the widest integer in the data so far. A mask that is made by a shift gets as many."""
+        return getattr(self.field(self._widest, ITEM, reader), "bits", 64)
+
+    def type_of(self, data: Any, *, is_exact: bool = False) -> Type:
+        """If `is_exact`, numbers and strings are constants, also within a small tuple."""
+        if is_exact and type(data) in SCALARS:
+            if type(data) is int:
+                self._of_class(int, [data])
+            return Const(data)
+        if is_exact and type(data) is tuple and len(data) <= RECORD_WORDS:
+            return Record(tuple, tuple(self.type_of(each, is_exact=True) for each in data))
+        found = self._of_column([data])
+        while self._pending:
+            holder, values = self._pending.pop()
+            for name, column in columns_of(holder.cls, values).items():
+                self.widen(holder.cell, name, self._of_field(holder.cls, name, column))
+        return found
+
+    def _of_column(self, values: Sequence[Any]) -> Type:
+        classes = dict.fromkeys(map(type, values))
+        if len(classes) == 1:
+            return self._of_class(*classes, values)  # type: ignore[call-arg]
+        return self.join_all(self._of_class(cls, [each for each in values if type(each) is cls]) for cls in classes)
+
+    def _of_class(self, cls: Any, values: Sequence[Any]) -> Type:
+        if cls is int and (bits := bits_for(min(values), max(values))) <= WIDEST:
+            if bits > 64:
+                self.widen(self._widest, ITEM, Int(bits))
+            return Int(bits) if bits > 64 else INT
+        if cls is bool or cls is float:
+            return BOOL if cls is bool else FLOAT
+        if cls in self._namespace_classes and any(id(each) in self._namespaces for each in values):
+            others = [each for each in values if id(each) not in self._namespaces]
+            known = (Const(self._namespaces[id(each)]) for each in values if id(each) in self._namespaces)
+            return self.join_all([*known, self._of_column(others)])
+        if cls is tuple or (issubclass(cls, tuple) and hasattr(cls, "_fields")):
+            return self._of_tuples(cls, values)
+        if stand_in := stand_in_for(cls, values):
+            if not issubclass(stand_in, Struct):
+                return self._of_objects(stand_in, values)
+            return Record(
+                stand_in, tuple(self._of_field(stand_in, *each) for each in columns_of(stand_in, values).items())
+            )
+        is_constant = issubclass(cls, _CONSTANTS) or (callable(values[0]) and is_library(cls))
+        if is_constant and len(distinct := {id(each): each for each in values}) <= MOST_CONSTANTS:
+            return self.join_all(map(Const, distinct.values()))
+        return Record(opaque(cls), (INT,))
+
+    def _of_tuples(self, cls: Any, values: Sequence[Any]) -> Type:
+        sizes = set(map(len, values))
+        if len(sizes) == 1 and (cls is not tuple or max(sizes) <= 2 * RECORD_WORDS):
+            found = Record(cls, tuple(map(self._of_column, zip(*values, strict=True))))
+            if cls is not tuple or found.size <= RECORD_WORDS or len({item.family for item in found.items}) > 1:
+                return found
+            return Run(self.join_all(found.items))
+        return Run(self._of_column(list(chain.from_iterable({id(each): each for each in values}.values()))))
+
+    def _of_objects(self, cls: Any, values: Sequence[Any]) -> Type:
+        holder = Ref(cls, Cell() if is_ours(cls) else self._cells.setdefault(cls, Cell()), Origin.GIVEN)
+        fresh = []
+        for each in values:
+            if id(each) in self._seen:
+                self.merge(holder.cell, self._cells[id(each)])
+            else:
+                self._seen[id(each)], self._cells[id(each)] = each, holder.cell
+                fresh.append(each)
+        if fresh:
+            self._pending.append((holder, fresh))
+        return holder
+
+    def _of_field(self, cls: Any, name: str, column: Sequence[Any]) -> Type:
+        kind = fields_of(cls).get(name) if is_ours(cls) else None
+        if kind is Raw:
+            return Numbers(code_of(column[0]), Cell() if isinstance(column[0], memoryview) else None)
+        if kind is not Buffer:
+            return self._of_column(column)
+        if (item := self._of_column(list(chain.from_iterable(column)))) is NEVER:
+            return Ref(Buffer, Cell(), Origin.GIVEN)
+        self.widen(cell := Cell(), ITEM, item)
+        return Ref(Buffer, cell, Origin.GIVEN)
+
+
+def code_of(numbers: Any) -> str:
+    """Return the type code of what a `Raw` field is lowered to: bytes, an array, or a view to be read in place."""
+    return getattr(numbers, "typecode", None) or getattr(numbers, "format", "B")
+
+
+def stand_in_for(cls: Any, values: Sequence[Any]) -> Any:
+    """Return the class whose fields hold these values in compiled code, if there is one."""
+    if cls in NARROW_CLASSES and all(map(NARROW_CLASSES[cls].fits, values)):
+        return NARROW_CLASSES[cls]
+    if cls.__module__ == "numpy" and "numpy" in sys.modules and cls not in CLASSES:
+        import_module("clew.compiler.runtime.arrays")
+    if cls in CLASSES:
+        return CLASSES[cls] if hasattr(CLASSES[cls], "lower") else None
+    is_plain = all(base in (object, ABC, Generic) or not is_library(base) for base in cls.__mro__)
+    return cls if is_plain and cls.__getattribute__ is object.__getattribute__ and cls is not Unbound else None
+
+
+def columns_of(cls: Any, values: Sequence[Any]) -> dict[str, Sequence[Any]]:
+    """Return the fields of values of which `cls` is the stand-in."""
+    if is_ours(cls) and type(values[0]) is not cls:
+        return dict(zip(fields_of(cls), zip(*map(cls.lower, values), strict=True), strict=True))
+    slots = [name for base in cls.__mro__ for name, each in vars(base).items() if type(each) is MemberDescriptorType]
+    own = [getattr(each, "__dict__", {}) for each in values]
+    columns: dict[str, Sequence[Any]] = {
+        name: [getattr(each, name, UNBOUND.value) for each in values] for name in slots
+    }
+    return columns | {name: [each.get(name, UNBOUND.value) for each in own] for name in dict.fromkeys(chain(*own))}
+
+
+@cache
+def opaque(cls: type) -> type:
+    return type(cls.__name__, (Opaque,), {"__implements__": cls})

@@ -1,0 +1,238 @@
+"""Laying out Python's data in an `Image`, from which each thread gets a copy of its own.
+
+An image has a *segment* for each `Origin` at which its objects are written to: those that never change, those that
+are kept from search to search, and those that are put back. The fourth has the program's `Static` words, and the rest
+are the user's own arrays, which are read in place. Until it is loaded, a pointer is a segment and an offset.
+"""
+
+from array import array
+from collections.abc import Sequence
+from itertools import accumulate, chain
+from typing import Any, NamedTuple
+
+from clew.compiler.codec.catalogue import Catalogue, Namespace, code_of, columns_of
+from clew.compiler.ir.code import POINTER, WORD_BYTES, words_in
+from clew.compiler.ir.types import (
+    BOOL,
+    FLOAT,
+    ITEM,
+    NEVER,
+    UNBOUND,
+    Const,
+    Int,
+    Numbers,
+    Origin,
+    Record,
+    Ref,
+    Run,
+    Type,
+    Union,
+    bits_for,
+    is_tuple,
+)
+from clew.compiler.runtime.primitives import Buffer, Opaque
+
+FIXED, STATIC = Origin.NEW, len(Origin)
+SEGMENT_SHIFT = 44
+Column = Sequence[int]
+
+
+class Misfit(Exception):
+    """A value is not of the type that the code assumes."""
+
+
+class Image(NamedTuple):
+    """`pointers` lists the words to relocate, as a segment and a slice."""
+
+    segments: list["array[int]"]
+    pointers: list[tuple[int, slice]]
+    in_place: list[Any]
+
+    def __reduce__(self) -> Any:
+        return Image, (self.segments, self.pointers, list(map(bytes, self.in_place)))
+
+
+class Encoder:
+    """
+    Attributes:
+        written: The given objects that the program may change.
+        opaque: The objects that compiled code knows only by their number.
+    """
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self.image = Image([array("q") for _ in range(STATIC + 1)], [], [])
+        self.written: list[Any] = []
+        self.opaque: list[Any] = []
+        self._numbers: dict[int, int] = {}
+        self._placed: dict[Any, tuple[int, Any, Any]] = {}
+        self._pending: list[tuple[Ref, list[Any], int]] = []
+
+    def add(self, value: Any, type: Type) -> None:
+        """Lay out a value as the next static words."""
+        self._block(type, [value], STATIC, owner=FIXED)
+        while self._pending:
+            holder, values, start = self._pending.pop()
+            cell, columns = holder.cell.root, columns_of(holder.cls, values)
+            for name, field in cell.fields.items():
+                words = self._columns(field, columns.get(name) or [UNBOUND.value] * len(values), cell.written)
+                self._fill(field, words, cell.written, start + cell.offset(name), _stride(holder), len(values))
+            if cell.written is Origin.GIVEN or any(map(_is_written_buffer, cell.fields.values())):
+                self.written += values
+
+    def _reserve(self, segment: int, words: int) -> int:
+        start = len(self.image.segments[segment])
+        self.image.segments[segment].frombytes(bytes(words * WORD_BYTES))
+        return start
+
+    def _fill(self, type: Type, columns: list[Column], segment: int, start: int, stride: int, count: int) -> None:
+        kinds = (kind for kind in type.layout for _ in range(words_in(kind)))
+        for first, (kind, column) in enumerate(zip(kinds, columns, strict=True), start):
+            places = slice(first, first + (count - 1) * stride + 1, stride)
+            self.image.segments[segment][places] = array("q", column)
+            if kind == POINTER:
+                self.image.pointers.append((segment, places))
+
+    def _block(self, type: Type, values: Sequence[Any], segment: int, owner: int) -> int:
+        """Lay out values side by side, and return their address."""
+        columns = self._columns(type, values, owner) if values else []
+        start = self._reserve(segment, type.size * len(values))
+        if values:
+            self._fill(type, columns, segment, start, type.size, len(values))
+        return _address(segment, start)
+
+    def _sequences(self, item: Type, values: Sequence[Any], segment: int) -> list[int]:
+        start = self._block(item, list(chain.from_iterable(values)), segment, segment)
+        return list(accumulate(map((item.size * WORD_BYTES).__mul__, map(len, values[:-1])), initial=start))
+
+    def _columns(self, type: Type, values: Sequence[Any], owner: int) -> list[Column]:
+        """Return a column for each word of the type. Raw numbers go to the segment of their `owner`."""
+        if isinstance(type, Const):
+            is_namespace = isinstance(type.value, Namespace)
+            _require(all(each is type.value.target if is_namespace else Const(each) == type for each in values))
+            return []
+        if isinstance(type, Union):
+            return self._unions(type, values, owner)
+        if isinstance(type, Numbers):
+            return [self._raw(type, values, owner)]
+        if isinstance(type, Ref) and type.cls is Buffer:
+            return [self._sequences(type.cell.root.fields.get(ITEM, NEVER), values, type.cell.root.written)]
+        classes = {bool, int} if getattr(type, "may_be_bool", False) else {type.python_class, type.cls}
+        _require(classes.issuperset(map(_class_of, values)))
+        if isinstance(type, Int):
+            return _integers(type.bits, values)
+        if type is BOOL or type is FLOAT:
+            return [array("q", array("d", values).tobytes()) if type is FLOAT else values]
+        if isinstance(type, Run):
+            distinct = {id(each): each for each in values}
+            addresses = dict(zip(distinct, self._sequences(type.item, list(distinct.values()), FIXED), strict=True))
+            return [[addresses[id(each)] for each in values], list(map(len, values))]
+        if isinstance(type, Ref):
+            return [self._objects(type, values)]
+        assert isinstance(type, Record)
+        if issubclass(type.cls, Opaque):
+            return [list(map(self._number, values))]
+        _require(set(map(len, values)) == {len(type.items)} if is_tuple(type) else _fit(type.cls, values))
+        fields = zip(*values, strict=True) if is_tuple(type) else columns_of(type.cls, values).values()
+        return [
+            each for item, field in zip(type.items, fields, strict=True) for each in self._columns(item, field, owner)
+        ]
+
+    def _unions(self, type: Union, values: Sequence[Any], owner: int) -> list[Column]:
+        by_class = {member.family: member for member in type.members}
+        constants = [each for each in type.members if isinstance(each, Const)]
+        by_identity = {
+            id(each.value.target if isinstance(each.value, Namespace) else each.value): each for each in constants
+        }
+        places: dict[Any, list[int]] = {id(member): [] for member in type.members}
+        for place, value in enumerate(values):
+            member = by_identity.get(id(value)) or by_class.get(int if _class_of(value) is bool else _class_of(value))
+            _require(member is not None)
+            places[id(member)].append(place)
+        columns, first = [[0] * len(values) for _ in range(type.size)], 1
+        for member in type.members:
+            if own := places[id(member)]:
+                words = [
+                    [self._catalogue.tag(member)] * len(own),
+                    *self._columns(member, [values[at] for at in own], owner),
+                ]
+                for column, given in zip([columns[0], *columns[first:]], words, strict=False):
+                    for place, word in zip(own, given, strict=True):
+                        column[place] = word
+            first += member.size
+        return list(columns)
+
+    def _raw(self, type: Numbers, values: Sequence[Any], owner: int) -> Column:
+        _require(code_of(values[0]) == type.code)
+        if isinstance(values[0], memoryview):
+            return [self._view(type, each) for each in values]
+        joined, start = b"".join(values), len(self.image.segments[owner])
+        self.image.segments[owner].frombytes(joined + bytes(-len(joined) % WORD_BYTES))
+        sizes = map(getattr(values[0], "itemsize", 1).__mul__, map(len, values[:-1]))
+        return list(accumulate(sizes, initial=_address(owner, start)))
+
+    def _view(self, type: Numbers, view: memoryview) -> int:
+        """Views of one object share its memory here too."""
+        _require(view.format == type.code and type.cell is not None)
+        cell = type.cell.root  # type: ignore[union-attr]
+        if id(view.obj) not in self._placed:
+            if cell.written:
+                self.written.append(view.obj)
+                address = self._raw(Numbers("B"), [view.tobytes()], Origin.GIVEN)[0]
+            else:
+                self.image.in_place.append(view)
+                address = _address(STATIC + len(self.image.in_place), 0)
+            self._placed[id(view.obj)] = address, cell, view
+        address, placed, _ = self._placed[id(view.obj)]
+        _require(placed is cell or not (placed.written or cell.written))
+        return address
+
+    def _objects(self, type: Ref, values: Sequence[Any]) -> Column:
+        """An object that is met twice is laid out once, so that a change shows under both names."""
+        cell, stride, placed = type.cell.root, _stride(type), self._placed
+        if fresh := list({id(each): each for each in values if id(each) not in placed}.values()):
+            start = self._reserve(cell.written, stride * len(fresh))
+            self._pending.append((type, fresh, start))
+            for number, each in enumerate(fresh):
+                placed[id(each)] = _address(cell.written, start + number * stride), cell, each
+        found = [placed[id(each)] for each in values]
+        _require(all(each[1] is cell for each in found))
+        return [each[0] for each in found]
+
+    def _number(self, value: Any) -> int:
+        if id(value) not in self._numbers:
+            self._numbers[id(value)] = len(self.opaque)
+            self.opaque.append(value)
+        return self._numbers[id(value)]
+
+
+_class_of = type
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise Misfit
+
+
+def _fit(cls: Any, values: Sequence[Any]) -> bool:
+    return "fits" not in vars(cls) or all(map(cls.fits, values))
+
+
+def _is_written_buffer(field: Type) -> bool:
+    return isinstance(field, Ref) and field.cls is Buffer and field.cell.root.written is Origin.GIVEN
+
+
+def _stride(type: Ref) -> int:
+    return max(1, type.cell.offset())
+
+
+def _address(segment: int, word: int) -> int:
+    return (segment << SEGMENT_SHIFT) + word * WORD_BYTES
+
+
+def _integers(bits: int, values: Sequence[int]) -> list[Column]:
+    _require(bits_for(min(values), max(values)) <= bits)
+    if bits == 64:
+        return [values]
+    words = array("q", b"".join([each.to_bytes(bits // 8, "little", signed=True) for each in values]))
+    return [words[start :: bits // 64] for start in range(bits // 64)]

@@ -1,0 +1,207 @@
+"""Reading and assigning attributes: of the problem, of modules and classes, and of objects."""
+
+import ast
+import ctypes
+from functools import cache, cached_property
+from types import FunctionType, MemberDescriptorType, ModuleType
+from typing import Any
+
+from clew.compiler.codec.catalogue import Namespace
+from clew.compiler.front import storage
+from clew.compiler.front.flow import Flow, Value
+from clew.compiler.front.invoking import invoke, scope_for
+from clew.compiler.front.values import cases, constant, convert, data, general, parts_of, record, static
+from clew.compiler.front.world import Read, class_member
+from clew.compiler.ir.code import WORD, Access, word
+from clew.compiler.ir.types import INT, UNBOUND, Const, Record, Ref, Type, Union, is_tuple, members
+from clew.compiler.refusal import Refusal
+from clew.compiler.runtime.primitives import Method, Opaque
+from clew.compiler.runtime.table import METHODS, fields_of, is_library, is_ours
+
+
+def python_class(type: Type) -> Any:
+    is_namespace = isinstance(type, Const) and isinstance(type.value, Namespace)
+    return type.value.cls if is_namespace else type.python_class  # type: ignore[attr-defined]
+
+
+def member(flow: Flow, type: Type, name: str, after: Any = None) -> Value | None:
+    """Return what a value's class holds under a name. A method of a library is given as `runtime` has it."""
+    cls = python_class(type) if isinstance(type, Const) else type.cls
+    for base in cls.__mro__[cls.__mro__.index(after) + 1 if after else 0 :]:
+        if is_ours(ours := METHODS.get(base, base)) and name in vars(ours):
+            return data(flow, vars(ours)[name])
+        if name in vars(base) and not is_library(base):
+            return static(flow.unit.world.read(class_member, base, name, flow.instance))
+    return None
+
+
+def method(flow: Flow, value: Value, name: str) -> Value | None:
+    """Return a method such as `__len__`, bound to a value of one family. One that only Python has is refused."""
+    value = general(flow, value) if isinstance(value.type, Const) else value
+    if found := member(flow, value.type, name):
+        return None if found.constant is None else bind(flow, found, value)
+    cls = python_class(value.type)
+    if any(vars(base).get(name) for base in cls.__mro__[:-1]):
+        raise missing(value.type, name)
+    return None
+
+
+def missing(type: Type, name: str) -> Refusal:
+    what = "this operation on" if name.startswith("__") else f"`.{name}` of"
+    return Refusal(f"{what} {describe(type)} does not compile")
+
+
+def describe(type: Type) -> str:
+    is_namespace = isinstance(type, Const) and isinstance(type.value, Namespace)
+    return f"a {python_class(type).__name__}" if is_namespace else str(type)
+
+
+def bind(flow: Flow, found: Value, receiver: Value) -> Value:
+    """Apply a descriptor."""
+    match found.constant:
+        case property(fget=getter):
+            return invoke(flow, getter, [receiver])  # type: ignore[arg-type]
+        case staticmethod():
+            return constant(found.constant.__func__)
+        case classmethod():
+            return record([constant(found.constant.__func__), constant(python_class(receiver.type))], Method)
+        case cached_property():
+            raise Refusal(f"a cached_property of {describe(receiver.type)} does not compile; make it a property")
+        case held if callable(held) and hasattr(type(held), "__get__"):
+            return record([found, receiver], Method)
+    return found
+
+
+def attribute(flow: Flow, value: Value, name: str) -> Value:
+    return cases(flow, value, lambda each: find(flow, each, name) or _absent(flow, each, name))
+
+
+def find(flow: Flow, value: Value, name: str) -> Value | None:
+    type, held = value.type, value.constant
+    if isinstance(held, Namespace | ModuleType | _Class):
+        return _of_namespace(flow, value, name)
+    value = general(flow, value) if isinstance(type, Const) else value
+    type, cls = value.type, value.type.cls
+    if issubclass(cls, ctypes.Structure):
+        return Value(INT, [flow.emit("load", WORD, value.word, word(0), detail=_in_structure(cls, name))])
+    if isinstance(type, Record) and name in (
+        names := getattr(cls, "_fields", ()) if is_tuple(type) else fields_of(cls)
+    ):
+        return parts_of(value)[list(names).index(name)]
+    if isinstance(type, Ref) and is_ours(cls) and name in fields_of(cls):
+        return storage.load(flow, value, name)
+    found = member(flow, type, name)
+    if isinstance(type, Ref) and not is_ours(cls) and not (found and isinstance(found.constant, property)):
+        return _of_object(flow, value, name, found)
+    return found and bind(flow, found, value)
+
+
+_Class = type
+
+
+def _of_namespace(flow: Flow, value: Value, name: str) -> Value | None:
+    held = value.constant
+    if isinstance(held, Namespace) and isinstance(getattr(held.cls, name, None), property):
+        return bind(flow, member(flow, value.type, name), value)  # type: ignore[arg-type]
+    if isinstance(held, _Class) and is_ours(held):
+        return data(flow, getattr(held, name))
+    read = flow.unit.world.read(getattr, held, name, flow.instance)
+    return None if read.type == UNBOUND else bound(flow, fetch(flow, read), AttributeError)
+
+
+def fetch(flow: Flow, read: Read) -> Value:
+    return storage.load(flow, static(read), "value") if read.is_assigned else static(read)
+
+
+def assign_to(flow: Flow, read: Read, value: Value) -> None:
+    flow.unit.world.assign(read)
+    storage.store(flow, static(read), value, "value")
+
+
+def bound(flow: Flow, value: Value, error: type[Exception]) -> Value:
+    """Raise if a variable or a field has no value."""
+    if UNBOUND not in members(value.type):
+        return value
+    return cases(flow, value, lambda each: flow.fail(error) if each.type == UNBOUND else each)
+
+
+def _of_object(flow: Flow, value: Value, name: str, in_class: Value | None) -> Value:
+    assert isinstance(value.type, Ref)
+    if name not in sure_fields(value.type.cls):
+        flow.lattice.widen(value.type.cell, name, UNBOUND)
+    if in_class and isinstance(in_class.constant, MemberDescriptorType):
+        in_class = None
+
+    def choose(own: Value) -> Value:
+        if own.type != UNBOUND:
+            return own
+        if hasattr(value.type.cls, "__getattr__"):
+            raise missing(value.type, name)
+        return bind(flow, in_class, value) if in_class else flow.fail(AttributeError)
+
+    own = storage.load(flow, value, name)
+    return cases(flow, own, choose) if UNBOUND in members(own.type) else own
+
+
+@cache
+def sure_fields(cls: Any) -> frozenset[str]:
+    """Return the fields that `__init__` assigns before anything else can look at the object."""
+    found: set[str] = set()
+    if isinstance(cls.__init__, FunctionType):
+        try:
+            scope = scope_for(cls.__init__)
+        except Refusal:
+            return frozenset()
+        for statement in scope.node.body:
+            nodes = list(ast.walk(statement))
+            own = [
+                node for node in nodes if isinstance(node, ast.Attribute) and _is_name(node.value, scope.parameters[0])
+            ]
+            stored = {node.attr for node in own if isinstance(node.ctx, ast.Store)}
+            escapes = sum(_is_name(node, scope.parameters[0]) for node in nodes) > len(own)
+            if escapes or any(isinstance(node, ast.Return) for node in nodes):
+                break
+            if not found.issuperset(node.attr for node in own if isinstance(node.ctx, ast.Load)):
+                break
+            found |= stored if isinstance(statement, ast.Assign | ast.AnnAssign) else set()
+    return frozenset(found)
+
+
+def _is_name(node: ast.AST, name: str) -> bool:
+    return isinstance(node, ast.Name) and node.id == name
+
+
+def _absent(flow: Flow, value: Value, name: str) -> Value:
+    cls = python_class(value.type)
+    if hasattr(cls, name) or hasattr(cls, "__getattr__") or issubclass(value.type.cls, Opaque):
+        raise missing(value.type, name)
+    # Whatever kept the interpreter from reading it may not have been an AttributeError.
+    flow.fail("" if isinstance(value.type, Const) else AttributeError)
+
+
+def set_attribute(flow: Flow, holder: Value, name: str, value: Value, *, is_forced: bool = False) -> None:
+    """`is_forced` passes over the class's own `__setattr__`, as `object.__setattr__` does."""
+    type, held, cls = holder.type, holder.constant, python_class(holder.type)
+    setter = getattr(cls, name, None)
+    if isinstance(type, Union):
+        cases(flow, holder, lambda each: set_attribute(flow, each, name, value, is_forced=is_forced))
+    elif issubclass(cls, ctypes.Structure):
+        flow.do("store", holder.word, word(0), convert(flow, value, INT).word, detail=_in_structure(cls, name))
+    elif isinstance(type, Ref) and is_ours(type.cls):
+        storage.store(flow, holder, value, name)
+    elif isinstance(setter, property) and setter.fset and not is_library(setter.fset):
+        invoke(flow, setter.fset, [holder, value])  # type: ignore[arg-type]
+    elif isinstance(held, ModuleType):
+        assign_to(flow, flow.unit.world.read(getattr, held, name, flow.instance), value)
+    elif (cls.__setattr__ is not object.__setattr__ and not is_forced) or isinstance(setter, property):
+        raise Refusal(f"assigning to `.{name}` of {describe(type)} does not compile")
+    elif isinstance(held, Namespace):
+        assign_to(flow, flow.unit.world.read(getattr, held, name, flow.instance), value)
+    elif isinstance(type, Ref) and (cls.__dictoffset__ or isinstance(setter, MemberDescriptorType)):
+        storage.store(flow, holder, value, name)
+    else:
+        flow.fail()
+
+
+def _in_structure(cls: Any, name: str) -> Access:
+    return Access(0, getattr(cls, name).offset, (cls.__name__, name))

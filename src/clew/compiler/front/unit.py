@@ -1,0 +1,160 @@
+"""A whole program while its types are inferred.
+
+A function is translated once for each list of argument types that it is called with. Each such *instance* assumes
+what is known so far about fields and about the functions that it calls. When that grows, it goes stale and is
+translated again. Knowledge only grows, so this ends, and then no code has met a value that it does not allow for.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from clew.compiler.codec.catalogue import Catalogue
+from clew.compiler.front.scopes import Scope
+from clew.compiler.front.world import World
+from clew.compiler.ir.code import Function
+from clew.compiler.ir.types import NEVER, Cell, Type
+from clew.compiler.refusal import Ground, Refusal
+from clew.compiler.runtime.context import EXHAUSTED
+from clew.compiler.runtime.table import traits_of
+
+MOST_TRANSLATIONS, MOST_INSTANCES = 100, 5000
+UNSETTLED = "the types of the values never settle; give each variable one kind of value"
+
+
+class Fault(NamedTuple):
+    """Why code fails. Only an `exception` can be caught. `site` names an operation that has overflowed."""
+
+    cause: str = Ground.ERROR.value
+    ground: Ground = Ground.ERROR
+    exception: Any = None
+    site: Hashable = None
+
+
+def is_runtime(function: FunctionType) -> bool:
+    """Say whether a function is Clew's own, so that its user's lines are to blame for what goes wrong in it."""
+    return str(function.__module__).startswith("clew.compiler.runtime.") or "unchecked" in traits_of(function)
+
+
+class Instance:
+    """`host` is the live function that is or encloses this one. `result` is what it returns or yields.
+
+    Attributes:
+        calls: The instances that it calls, each with the line of the first call.
+        is_refused: Whether it, or any that it calls, has `refusals`.
+        needs_closing: Whether it is a generator that may be suspended inside a `finally`.
+    """
+
+    def __init__(self, scope: Scope, host: FunctionType, parameters: Sequence[Type], parent: "Instance | None") -> None:
+        self.scope, self.host, self.parameters, self.parent = scope, host, tuple(parameters), parent
+        self.is_runtime, self.result = is_runtime(host), NEVER
+        traits = traits_of(host) & {"unchecked"} if scope.parent else traits_of(host)
+        name = getattr(scope.node, "name", "anonymous") if scope.parent else host.__qualname__
+        self.function = Function(name, traits | {"generator"} if scope.is_generator else traits)
+        self.is_stale, self.is_active, self.is_recursive, self.is_refused, self.needs_closing = True, *[False] * 4
+        self.translations = 0
+        self.calls: dict[Instance, int] = {}
+        self.callers: dict[Instance, None] = {}
+        self.refusals: list[tuple[str, str, int]] = []
+        # What its earlier translations have learnt, by node of syntax.
+        self.cells: dict[Hashable, Cell] = defaultdict(Cell)
+        self.types: dict[Hashable, Type] = {}
+
+    def place(self, line: int) -> str:
+        return "" if self.is_runtime else f"{self.host.__code__.co_filename}, line {line}"
+
+    def tell_callers(self) -> None:
+        for caller in self.callers:
+            caller.is_stale = True
+        self.callers = {}
+
+
+class Unit:
+    """`widths` has the bits for each operation that overflowed in an earlier translation."""
+
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        world: World,
+        widths: dict[Hashable, int],
+        translate: Callable[["Unit", Instance], None],
+    ) -> None:
+        self.lattice, self.world, self.widths, self._translate = catalogue, world, widths, translate
+        self.faults: dict[Fault, int] = {}
+        self.places: dict[str, int] = {"": 0}
+        self.closure_classes: dict[Hashable, type] = {}
+        self._instances: dict[Hashable, Instance] = {}
+
+    def status(self, fault: Fault) -> int:
+        return self.faults.setdefault(fault, EXHAUSTED + 1 + len(self.faults))
+
+    def instance(self, scope: Scope, host: FunctionType, types: tuple[Type, ...], caller: Instance | None) -> Instance:
+        """Return the instance for these arguments, translated unless that is under way."""
+        instance = self._instances.get((scope, host, types)) or self._enclosing(scope, host, types, caller)
+        if not instance:
+            if len(self._instances) > MOST_INSTANCES:
+                raise Refusal(UNSETTLED)
+            instance = self._instances[scope, host, types] = Instance(scope, host, types, caller)
+        instance.is_recursive |= instance.is_active
+        self._refresh(instance)
+        return instance
+
+    def settle(self, entry: Instance) -> None:
+        while stale := [instance for instance in reached_from(entry) if instance.is_stale]:
+            for instance in stale:
+                self._refresh(instance)
+
+    def _enclosing(self, scope: Scope, host: FunctionType, types: Sequence[Type], caller: Instance | None) -> Any:
+        """A user's function that calls itself stays one instance, whose parameters widen."""
+        while caller and (caller.scope is not scope or caller.host is not host or caller.is_runtime):
+            caller = caller.parent
+        if caller:
+            caller.is_recursive = True
+            if (wider := tuple(map(self.lattice.grown, caller.parameters, types))) != caller.parameters:
+                caller.parameters, caller.is_stale = wider, True
+                caller.tell_callers()
+        return caller
+
+    def _refresh(self, instance: Instance) -> None:
+        while instance.is_stale and not instance.is_active:
+            instance.translations += 1
+            if instance.translations > MOST_TRANSLATIONS:
+                raise Refusal(UNSETTLED, instance.place(instance.scope.node.lineno))
+            before = instance.result, instance.is_refused, instance.needs_closing
+            instance.is_stale, instance.is_active = False, True
+            try:
+                self._translate(self, instance)
+            finally:
+                instance.is_active = False
+            if (instance.result, instance.is_refused, instance.needs_closing) != before:
+                instance.tell_callers()
+
+
+def reached_from(entry: Instance) -> Iterator[Instance]:
+    """Yield each instance after those that it calls."""
+    seen, stack = {entry}, [(entry, iter(entry.calls))]
+    while stack:
+        if callee := next((each for each in stack[-1][1] if each not in seen), None):
+            seen.add(callee)
+            stack.append((callee, iter(callee.calls)))
+        else:
+            yield stack.pop()[0]
+
+
+def refusals_in(entry: Instance) -> Iterator[tuple[Refusal, bool]]:
+    """Yield every refusal at the user's own line, and whether that lies in a helper of the first function called."""
+    queue, seen = [(entry, "", None, False)], set()
+    for instance, place, outermost, is_in_helper in queue:
+        if not instance.is_runtime:
+            outermost = outermost or instance.host  # type: ignore[assignment]
+            place, is_in_helper = "", instance.host is not outermost
+        if (instance, place) not in seen:
+            seen.add((instance, place))
+            for cause, own_place, line in instance.refusals:
+                yield Refusal(cause, own_place or instance.place(line) or place), is_in_helper
+            queue += [
+                (callee, instance.place(line) or place, outermost, is_in_helper)
+                for callee, line in instance.calls.items()
+                if callee.is_refused
+            ]

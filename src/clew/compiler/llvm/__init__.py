@@ -1,0 +1,1 @@
+"""From the IR to machine code: `assembly` writes LLVM's text, and `machine` compiles and caches that."""

@@ -1,0 +1,75 @@
+"""From LLVM's assembly to a function in memory, by way of a cache on disk.
+
+An entry is named by a hash of the assembly itself, which is written anew for every search. So no edit to a class,
+a helper or a constant can be missed.
+"""
+
+import functools
+import threading
+from typing import Any
+
+import llvmlite
+import llvmlite.binding as llvm
+
+from clew.compiler import cache
+from clew.version import __version__
+
+_lock = threading.Lock()
+# Code is never unloaded, since a thread that a stopped search left behind may still be inside it.
+_engines: dict[str, Any] = {}
+
+
+def load(assembly: str, entry_point: str) -> int:
+    """Return the address of one of the module's functions."""
+    with _lock:
+        machine, processor = _target_machine()
+        name = cache.entry_name("code", f"{__version__} {llvmlite.__version__} {processor} {assembly}")
+        if name not in _engines:
+            code = cache.read(name)
+            if code is None:
+                code = _compile(assembly, machine)
+                cache.write(name, code)
+            _engines[name] = _link(code, machine)
+        return int(_engines[name].get_function_address(entry_point))
+
+
+@functools.cache
+def has_wide_vectors() -> bool:
+    """Say whether this processor can shift and load several 64-bit words at once, each in its own way."""
+    return "+avx2" in _features().split(",")
+
+
+def _target_machine() -> tuple[Any, str]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    triple, processor, features = llvm.get_process_triple(), llvm.get_host_cpu_name(), _features()
+    target = llvm.Target.from_triple(triple)
+    relocation = "static" if target.name.startswith("x86") else "default"
+    machine = target.create_target_machine(processor, features, opt=2, reloc=relocation, jit=True)
+    return machine, f"{triple} {processor} {features}"
+
+
+def _features() -> str:
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:  # Some systems do not tell.
+        return ""
+
+
+def _compile(assembly: str, machine: Any) -> bytes:
+    with llvm.create_context() as context, llvm.parse_assembly(assembly, context) as module:
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        options = llvm.create_pipeline_tuning_options(speed_level=2)
+        # A search's loops are short, so preparing them for vectors costs more than it saves.
+        options.loop_vectorization = options.loop_interleaving = False
+        builder = llvm.create_pass_builder(machine, options)
+        builder.getModulePassManager().run(module, builder)
+        return bytes(machine.emit_object(module))
+
+
+def _link(code: bytes, machine: Any) -> Any:
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return engine

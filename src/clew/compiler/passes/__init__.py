@@ -1,0 +1,1 @@
+"""From IR to IR, each pass with one job. `pipeline` puts them in order."""

@@ -1,0 +1,192 @@
+"""Compiling a call: from a function and its arguments to a `Program`.
+
+A translation is kept for as long as the data that it reads has the same types, and only that data is laid out anew.
+"""
+
+import threading
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from operator import getitem
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from clew.compiler.codec.catalogue import Catalogue, Namespace
+from clew.compiler.codec.decoder import Decoder
+from clew.compiler.codec.encoder import Encoder, Image, Misfit
+from clew.compiler.front import entry
+from clew.compiler.front.invoking import scope_for
+from clew.compiler.front.statements import translate
+from clew.compiler.front.unit import Fault, Unit, refusals_in
+from clew.compiler.front.world import World
+from clew.compiler.ir.code import WORD_BYTES, Function, Static, words_in
+from clew.compiler.ir.types import INT, WIDEST, Type
+from clew.compiler.llvm.assembly import Module
+from clew.compiler.passes.pipeline import lower
+from clew.compiler.refusal import Overflow, Refusal, Refusals
+from clew.compiler.runtime import library  # noqa: F401
+from clew.compiler.runtime.context import PLACE
+
+MOST_KEPT = 16
+# As an argument: an integer of 64 bits that is given anew at each call.
+EACH_CALL: Any = object()
+
+_lock = threading.Lock()
+_translations: dict[Hashable, "_Translation"] = {}
+_widths: dict[Hashable, int] = {}
+
+
+class Exactly(NamedTuple):
+    """As an argument: a constant, which is built into the code."""
+
+    value: Hashable
+
+
+class Whole(NamedTuple):
+    """As an argument: an object whose attributes are looked up while compiling, as those of a problem are."""
+
+    value: Any
+
+
+@dataclass(frozen=True)
+class Program:
+    """It pickles without its last four fields, and can then run in a process that has no source.
+
+    Attributes:
+        refusal: What is wrong with helpers that did not compile. The code fails if it gets to one.
+        written: The given objects that it may change. A `Box` stands for a global or a field that it assigns to.
+    """
+
+    assembly: str
+    image: Image
+    faults: dict[int, Fault]
+    places: list[str]
+    refusal: Refusal | None
+    written: Sequence[Any] = ()
+    result: Type | None = None
+    _catalogue: Catalogue | None = None
+    _opaque: Sequence[Any] = ()
+
+    def __reduce__(self) -> Any:
+        return Program, (self.assembly, self.image, self.faults, self.places, None)
+
+    def why(self, status: int) -> Refusal:
+        """Explain the negative status with which a call has failed."""
+        fault, place = self.faults[-status % PLACE], self.places[-status // PLACE]
+        return Overflow(fault.cause, place, fault.site) if fault.site else Refusal(fault.cause, place, fault.ground)
+
+    def decode(self, type: Type, address: int) -> Any:
+        assert self._catalogue
+        return Decoder(self._catalogue, self._opaque).read(type, address)
+
+
+def compile_call(function: FunctionType, *arguments: Any, lenient: bool = False) -> Program:
+    """Raise a `Refusal` with every cause, unless `lenient` and they all lie in helpers."""
+    key = (
+        function,
+        *(
+            each if isinstance(each, Exactly) else type(each.value) if isinstance(each, Whole) else None
+            for each in arguments
+        ),
+    )
+    with _lock:
+        earlier = _translations.pop(key, None)
+        translation = earlier or _Translation(function, arguments, set())
+        if not (program := translation.program(arguments)):
+            translation = _Translation(function, arguments, translation.varying)
+            program = translation.program(arguments)
+        if not program:
+            raise Refusal("its data cannot be laid out; it may change as it is read, or hold views of one array")
+        _translations[key] = translation
+        if len(_translations) > MOST_KEPT:
+            del _translations[next(iter(_translations))]
+    if program.refusal and not lenient:
+        raise program.refusal
+    return program
+
+
+def widen(overflow: Overflow) -> None:
+    """Give an operation that has overflowed more bits, from the next translation on."""
+    site, bits = overflow.site
+    _widths[site] = max(_widths.get(site, 0), 2 * bits if 2 * bits < 1024 or bits == WIDEST else WIDEST)
+
+
+class _Translation:
+    def __init__(self, function: FunctionType, arguments: Sequence[Any], varying: set[Hashable]) -> None:
+        self.varying, self._widths = varying, dict(_widths)
+        self._given = Namespace([])
+        self._wholes = [
+            Namespace(each.value, number) for number, each in enumerate(arguments) if isinstance(each, Whole)
+        ]
+        self._aim(arguments)
+        self._catalogue = Catalogue(self._wholes)
+        self._world = World(self._catalogue, varying)
+        try:
+            self._program = self._translate(function, arguments)
+        except RecursionError:
+            raise Refusal("the code or its data nests too deeply; flatten it") from None
+        self._catalogue.forget_data()
+
+    def _translate(self, function: FunctionType, arguments: Sequence[Any]) -> Program:
+        unit = Unit(self._catalogue, self._world, self._widths, translate)
+        reads = [
+            None
+            if each is EACH_CALL
+            else self._world.read(getitem, self._given, number, is_exact=isinstance(each, Exactly))
+            for number, each in enumerate(arguments)
+        ]
+
+        def runtime(function: FunctionType) -> Function:
+            unit.settle(
+                instance := unit.instance(scope_for(function), function, (INT,) * function.__code__.co_argcount, None)
+            )
+            return instance.function
+
+        main = entry.instance_for(unit, call := entry.Call(function, reads))
+        refusals = list(refusals_in(main))
+        refusal = Refusals([each for each, _ in refusals]) if refusals else None
+        if refusal and not all(is_in_helper for _, is_in_helper in refusals):
+            raise refusal
+        functions = lower(main.function, runtime)
+        reads = list(self._world.reads.values())
+        starts = dict(zip(reads, accumulate((each.type.size for each in reads), initial=0), strict=False))
+
+        def offset_of(static: Static) -> int:
+            return WORD_BYTES * (starts[static.entry] + sum(map(words_in, static.entry.type.layout[: static.word])))
+
+        def caught(classes: Any) -> list[int]:
+            return [
+                status
+                for fault, status in unit.faults.items()
+                if fault.exception and issubclass(fault.exception, classes)
+            ]
+
+        faults = {status: fault._replace(exception=None) for fault, status in unit.faults.items()}
+        assembly = Module(offset_of, caught).write(functions)
+        return Program(
+            assembly, Image([], [], []), faults, list(unit.places), refusal, (), call.result, self._catalogue
+        )
+
+    def _aim(self, arguments: Sequence[Any]) -> None:
+        self._given.target = [each.value if isinstance(each, Exactly | Whole) else each for each in arguments]
+        for namespace in self._wholes:
+            namespace.target = arguments[namespace.number].value if arguments else None
+
+    def program(self, arguments: Sequence[Any]) -> Program | None:
+        """Return the program with the data as it is now, unless that does not fit it."""
+        sites = [fault.site[0] for fault in self._program.faults.values() if fault.site]
+        fits, encoder = all(_widths.get(site) == self._widths.get(site) for site in sites), Encoder(self._catalogue)
+        self._aim(arguments)
+        for read in self._world.reads.values():
+            try:
+                if fits or not read.type.layout:
+                    encoder.add(read.value(), read.type)
+            except Misfit:
+                fits = False
+                self.varying.add(read.name)
+        self._aim(())
+        return (
+            replace(self._program, image=encoder.image, written=encoder.written, _opaque=encoder.opaque)
+            if fits
+            else None
+        )

@@ -1,0 +1,34 @@
+"""Noticing an endless loop or recursion, since nothing can stop machine code from outside.
+
+A *lap* is one turn of something that may never end: a `while` loop, a loop over a vast range, or a recursive call.
+A search sets the count to zero at each node.
+"""
+
+from clew.compiler.runtime.primitives import context, give_up, stack_pointer
+from clew.compiler.runtime.table import unchecked
+
+# The interpreter would need some seconds for this many.
+MOST_LAPS = 10**8
+VAST = 1 << 32
+ENDLESS = "this has repeated a hundred million times at one node; if it is endless, press Ctrl-C"
+TOO_DEEP = "the recursion is too deep for compiled code"
+
+
+@unchecked
+def lap() -> None:
+    thread = context()
+    thread.laps += 1
+    if thread.laps > thread.most_laps:
+        give_up(ENDLESS)
+
+
+@unchecked
+def descend() -> None:
+    """Begin a recursive call. Whoever ends it lowers `calls` again."""
+    thread = context()
+    thread.calls += 1
+    if thread.calls > thread.most_calls:
+        give_up()
+    if stack_pointer() < thread.stack_limit:
+        give_up(TOO_DEEP)
+    lap()

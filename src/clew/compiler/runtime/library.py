@@ -1,0 +1,5 @@
+"""Importing this fills the table. NumPy's part is imported when its data is first met."""
+
+from clew.compiler.runtime import iterators, lists, ranges, tuples
+
+__all__ = ["iterators", "lists", "ranges", "tuples"]

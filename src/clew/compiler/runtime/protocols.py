@@ -1,0 +1,43 @@
+"""What containers ask of their items: sameness, and a hash that agrees with it.
+
+A class gives its hash as `__mix__(code)`, which stirs its value into a running code. Equal values must stir alike,
+whatever their form. No result depends on the code, so it is not Python's `hash`.
+"""
+
+from typing import Any
+
+from clew.compiler.runtime.primitives import give_up, instruction, is_object, refuse
+from clew.compiler.runtime.table import unchecked
+
+NAN = "a NaN is looked for in a container, where Python goes by its identity"
+_ODD = 0x2545F4914F6CDD1D
+
+
+def same(one: Any, other: Any) -> bool:
+    """As a container compares its items: an object is the same as itself, whatever it says."""
+    if is_object(one) and one is other:
+        return True
+    if isinstance(one, float) and one != one and other != other:
+        give_up(NAN)
+    return bool(one == other)
+
+
+def is_among(value: Any, items: Any) -> bool:
+    for each in items:  # noqa: SIM110
+        if same(each, value):
+            return True
+    return False
+
+
+@unchecked
+def stir(code: int, word: int) -> int:
+    """The high bits of the result are the good ones."""
+    return ((code ^ instruction("lshr", code, 29)) + word + 1) * _ODD  # type: ignore[no-any-return]
+
+
+def mix(code: int, value: Any) -> int:
+    if hasattr(value, "__mix__"):
+        return value.__mix__(code)  # type: ignore[no-any-return]
+    if value is None:
+        return code
+    refuse("{} does not compile as a key of a dict or a member of a set", value)

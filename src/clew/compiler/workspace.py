@@ -1,0 +1,108 @@
+"""The memory in which one thread runs a program."""
+
+import ctypes
+import mmap
+import sys
+from array import array
+from typing import Any
+
+from clew.compiler.codec.encoder import SEGMENT_SHIFT, STATIC
+from clew.compiler.ir.code import WORD_BYTES
+from clew.compiler.ir.types import Origin
+from clew.compiler.llvm import machine
+from clew.compiler.llvm.assembly import ENTRY_POINT
+from clew.compiler.program import Program
+from clew.compiler.runtime.context import MOST_ARGUMENTS, READABLE, RESULT, STATICS, Context
+from clew.compiler.runtime.guards import MOST_LAPS
+
+HEAP_BYTES, FRAME_BYTES = 1 << 30, 1 << 20
+# For each level of recursion that Python allows; and what is kept spare for the calls that no limit counts.
+CALL_BYTES, SPARE_STACK_BYTES, MOST_STACK_BYTES = 2048, 1 << 20, 1 << 30
+
+_Entry = ctypes.CFUNCTYPE(*[ctypes.c_int64] * (2 + MOST_ARGUMENTS))
+
+
+class Memory:
+    """Words at a fixed address. They are zero, and take up room only once they are written."""
+
+    def __init__(self, size: int) -> None:
+        """`size` is in bytes."""
+        try:
+            self._map = mmap.mmap(-1, size // WORD_BYTES * WORD_BYTES + WORD_BYTES, access=mmap.ACCESS_COPY)
+        except (OSError, OverflowError):
+            raise MemoryError from None
+        self.words = memoryview(self._map).cast("q")
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
+        self.end = self.address + size
+
+
+class Workspace:
+    """A context, a copy of the image, a heap and the stacks. `address` is the context's, and `code` the entry's."""
+
+    def __init__(self, program: Program, heap_bytes: int = HEAP_BYTES, frame_bytes: int = FRAME_BYTES) -> None:
+        self.program, self.code = program, machine.load(program.assembly, ENTRY_POINT)
+        self._call = _Entry(self.code)
+        self._header = Memory(READABLE + STATICS + WORD_BYTES * len(program.image.segments[STATIC]))
+        self.address = self._header.address
+        self.context = context = Context.from_address(self.address)
+        context.most_calls, context.most_laps = sys.getrecursionlimit(), MOST_LAPS
+        stack_bytes = min(MOST_STACK_BYTES, SPARE_STACK_BYTES + CALL_BYTES * context.most_calls) + SPARE_STACK_BYTES
+        # The collector has two bits for each word, and at worst a word for each object that holds one.
+        sizes = stack_bytes, frame_bytes, heap_bytes, heap_bytes // 64 + 8, heap_bytes // 64 + 8, heap_bytes // 2
+        self._memory = stack, frames, heap, starts, marks, queue = [Memory(size) for size in sizes]
+        context.stack, context.stack_limit = stack.end, stack.address + SPARE_STACK_BYTES
+        context.frames, context.frames_end = frames.address, frames.end
+        context.starts, context.marks, context.queue = starts.address, marks.address, queue.address
+        context.heap = context.frontier = context.cursor = heap.address
+        context.top = context.end = context.guard = context.pinned = heap.address
+        context.limit, context.budget = heap.end, 1
+        self._load()
+        self.reset()
+
+    def _load(self) -> None:
+        image, context = self.program.image, self.context
+        fixed, kept, given, _ = map(len, image.segments)
+        self._data = data = Memory(WORD_BYTES * (fixed + kept + given))
+        homes = [
+            data.words,
+            data.words[fixed:],
+            data.words[fixed + kept :],
+            self._header.words[STATICS // WORD_BYTES :],
+        ]
+        context.roots, context.roots_end = data.address + WORD_BYTES * fixed, data.end
+        bases = [data.address, context.roots, context.roots + WORD_BYTES * kept, 0, *map(_address_of, image.in_place)]
+        shifts = [base - (segment << SEGMENT_SHIFT) for segment, base in enumerate(bases)]
+        for home, words in zip(homes, image.segments, strict=True):
+            home[: len(words)] = words
+        for segment, places in image.pointers:
+            homes[segment][places] = array(
+                "q", [each + shifts[each >> SEGMENT_SHIFT] for each in image.segments[segment][places]]
+            )
+        self._given = homes[Origin.GIVEN][:given]
+        self._as_given = array("q", self._given.tobytes())
+
+    def reset(self) -> None:
+        """Put back the given data that the program has changed, and drop all frames."""
+        self._given[:] = self._as_given
+        self.context.frame = self.context.frames
+
+    @property
+    def is_as_given(self) -> bool:
+        """Whether the given data is, word for word, what it was. It may be equal to that all the same."""
+        return self._given.tobytes() == self._as_given.tobytes()
+
+    def call(self, *numbers: int) -> int:
+        """Return the result if that is an integer, which must not be negative, or else a status for `Program.why`."""
+        self.context.calls = self.context.laps = 0
+        status: int = self._call(self.address, *numbers, *[0] * (MOST_ARGUMENTS - len(numbers)))
+        return status
+
+    def result(self) -> Any:
+        assert self.program.result
+        return self.program.decode(self.program.result, self.address + RESULT)
+
+
+def _address_of(numbers: Any) -> int:
+    import numpy as np
+
+    return int(np.frombuffer(numbers, np.uint8).ctypes.data)
