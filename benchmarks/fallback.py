@@ -1,6 +1,7 @@
 """A class that cannot compile, on one core with default settings, against plain loops over its own methods.
 
-Its methods do next to nothing, which is the worst case for Clew. They cannot compile because they work with `Decimal`s.
+`Basket` is an ordinary class. The methods of `Change` and `Floor` do next to nothing, which is the worst case for Clew.
+None of them can compile, because they work with `Decimal`s.
 `python -m benchmarks fallback [WORD ...]` runs the rows whose names hold any of the words.
 """
 
@@ -15,7 +16,38 @@ from itertools import count
 import clew
 from benchmarks.harness import answer_of, table
 
+HEADER = ["Class", "Verb", "Plain loop", "Clew", "Ratio"]
 ROUNDS = 3
+
+
+class Basket(clew.Problem):
+    """Spend an amount exactly, on different items."""
+
+    def __init__(self, amount, items=26):
+        self.amount = Decimal(amount)
+        self.prices = [Decimal(100 + 5 * (item**3 % 97)) / 100 for item in range(items)]
+
+    def root(self):
+        return ()
+
+    def children(self, basket):
+        for item in range(basket[-1] + 1 if basket else 0, len(self.prices)):
+            yield item, basket + (item,)
+
+    def total(self, basket):
+        return sum(self.prices[item] for item in basket)
+
+    def promising(self, basket):
+        return self.total(basket) <= self.amount
+
+    def is_solution(self, basket):
+        return self.total(basket) == self.amount
+
+    def value(self, basket):
+        return len(basket)
+
+    def bound(self, basket):
+        return len(basket) + len(self.prices) - (basket[-1] if basket else 0)
 
 
 class Change(clew.Problem):
@@ -174,6 +206,10 @@ def plain_dijkstra(problem):
 
 
 CASES = [
+    ("count", clew.count, plain_count, Basket("15")),
+    ("first", clew.first, plain_first, Basket("15.01")),
+    ("solutions", clew.solutions, plain_solutions, Basket("15")),
+    ("best", clew.best, plain_best, Basket("15")),
     ("count", clew.count, plain_count, Change("6.5")),
     ("first", clew.first, plain_first, Change("6.51")),
     ("solutions", clew.solutions, plain_solutions, Change("6.5")),
@@ -203,13 +239,13 @@ def row(name, verb, plain, problem):
             side.append(time.process_time() - started)
     assert len(answers) == 1, answers
     theirs, ours = map(min, seconds)
-    return name, theirs, ours, theirs / ours
+    return type(problem).__name__, name, theirs, ours, theirs / ours
 
 
 def main(words=("",)):
     warnings.filterwarnings("ignore", category=clew.ClewWarning)  # That it cannot compile.
-    rows = (row(*case) for case in CASES if any(word in case[0] for word in words))
-    table("A class that cannot compile, in processor seconds", ["Verb", "Plain loop", "Clew", "Ratio"], rows)
+    rows = (row(*case) for case in CASES if any(word in f"{type(case[3]).__name__} {case[0]}" for word in words))
+    table("A class that cannot compile, in processor seconds", HEADER, rows)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
-"""Calling `children`, with its mistakes explained.
+"""Calling `children`, with its mistakes explained."""
 
-The searches' inner loops spell these functions out, since a call costs as much as a simple node.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from inspect import isgeneratorfunction
+from types import MethodType
 from typing import Any
 
 from clew.errors import InputError
@@ -26,10 +25,6 @@ class NotAPair(InputError):
         return cls(f"{where}{type(problem).__name__}.children must yield (move, child) pairs, but {cause}")
 
     @classmethod
-    def returned(cls, problem: Problem[Any, Any], children: Any) -> "NotAPair":
-        return cls.of(problem, f"it returned {children!r}")
-
-    @classmethod
     def gave(cls, problem: Problem[Any, Any], step: Any) -> "NotAPair":
         return cls.of(problem, f"it gave {step!r}")
 
@@ -40,11 +35,17 @@ def open_children(problem: Problem[Any, Any], state: Any) -> Iterator[Any]:
     try:
         return iter(children)
     except TypeError:
-        raise NotAPair.returned(problem, children) from None
+        raise NotAPair.of(problem, f"it returned {children!r}") from None
+
+
+def opener(problem: Problem[Any, Any]) -> Callable[[Any], Iterator[Any]]:
+    """Return `open_children` for an inner loop, where a call costs as much as a simple node."""
+    children: Callable[[Any], Any] = problem.children
+    return children if isgeneratorfunction(children) else MethodType(open_children, problem)
 
 
 def unpack(problem: Problem[Any, Any], step: Any) -> tuple[Any, Any]:
-    """Return the move and the child that `children` yielded, or explain the mistake."""
+    """Return the move and the child that `children` yielded, or explain the mistake. Inner loops spell this out."""
     try:
         move, child = step
     except (TypeError, ValueError):

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from clew.errors import InputError
 from clew.problem import overrides
-from clew.search.children import CHILDREN_PER_LOOK, NotAPair
+from clew.search.children import CHILDREN_PER_LOOK, NotAPair, opener
 from clew.search.graph import claims
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import in_order
@@ -157,7 +157,7 @@ class _Search:
         """Return the next layer, unless a solution turns up in it."""
         space, depths, parents, moves = self.space, self.depths, self.parents, self.moves
         problem, canonical, history, plain = space.problem, space.canonical, space.history, self.plain
-        children, is_solution = problem.children, problem.is_solution if space.seeks else None
+        children, is_solution = opener(problem), problem.is_solution if space.seeks else None
         promising = problem.promising if overrides(problem, "promising") else None
         depth, least, room = len(self.sizes), self._least_depth, self.progress.most_nodes - self.nodes
         keys, states = new = self._layer()
@@ -167,12 +167,8 @@ class _Search:
                 history.pass_milestone(parent, partial(self._place, new))
             if not plain and depths.get(space.key(state)) != depth - 1:
                 raise space.changed()
-            leads_back, steps = needs_no_way_back, children(state)
-            try:
-                steps = iter(steps)
-            except TypeError:
-                raise NotAPair.returned(problem, steps) from None
-            for step in steps:
+            leads_back = needs_no_way_back
+            for step in children(state):
                 try:
                     move, child = step
                 except (TypeError, ValueError):

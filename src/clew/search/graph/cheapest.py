@@ -15,7 +15,7 @@ from typing import Any
 from clew.compiler.refusal import place_of
 from clew.errors import InputError
 from clew.problem import overrides
-from clew.search.children import CHILDREN_PER_LOOK, NotAPair, open_children
+from clew.search.children import CHILDREN_PER_LOOK, NotAPair, opener
 from clew.search.graph.progress import Progress
 from clew.search.graph.space import Path, Space, UnexplainedFault
 from clew.search.graph.values import is_immutable, show
@@ -31,7 +31,7 @@ Stage = tuple[Any, Any, Any, Any]
 def cheapest_first(space: Space, progress: Progress) -> Steps:
     """Expand the visit whose cost so far plus heuristic is least, until that is a solution."""
     problem, start, history, canonical = space.problem, space.start, space.history, space.canonical
-    is_solution, cost_of = problem.is_solution, problem.cost
+    children, is_solution, cost_of = opener(problem), problem.is_solution, problem.cost
     promising = problem.promising if overrides(problem, "promising") else None
     is_informed, plain = overrides(problem, "heuristic"), all(map(is_immutable, start.values()))
     cheapest = dict.fromkeys(start, 0)
@@ -69,7 +69,7 @@ def cheapest_first(space: Space, progress: Progress) -> Steps:
         nodes += 1
         if total > bound:
             bound = total
-        for step in open_children(problem, state):
+        for step in children(state):
             try:
                 move, child = step
             except (TypeError, ValueError):

@@ -15,8 +15,6 @@ from clew.problem import Problem
 from clew.search.children import open_children, unpack
 
 Path = tuple[int, ...]
-# A level, the index and the move of its current child, and the frame above. A chain of these is the cheapest stack.
-Frame = tuple[Iterator[Any], int, Any, "Frame | None"]
 
 # How many levels `split` separates. Below that, a branch stays whole until it is split again.
 SPLIT_LEVELS = 32
@@ -103,20 +101,12 @@ class Descent:
         deque(islice(self.levels[-1], index), maxlen=0)
         return self.step()
 
-    def catch_up(self, frame: Frame) -> None:
-        """Follow a walk down to this frame. The top of its chain is the deepest level here, if there is one."""
-        if above := frame[3]:
-            entered = []
-            while above:
-                entered.append(frame)
-                frame, above = above, above[3]
-            self.catch_up(frame)
-            for level, index, move, _ in reversed(entered):
-                self.levels.append(level)
-                self.path.append(index)
-                self.moves.append(move)
-        elif self.levels:
-            _, self.path[-1], self.moves[-1], _ = frame
+    def stand_at(self, depth: int, index: int, move: Any) -> None:
+        """Make this the deepest level and its current child. At the root, `depth` is -1."""
+        if len(self.levels) > depth + 1:
+            del self.levels[depth + 1 :], self.path[depth + 1 :], self.moves[depth + 1 :]
+        if depth >= 0:
+            self.path[depth], self.moves[depth] = index, move
 
     def advance(self) -> None:
         """Arrive at the next node to visit, if there is any."""

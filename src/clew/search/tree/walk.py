@@ -2,18 +2,19 @@
 
 import operator
 from collections.abc import Callable, Iterator
+from itertools import chain
 from time import perf_counter
 from typing import Any
 
 from clew.compiler.refusal import place_of
 from clew.errors import InputError
 from clew.problem import Problem, overrides
-from clew.search.children import NotAPair
+from clew.search.children import NotAPair, opener
 from clew.search.goals import Found, Goal
 from clew.search.protocol import Budget, Incumbent, Outcome
-from clew.search.tree.branch import Branch, Descent, Frame
+from clew.search.tree.branch import Branch, Descent
 
-_END, _SEQUENCES = object(), (tuple, list)
+_NONE, _SEQUENCES = object(), (tuple, list)
 LONGEST_STRIDE, QUICK_SECONDS = 32, 0.001
 
 Answering = Callable[[Descent], Any]
@@ -33,18 +34,21 @@ def walk(
     At a `yield`, no method has been called since `answer`, and `descent` and `outcome` say where the walk is.
     """
     problem, levels, path, moves = descent.problem, descent.levels, descent.path, descent.moves
-    children, is_solution, expand_solutions = problem.children, problem.is_solution, problem.expand_solutions
+    children, is_solution, expand_solutions = opener(problem), problem.is_solution, problem.expand_solutions
     promising = problem.promising if overrides(problem, "promising") else None
-    judge = _Judge(problem, incumbent) if goal.optimises else None
-    bound = problem.bound if judge and overrides(problem, "bound") else None
+    bound = problem.bound if goal.optimises and overrides(problem, "bound") else None
+    # The best value so far, and what it takes to beat it.
+    strictly, or_equal = (operator.lt, operator.le) if problem.minimize else (operator.gt, operator.ge)
+    best = incumbent.value if incumbent and goal.optimises else _NONE
+    beats = or_equal if incumbent and incumbent.loses_ties else strictly
     strides, most_listed, counts, lists = _strides(budget.seconds), budget.solutions, goal.counts, goal.lists
     if descent.opens:
         descent.open()
-    # The walk is at the frame (level, index, move, above), and `descent` catches up only when others may look. The
-    # first level is a stand-in for the node that `descent` has arrived at. `granted - fuel` nodes have been counted.
+    # The walk is at child `index` of `level`, at `depth`. The descent's lists are right above there, stale from there
+    # to `deepest`, and put in order only when others may look. `granted - fuel` nodes have been counted.
+    depth = deepest = len(levels) - 1
     index, move = (path[-1] - descent.arrived, moves[-1]) if levels else (0, None)
-    level = stand_in = iter([(move, descent.state)] if descent.arrived else [])
-    above: Frame | None = None
+    level: Iterator[Any] = chain([(move, descent.state)] * descent.arrived, levels[-1] if depth >= floor else ())
     descent.arrived, granted, fuel, pruned = False, 0, 0, 0
 
     try:
@@ -57,7 +61,7 @@ def walk(
                 index += 1
                 if not fuel:
                     if not (fuel := most_listed and min(next(strides), budget.nodes - granted)):
-                        descent.catch_up((level, index, move, above))
+                        descent.stand_at(depth, index, move)
                         descent.state, descent.arrived = state, True
                         outcome.left = descent.rest(floor)
                         return
@@ -69,48 +73,49 @@ def walk(
                 if is_solution(state):
                     if counts:
                         outcome.count += 1
-                    elif judge is None or judge.improves(state):
-                        descent.catch_up((level, index, move, above))
-                        descent.state, above = state, None
-                        if lists:
-                            granted, fuel, most_listed = granted - fuel, 0, most_listed - 1
-                            outcome.nodes, outcome.promising = granted, granted - pruned
-                            descent.opens = expand_solutions
-                            yield answer(descent)
-                            descent.opens = False
-                        else:
-                            outcome.found = Found(answer(descent), judge.best if judge else None, tuple(path))
+                    elif lists:
+                        descent.stand_at(depth, index, move)
+                        granted, fuel, most_listed, deepest = granted - fuel, 0, most_listed - 1, depth
+                        outcome.nodes, outcome.promising = granted, granted - pruned
+                        descent.state, descent.opens = state, expand_solutions
+                        yield answer(descent)
+                        descent.opens = False
+                    else:
+                        value = _comparable(problem, "value", problem.value(state)) if goal.optimises else None
+                        if best is _NONE or not goal.optimises or beats(value, best):
+                            descent.stand_at(depth, index, move)
+                            descent.state, deepest, best, beats = state, depth, value, strictly
+                            outcome.found = Found(answer(descent), value, tuple(path))
                             if goal.ends_at_solution:
                                 return
                     if not expand_solutions:
                         continue
-                if bound is not None and judge is not None:
-                    if judge.best is not _END:
-                        limit = bound(state)
-                        if type(limit) is not int and (type(limit) is not float or limit != limit):
-                            _refuse_nan(problem, "bound", limit)
-                        if not judge.beats(limit, judge.best):
-                            continue
-                    if above is None and not levels:
-                        outcome.bound = judge.limit(bound(state))
-                below = children(state)
-                try:
-                    below = iter(below)
-                except TypeError:
-                    raise NotAPair.returned(problem, below) from None
-                above, level, index = (level, index, move, above), below, -1
+                if bound is not None and (best is not _NONE or depth < 0):
+                    limit = bound(state)
+                    if type(limit) is not int:
+                        _comparable(problem, "bound", limit)
+                    if best is not _NONE and not beats(limit, best):
+                        continue
+                    if depth < 0:  # `bound` speaks of descendants only, but this one is at least as good as `best`.
+                        outcome.bound = limit
+                level = children(state)
+                if depth == deepest:
+                    levels.append(level)
+                    path.append(-1)
+                    moves.append(None)
+                    deepest += 1
+                path[depth], moves[depth] = index, move
+                depth, index = depth + 1, -1
+                levels[depth] = level
                 break
             else:
-                if above is not None:
-                    level, index, move, above = above
-                    continue
-                if level is not stand_in:
-                    del levels[-1], path[-1], moves[-1]
-                if len(levels) <= floor:
+                depth -= 1
+                if depth < floor:
+                    del levels[floor:], path[floor:], moves[floor:]
                     return
-                level, index, move = levels[-1], path[-1], moves[-1]
+                level, index, move = levels[depth], path[depth], moves[depth]
     except (Exception, KeyboardInterrupt):
-        descent.catch_up((level, index, move, above))
+        descent.stand_at(depth, index, move)
         raise
     finally:
         outcome.nodes, outcome.promising = granted - fuel, granted - fuel - pruned
@@ -131,36 +136,13 @@ def _strides(seconds: float) -> Iterator[int]:
             stride *= 2
 
 
-class _Judge:
-    """The best value so far, and what it takes to beat it."""
-
-    def __init__(self, problem: Problem[Any, Any], incumbent: Incumbent | None) -> None:
-        self._problem = problem
-        self._strictly, or_equal = (operator.lt, operator.le) if problem.minimize else (operator.gt, operator.ge)
-        self.beats = or_equal if incumbent and incumbent.loses_ties else self._strictly
-        self.best: Any = incumbent.value if incumbent else _END
-
-    def improves(self, solution: Any) -> bool:
-        value = self._problem.value(solution)
-        if type(value) is not int:
-            _refuse_nan(self._problem, "value", value)
-        if self.best is not _END and not self.beats(value, self.best):
-            return False
-        self.best, self.beats = value, self._strictly
-        return True
-
-    def limit(self, bound: Any) -> Any:
-        """Return a value that no solution beats, given the root's bound, which speaks of descendants only."""
-        _refuse_nan(self._problem, "bound", bound)
-        return bound if self.best is _END or self._strictly(bound, self.best) else self.best
-
-
-def _refuse_nan(problem: Problem[Any, Any], method: str, value: Any) -> None:
-    if _has_nan(value):
+def _comparable(problem: Problem[Any, Any], method: str, value: Any) -> Any:
+    if value != value or (isinstance(value, _SEQUENCES) and _has_nan(value)):
         raise InputError(
             f"{place_of(problem, method)}: {type(problem).__name__}.{method} gave {value!r}, and NaN is neither better "
             "nor worse than any number; look for a missing figure in the data"
         )
+    return value
 
 
 def _has_nan(value: Any) -> bool:
