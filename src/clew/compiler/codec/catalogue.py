@@ -3,6 +3,7 @@
 import sys
 from abc import ABC
 from collections.abc import Iterable, Sequence
+from enum import Enum, Flag
 from functools import cache, cached_property
 from importlib import import_module
 from itertools import chain
@@ -31,6 +32,7 @@ from clew.compiler.ir.types import (
     Unbound,
     bits_for,
 )
+from clew.compiler.runtime.objects import member_class
 from clew.compiler.runtime.primitives import Buffer, Opaque, Raw
 from clew.compiler.runtime.table import CLASSES, NARROW_CLASSES, Struct, fields_of, is_library, is_ours
 
@@ -156,6 +158,8 @@ def stand_in_for(cls: Any, values: Sequence[Any]) -> Any:
         return NARROW_CLASSES[cls]
     if cls.__module__ == "numpy" and "numpy" in sys.modules and cls not in CLASSES:
         import_module("clew.compiler.runtime.arrays")
+    if issubclass(cls, Enum) and not issubclass(cls, Flag):
+        return member_class(cls)
     if cls in CLASSES:
         return CLASSES[cls] if hasattr(CLASSES[cls], "lower") else None
     is_plain = all(base in (object, ABC, Generic) or not is_library(base) for base in cls.__mro__)

@@ -2,6 +2,7 @@
 
 import ast
 import ctypes
+import dataclasses
 from functools import cache, cached_property
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
@@ -9,14 +10,16 @@ from typing import Any
 from clew.compiler.codec.catalogue import Namespace
 from clew.compiler.front import storage
 from clew.compiler.front.flow import Flow, Value
+from clew.compiler.front.generated import written_again
 from clew.compiler.front.invoking import invoke, scope_for
 from clew.compiler.front.values import cases, constant, convert, data, general, parts_of, record, static
 from clew.compiler.front.world import Read, class_member
 from clew.compiler.ir.code import WORD, Access, word
-from clew.compiler.ir.types import INT, UNBOUND, Const, Record, Ref, Type, Union, is_tuple, members
+from clew.compiler.ir.types import ALL_FIELDS, INT, UNBOUND, Const, Record, Ref, Type, Union, is_tuple, members
 from clew.compiler.refusal import Refusal
+from clew.compiler.runtime.objects import Member
 from clew.compiler.runtime.primitives import Method, Opaque
-from clew.compiler.runtime.table import METHODS, fields_of, is_library, is_ours
+from clew.compiler.runtime.table import METHODS, fields_of, is_generated, is_library, is_ours
 
 
 def python_class(type: Type) -> Any:
@@ -27,7 +30,12 @@ def python_class(type: Type) -> Any:
 def member(flow: Flow, type: Type, name: str, after: Any = None) -> Value | None:
     """Return what a value's class holds under a name. A method of a library is given as `runtime` has it."""
     cls = python_class(type) if isinstance(type, Const) else type.cls
-    for base in cls.__mro__[cls.__mro__.index(after) + 1 if after else 0 :]:
+    bases = cls.__mro__
+    if issubclass(cls, Member):
+        bases = (*(base for base in python_class(type).__mro__ if not is_library(base)), *bases)
+    for base in bases[bases.index(after) + 1 if after else 0 :]:
+        if generated := not is_library(base) and written_again(base, name):
+            return constant(generated)
         if is_ours(ours := METHODS.get(base, base)) and name in vars(ours):
             return data(flow, vars(ours)[name])
         if name in vars(base) and not is_library(base):
@@ -40,8 +48,7 @@ def method(flow: Flow, value: Value, name: str) -> Value | None:
     value = general(flow, value) if isinstance(value.type, Const) else value
     if found := member(flow, value.type, name):
         return None if found.constant is None else bind(flow, found, value)
-    cls = python_class(value.type)
-    if any(vars(base).get(name) for base in cls.__mro__[:-1]):
+    if any(vars(base).get(name) for base in python_class(value.type).__mro__[:-1]):
         raise missing(value.type, name)
     return None
 
@@ -90,6 +97,8 @@ def find(flow: Flow, value: Value, name: str) -> Value | None:
         return parts_of(value)[list(names).index(name)]
     if isinstance(type, Ref) and is_ours(cls) and name in fields_of(cls):
         return storage.load(flow, value, name)
+    if issubclass(cls, Member) and all(name in ("name", "value", *vars(each)) for each in type.python_class):
+        return invoke(flow, Member.__attribute__, [value, constant(name)])  # type: ignore[arg-type]
     found = member(flow, type, name)
     if isinstance(type, Ref) and not is_ours(cls) and not (found and isinstance(found.constant, property)):
         return _of_object(flow, value, name, found)
@@ -147,6 +156,9 @@ def _of_object(flow: Flow, value: Value, name: str, in_class: Value | None) -> V
 def sure_fields(cls: Any) -> frozenset[str]:
     """Return the fields that `__init__` assigns before anything else can look at the object."""
     found: set[str] = set()
+    owner = next(base for base in cls.__mro__ if "__init__" in vars(base))
+    if is_generated(owner, "__init__"):
+        return frozenset(each.name for each in dataclasses.fields(owner) if each.init)
     if isinstance(cls.__init__, FunctionType):
         try:
             scope = scope_for(cls.__init__)
@@ -159,12 +171,22 @@ def sure_fields(cls: Any) -> frozenset[str]:
             ]
             stored = {node.attr for node in own if isinstance(node.ctx, ast.Store)}
             escapes = sum(_is_name(node, scope.parameters[0]) for node in nodes) > len(own)
-            if escapes or any(isinstance(node, ast.Return) for node in nodes):
+            if escapes or any(isinstance(node, ast.Return) or _is_name(node, "super") for node in nodes):
                 break
             if not found.issuperset(node.attr for node in own if isinstance(node.ctx, ast.Load)):
                 break
             found |= stored if isinstance(statement, ast.Assign | ast.AnnAssign) else set()
     return frozenset(found)
+
+
+def own_fields(flow: Flow, value: Value) -> dict[str, Value]:
+    """Return all that an object of the user's holds. A field that may be unset is a union with `UNBOUND`."""
+    assert isinstance(value.type, Ref)
+    flow.lattice.field(value.type.cell, ALL_FIELDS, flow.instance)
+    names = sorted(value.type.cell.root.fields)
+    for name in set(names) - sure_fields(value.type.cls):
+        flow.lattice.widen(value.type.cell, name, UNBOUND)
+    return {name: storage.load(flow, value, name) for name in names}
 
 
 def _is_name(node: ast.AST, name: str) -> bool:

@@ -1,6 +1,7 @@
 """Calling any value: a function, a method, a class, or one of the `INTRINSICS`."""
 
 from collections.abc import Callable, Sequence
+from enum import EnumMeta
 from types import FunctionType, MethodDescriptorType, WrapperDescriptorType
 from typing import Any
 
@@ -13,6 +14,7 @@ from clew.compiler.front.values import cases, constant, data, general, parts_of,
 from clew.compiler.ir.code import FALSE, Literal
 from clew.compiler.ir.types import Record, Union
 from clew.compiler.refusal import Refusal
+from clew.compiler.runtime.objects import Enumeration
 from clew.compiler.runtime.primitives import Method
 from clew.compiler.runtime.table import CLASSES, FUNCTIONS, METHODS, Struct, is_library, is_ours
 
@@ -40,6 +42,8 @@ def call(flow: Flow, callee: Value, given: Sequence[Value], named: Named = UNNAM
     if isinstance(function, FunctionType) and not is_library(function):
         given, rest = _spread(flow, scope_for(function).node.args, given, named, rest)
         return invoke(flow, function, given, named, rest)
+    if isinstance(function, EnumMeta):
+        return call(flow, constant(Enumeration.__call__), [callee, *given], named, rest)
     if isinstance(function, _Class):
         return _construct(flow, function, given, named, rest)
     if (

@@ -1,5 +1,6 @@
 """The code for `runtime.primitives`, and for those of Python's functions that are decided while compiling."""
 
+import dataclasses
 import operator
 import struct
 from collections.abc import Callable
@@ -7,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from clew.compiler.front import attributes, numbers, operators, pointers, storage, tuples
-from clew.compiler.front.calls import INTRINSICS, call_method, new_object
+from clew.compiler.front.calls import INTRINSICS, call, call_method, new_object
 from clew.compiler.front.flow import Flow, Value
 from clew.compiler.front.values import (
     as_run,
@@ -21,6 +22,7 @@ from clew.compiler.front.values import (
     item_of,
     parts_of,
     python_value,
+    record,
     size_of,
 )
 from clew.compiler.ir.code import CONTEXT, DOUBLE, FALSE, POINTER, WORD, Literal, Operand, word
@@ -36,6 +38,7 @@ from clew.compiler.ir.types import (
     Record,
     Ref,
     Run,
+    Type,
     is_tuple,
 )
 from clew.compiler.refusal import Refusal
@@ -121,7 +124,20 @@ def _set_anyway(flow: Flow, holder: Value, name: Value, value: Value) -> Value:
 
 @intrinsic(object.__new__)
 def _new(flow: Flow, cls: Value) -> Value:
+    if not flow.instance.is_runtime:
+        raise Refusal("`__new__` does not compile; call the class, or use copy.copy()")
     return new_object(flow, cls.constant)
+
+
+@intrinsic(dataclasses.replace)
+def _replace(flow: Flow, value: Value, /, **changes: Value) -> Value:
+    def remake(each: Value) -> Value:
+        if not dataclasses.is_dataclass(cls := attributes.python_class(each.type)):
+            flow.fail()
+        kept = [field.name for field in dataclasses.fields(cls) if field.init and field.name not in changes]
+        return call(flow, constant(cls), [], {name: attributes.attribute(flow, each, name) for name in kept} | changes)
+
+    return cases(flow, value, remake)
 
 
 @intrinsic(len)
@@ -154,6 +170,8 @@ def _index(flow: Flow, value: Value) -> Value:
 @intrinsic(iter)
 def _iter(flow: Flow, value: Value, *sentinel: Value) -> Value | None:
     def begin(each: Value) -> Value:
+        if attributes.member(flow, each.type, "__getitem__") and not attributes.member(flow, each.type, "__iter__"):
+            raise Refusal(f"looping over {each.type} does not compile without `__iter__`")
         return each if isinstance(each.type, Generator) else call_method(flow, each, "__iter__")
 
     return None if sentinel else cases(flow, value, begin)
@@ -249,6 +267,18 @@ def _address_of(flow: Flow, pointer: Value) -> Value:
 
 
 @intrinsic()
+def _object_at(flow: Flow, address: Value, like: Value) -> Value:
+    assert isinstance(like.type, Ref)
+    return Value(replace(like.type, origin=Origin.NEW), [flow.emit("inttoptr", POINTER, _word(flow, address))])
+
+
+@intrinsic()
+def _alike(flow: Flow, made: Value, like: Value) -> Value:
+    flow.lattice.join(made.type, like.type)
+    return made
+
+
+@intrinsic()
 def _raw_at(flow: Flow, code: Value, address: Value) -> Value:
     return Value(Numbers(code.constant), [flow.emit("inttoptr", POINTER, _word(flow, address))])
 
@@ -315,6 +345,28 @@ def _is_constant(flow: Flow, value: Value) -> Value:
 @intrinsic()
 def _is_object(flow: Flow, value: Value) -> Value:
     return cases(flow, value, lambda each: constant(isinstance(each.type, Ref)))
+
+
+@intrinsic()
+def _holds_objects(flow: Flow, value: Value) -> Value:
+    def holds(type: Type) -> bool:
+        inner = (
+            type.items
+            if isinstance(type, Record)
+            else [type.item]
+            if isinstance(type, Run)
+            else getattr(type, "members", ())
+        )
+        if isinstance(type, Ref):
+            return type.cls is not primitives.Buffer or holds(storage.field_type(flow, type, ITEM))
+        return isinstance(type, Generator) or bool(getattr(type, "cell", None)) or any(map(holds, inner))
+
+    return cases(flow, value, lambda each: constant(holds(each.type)))
+
+
+@intrinsic()
+def _fields(flow: Flow, given: Value) -> Value:
+    return record([record([constant(name), each]) for name, each in attributes.own_fields(flow, given).items()])
 
 
 @intrinsic()

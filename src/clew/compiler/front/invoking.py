@@ -19,7 +19,7 @@ from clew.compiler.runtime.table import traits_of
 
 Named = Mapping[str, Value]
 UNNAMED: Named = {}
-_runtime_scopes: dict[FunctionType, Scope] = {}
+SCOPES: dict[FunctionType, Scope] = {}
 
 
 class Silent(Refusal):
@@ -41,9 +41,9 @@ def scope_for(function: FunctionType) -> Scope:
     if not is_runtime(function):
         hidden = function.__globals__.keys() & CONSUMERS | {*function.__code__.co_freevars}
         return scope_of(definition_of(function), CONSUMERS - hidden)
-    if function not in _runtime_scopes:
-        _runtime_scopes[function] = scope_of(definition_of(function))
-    return _runtime_scopes[function]
+    if function not in SCOPES:
+        SCOPES[function] = scope_of(definition_of(function))
+    return SCOPES[function]
 
 
 def invoke(

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from clew.compiler.front import operators
+from clew.compiler.front.attributes import member
 from clew.compiler.front.calls import call, call_method
 from clew.compiler.front.exceptions import protected
 from clew.compiler.front.flow import Flow, Label, Loop, Unreachable, Value
@@ -15,7 +16,7 @@ from clew.compiler.front.values import cases, constant, for_indexing, integer, i
 from clew.compiler.ir.code import WORD, Literal, Operand, Register, word
 from clew.compiler.ir.types import INT, NEVER, Generator, is_tuple, members
 from clew.compiler.refusal import Refusal
-from clew.compiler.runtime import guards
+from clew.compiler.runtime import guards, objects
 from clew.compiler.runtime.primitives import indexes
 from clew.compiler.runtime.ranges import Range
 
@@ -115,7 +116,8 @@ def needs_closing(flow: Flow, iterator: Value) -> bool:
 def next_of(flow: Flow, iterator: Value, exhausted: Label) -> Value:
     def step(each: Value) -> Value:
         if not isinstance(each.type, Generator):
-            raise Refusal(f"next() of {each.type} does not compile")
+            each = flow.invoke(objects.stepped, each) if member(flow, each.type, "__next__") else flow.fail()
+        assert isinstance(each.type, Generator)
         callee = each.type.instance
         callee.callers[flow.instance] = None
         words, item, end = [Register(kind) for kind in callee.result.layout], flow.new_block(), flow.new_block()

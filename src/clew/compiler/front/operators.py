@@ -1,11 +1,12 @@
 """Python's operators, truth and subscripts: at once for numbers, and otherwise by the methods of the class."""
 
+import operator
 from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
 from clew.compiler.front import numbers, pointers, tuples
-from clew.compiler.front.attributes import member, method, python_class
+from clew.compiler.front.attributes import attribute, member, method, python_class
 from clew.compiler.front.calls import call, call_method
 from clew.compiler.front.flow import Flow, Value
 from clew.compiler.front.values import boolean, cases, constant, general, item_of, parts_of, size_of
@@ -13,7 +14,9 @@ from clew.compiler.ir.code import BIT, FALSE, TRUE, Literal, Operand, word
 from clew.compiler.ir.types import BOOL, Const, Generator, Int, Record, Ref, Run, Type, Union, is_tuple
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import protocols
+from clew.compiler.runtime.objects import Member
 from clew.compiler.runtime.primitives import Opaque
+from clew.compiler.runtime.table import is_library
 
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
@@ -49,6 +52,7 @@ def index(flow: Flow, value: Value, otherwise: Any = IndexError) -> Operand:
 
 def unary(flow: Flow, name: str, value: Value) -> Value:
     def apply(each: Value) -> Value:
+        each = _decayed(flow, each)
         at_once = numbers.folded(name, each) or (numbers.is_number(each.type) and numbers.unary(flow, name, each))
         return at_once or call_method(flow, each, f"__{name}__")
 
@@ -57,6 +61,7 @@ def unary(flow: Flow, name: str, value: Value) -> Value:
 
 def binary(flow: Flow, name: str, left: Value, right: Value, *, in_place: bool = False) -> Value:
     def apply(left: Value, right: Value) -> Value:
+        left, right = _decayed(flow, left), _decayed(flow, right)
         if pointers.is_pointer(left.type):
             return pointers.moved(flow, left, index(flow, right))
         result = numbers.folded(name, left, right) or tuples.at_once(f"__{name}__", left, right)
@@ -73,6 +78,7 @@ def binary(flow: Flow, name: str, left: Value, right: Value, *, in_place: bool =
 
 def compare(flow: Flow, name: str, left: Value, right: Value) -> Value:
     def apply(left: Value, right: Value) -> Value:
+        left, right = _decayed(flow, left), _decayed(flow, right)
         result = numbers.folded(name, left, right)
         if not result and numbers.is_number(left.type) and numbers.is_number(right.type):
             result = numbers.compare(flow, name, left, right)
@@ -93,6 +99,16 @@ def compare(flow: Flow, name: str, left: Value, right: Value) -> Value:
         return boolean(same if name == "eq" else flow.negate(same))
 
     return _both(flow, left, right, apply)
+
+
+def _decayed(flow: Flow, value: Value) -> Value:
+    """A member of an `IntEnum` or a `StrEnum` works as its value does, unless its class has operators of its own."""
+    if not issubclass(value.type.cls, Member) or not issubclass(cls := value.type.python_class, int | str):
+        return value
+    own = [name for base in cls.__mro__ if not is_library(base) for name in vars(base) if name in vars(operator)]
+    if any(callable(getattr(cls, name)) for name in own if name.startswith("__")):
+        raise Refusal(f"the operators of {cls.__name__} do not compile; use `.value`")
+    return attribute(flow, value, "value")
 
 
 def _both(flow: Flow, left: Value, right: Value, apply: Callable[[Value, Value], Value]) -> Value:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from clew.compiler.front import attributes, exceptions, invoking, names, operators, values
+from clew.compiler.front import attributes, exceptions, invoking, names, operators, patterns, values
 from clew.compiler.front.calls import call, call_method
 from clew.compiler.front.expressions import (
     OPERATORS,
@@ -180,6 +180,8 @@ class Statements(Flow):
                 self._try(node)
             case ast.Try(finalbody=last):
                 exceptions.protected(self, lambda: self._try(node), lambda: self.run(last))
+            case ast.Match():
+                self._match(node)
             case ast.Import() | ast.ImportFrom(level=0):
                 self._import(node)
             case _:
@@ -226,6 +228,21 @@ class Statements(Flow):
             self.run(node.orelse)
             loop.end.jump()
         loop.end.arrive()
+
+    def _match(self, node: ast.Match) -> None:
+        subject, end = evaluate(self, node.subject), Label(self)
+        with suppress(Unreachable):
+            for case in node.cases:
+                other = Label(self)
+                with suppress(Unreachable):
+                    patterns.match(self, case.pattern, subject, other)
+                    if case.guard:
+                        branch(self, case.guard, other)
+                    self.run(case.body)
+                    end.jump()
+                other.arrive()
+            end.jump()
+        end.arrive()
 
     def _delete(self, target: ast.expr) -> None:
         match target:

@@ -6,6 +6,7 @@ from functools import reduce
 from typing import Any
 
 from clew.compiler.ir.types import (
+    ALL_FIELDS,
     BOOL,
     FLOAT,
     NEVER,
@@ -87,6 +88,7 @@ class Lattice:
             if cell.root.fields.get(name, NEVER) is known:
                 cell.root.fields[name] = joined
                 _tell(cell.root.readers.pop(name, ()))
+                _tell(cell.root.readers.pop(ALL_FIELDS, ()) if known is NEVER else ())
 
     def merge(self, kept: Cell, merged: Cell) -> None:
         kept, merged = kept.root, merged.root
@@ -96,7 +98,8 @@ class Lattice:
         for name, type in merged.fields.items():
             self.widen(kept, name, type)
         for name, readers in merged.readers.items():
-            if kept.root.fields.get(name) == merged.fields.get(name):
+            is_whole = name != ALL_FIELDS or kept.root.fields.keys() == merged.fields.keys()
+            if is_whole and kept.root.fields.get(name) == merged.fields.get(name):
                 kept.root.readers.setdefault(name, {}).update(readers)
             else:
                 _tell(readers)

@@ -184,6 +184,8 @@ class Ref(Type):
 
 
 ITEM = "item"
+# Whoever reads this field is told when there is a new one.
+ALL_FIELDS = "*"
 
 
 @dataclass(frozen=True)

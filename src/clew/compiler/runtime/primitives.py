@@ -108,6 +108,16 @@ def address_of(pointer: Any) -> int:
     return id(pointer)
 
 
+def object_at(address: int, like: Any) -> Any:
+    """Return an object that the program has made, of the very type of `like`."""
+    _compiled_only()
+
+
+def alike(made: Any, like: Any) -> Any:
+    """Return a new object, having made its type that of another of its class."""
+    return made
+
+
 def raw_at(code: str, address: int) -> Any:
     _compiled_only()
 
@@ -165,6 +175,16 @@ def is_constant(value: Any) -> bool:
 def is_object(value: Any) -> bool:
     """Say whether a value has an identity in compiled code: it is mutable, and lies on the heap."""
     _compiled_only()
+
+
+def holds_objects(value: Any) -> bool:
+    """Say whether a value of this type may be or hold something mutable."""
+    _compiled_only()
+
+
+def fields(given: Any) -> tuple[tuple[str, Any], ...]:
+    """Return the constant name and the value of each field of a user's object. One that is unset is `UNBOUND.value`."""
+    return tuple(sorted(vars(given).items()))
 
 
 def evaluated(function: Callable[..., Any], *constants: Any) -> Any:

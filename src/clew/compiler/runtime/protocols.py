@@ -6,8 +6,8 @@ whatever their form. No result depends on the code, so it is not Python's `hash`
 
 from typing import Any
 
-from clew.compiler.runtime.primitives import give_up, instruction, is_object, refuse
-from clew.compiler.runtime.table import unchecked
+from clew.compiler.runtime.primitives import address_of, evaluated, give_up, instruction, is_object, refuse
+from clew.compiler.runtime.table import is_generated, is_library, unchecked
 
 NAN = "a NaN is looked for in a container, where Python goes by its identity"
 _ODD = 0x2545F4914F6CDD1D
@@ -40,4 +40,19 @@ def mix(code: int, value: Any) -> int:
         return value.__mix__(code)  # type: ignore[no-any-return]
     if value is None:
         return code
+    if is_object(value) and not evaluated(is_library, type(value)):
+        return _mix_object(code, value)
     refuse("{} does not compile as a key of a dict or a member of a set", value)
+
+
+def _mix_object(code: int, value: Any) -> int:
+    owner = evaluated(_hashed_by, type(value))
+    if owner is None:
+        raise TypeError
+    if owner is object:
+        return stir(code, address_of(value))
+    return mix(code, value.__key__() if evaluated(is_generated, owner, "__hash__") else value.__hash__())
+
+
+def _hashed_by(cls: type) -> type | None:
+    return cls.__hash__ and next(base for base in cls.__mro__ if "__hash__" in vars(base))  # type: ignore[return-value]

@@ -69,6 +69,12 @@ def _is_standard(package: str) -> bool:
     return not file or file.startswith(sys.base_prefix)
 
 
+def is_generated(cls: type, name: str) -> bool:
+    """Say whether Python wrote a method of this very class, as it does for a dataclass."""
+    code = getattr(vars(cls).get(name), "__code__", None)
+    return code is not None and code.co_filename == "<string>" and hasattr(cls, "__dataclass_fields__")
+
+
 def is_ours(cls: type) -> bool:
     return cls.__module__.startswith("clew.compiler.runtime.")
 
