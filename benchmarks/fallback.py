@@ -206,17 +206,17 @@ def plain_dijkstra(problem):
 
 
 CASES = [
-    ("count", clew.count, plain_count, Basket("15")),
-    ("first", clew.first, plain_first, Basket("15.01")),
-    ("solutions", clew.solutions, plain_solutions, Basket("15")),
-    ("best", clew.best, plain_best, Basket("15")),
-    ("count", clew.count, plain_count, Change("6.5")),
-    ("first", clew.first, plain_first, Change("6.51")),
-    ("solutions", clew.solutions, plain_solutions, Change("6.5")),
-    ("best", clew.best, plain_best, Change("6.5")),
-    ("layers", clew.layers, plain_layers, Floor(500)),
-    ("shortest", clew.shortest, plain_shortest, Floor(500)),
-    ("shortest, with costs", clew.shortest, plain_dijkstra, TolledFloor(350)),
+    ("count", clew.count, plain_count, Basket, "15"),
+    ("first", clew.first, plain_first, Basket, "15.01"),
+    ("solutions", clew.solutions, plain_solutions, Basket, "15"),
+    ("best", clew.best, plain_best, Basket, "15"),
+    ("count", clew.count, plain_count, Change, "6.5"),
+    ("first", clew.first, plain_first, Change, "6.51"),
+    ("solutions", clew.solutions, plain_solutions, Change, "6.5"),
+    ("best", clew.best, plain_best, Change, "6.5"),
+    ("layers", clew.layers, plain_layers, Floor, 500),
+    ("shortest", clew.shortest, plain_shortest, Floor, 500),
+    ("shortest, with costs", clew.shortest, plain_dijkstra, TolledFloor, 350),
 ]
 
 
@@ -230,21 +230,21 @@ def with_clew(verb, problem):
     return answer
 
 
-def row(name, verb, plain, problem):
+def row(name, verb, plain, kind, size):
     seconds, answers = ([], []), set()
     for _ in range(ROUNDS):
         for side, call in zip(seconds, (plain, lambda problem: with_clew(verb, problem)), strict=True):
-            started = time.process_time()
+            problem, started = kind(size), time.process_time()  # An object that Clew has looked into is slower.
             answers.add(call(problem))
             side.append(time.process_time() - started)
     assert len(answers) == 1, answers
     theirs, ours = map(min, seconds)
-    return type(problem).__name__, name, theirs, ours, theirs / ours
+    return kind.__name__, name, theirs, ours, theirs / ours
 
 
 def main(words=("",)):
     warnings.filterwarnings("ignore", category=clew.ClewWarning)  # That it cannot compile.
-    rows = (row(*case) for case in CASES if any(word in f"{type(case[3]).__name__} {case[0]}" for word in words))
+    rows = (row(*case) for case in CASES if any(word in f"{case[3].__name__} {case[0]}" for word in words))
     table("A class that cannot compile, in processor seconds", HEADER, rows)
 
 
