@@ -39,8 +39,8 @@ def walk(
     bound = problem.bound if goal.optimises and overrides(problem, "bound") else None
     # The best value so far, and what it takes to beat it.
     strictly, or_equal = (operator.lt, operator.le) if problem.minimize else (operator.gt, operator.ge)
-    best = incumbent.value if incumbent and goal.optimises else _NONE
-    beats = or_equal if incumbent and incumbent.loses_ties else strictly
+    best: Any = incumbent.value if incumbent and goal.optimises else _NONE
+    beats: Callable[[Any, Any], Any] = or_equal if incumbent and incumbent.loses_ties else strictly
     strides, most_listed, counts, lists = _strides(budget.seconds), budget.solutions, goal.counts, goal.lists
     if descent.opens:
         descent.open()
