@@ -82,7 +82,7 @@ class Program:
 
 def compile_call(function: FunctionType, *arguments: Any, lenient: bool = False) -> Program:
     """Raise a `Refusal` with every cause, unless `lenient` and they all lie in helpers."""
-    key = (
+    key: Any = (
         function,
         *(
             each if isinstance(each, Exactly) else type(each.value) if isinstance(each, Whole) else None
@@ -148,8 +148,8 @@ class _Translation:
         if refusal and not all(is_in_helper for _, is_in_helper in refusals):
             raise refusal
         functions = lower(main.function, runtime)
-        reads = list(self._world.reads.values())
-        starts = dict(zip(reads, accumulate((each.type.size for each in reads), initial=0), strict=False))
+        sizes = (each.type.size for each in self._world.reads.values())
+        starts = dict(zip(self._world.reads.values(), accumulate(sizes, initial=0), strict=False))
 
         def offset_of(static: Static) -> int:
             return WORD_BYTES * (starts[static.entry] + sum(map(words_in, static.entry.type.layout[: static.word])))

@@ -86,7 +86,7 @@ class Catalogue(Lattice):
     def _of_column(self, values: Sequence[Any]) -> Type:
         classes = dict.fromkeys(map(type, values))
         if len(classes) == 1:
-            return self._of_class(*classes, values)  # type: ignore[call-arg]
+            return self._of_class(type(values[0]), values)
         return self.join_all(self._of_class(cls, [each for each in values if type(each) is cls]) for cls in classes)
 
     def _of_class(self, cls: Any, values: Sequence[Any]) -> Type:

@@ -139,7 +139,7 @@ class Encoder:
         ]
 
     def _unions(self, type: Union, values: Sequence[Any], owner: int) -> list[Column]:
-        by_class = {member.family: member for member in type.members}
+        by_class: dict[Any, Type] = {member.family: member for member in type.members}
         constants = [each for each in type.members if isinstance(each, Const)]
         by_identity = {
             id(each.value.target if isinstance(each.value, Namespace) else each.value): each for each in constants

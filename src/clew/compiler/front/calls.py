@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import EnumMeta
+from inspect import isabstract
 from types import FunctionType, MethodDescriptorType, WrapperDescriptorType
 from typing import Any
 
@@ -94,7 +95,7 @@ def _construct(flow: Flow, cls: Any, given: Sequence[Value], named: Named, rest:
     if issubclass(cls, tuple) and "_fields" in vars(next(base for base in cls.__mro__ if "__new__" in vars(base))):
         return _named_tuple(flow, cls, given, named, rest)
     is_plain = cls.__new__ is object.__new__ and type(cls).__call__ is type.__call__ and not hasattr(cls, "__del__")
-    if not is_ours(cls) and (is_library(cls) or not is_plain or getattr(cls, "__abstractmethods__", ())):
+    if not is_ours(cls) and (is_library(cls) or not is_plain or isabstract(cls)):
         raise unlisted(cls)
     made = new_object(flow, cls)
     if initialise := method(flow, made, "__init__"):

@@ -175,7 +175,7 @@ def _items(flow: Flow, items: Sequence[ast.expr]) -> Value:
 
 def _call(flow: Flow, node: ast.Call) -> Value:
     callee = evaluate(flow, node.func)
-    (given, rest), named = _pieces(flow, node.args), {}
+    (given, rest), named = _pieces(flow, node.args), dict[str, Value]()
     for keyword in node.keywords:
         value = evaluate(flow, keyword.value)
         if not keyword.arg and value.type.cls is not Keywords:
@@ -338,8 +338,10 @@ def assign(flow: Flow, target: Any, value: Value) -> None:
             attributes.set_attribute(flow, evaluate(flow, holder), mangled(flow, name), value)
         case ast.Tuple(targets) | ast.List(targets):
             star = next((place for place, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
-            items = cases(flow, value, lambda each: record(tuples.unpack(flow, viewed(flow, each), len(targets), star)))
-            parts = parts_of(items)
+            unpacked = cases(
+                flow, value, lambda each: record(tuples.unpack(flow, viewed(flow, each), len(targets), star))
+            )
+            parts = parts_of(unpacked)
             if star is not None:
                 parts[star] = call(flow, constant(list), [parts[star]])
             for each, part in zip(targets, parts, strict=True):

@@ -9,8 +9,9 @@ from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, NoReturn
 
 from clew.compiler.front.unit import Fault, Instance, Unit
-from clew.compiler.ir.code import BIT, WORD, Block, Literal, Op, Operand, Register, jump, moves, word
+from clew.compiler.ir.code import WORD, Block, Literal, Op, Operand, Register, jump, moves, word
 from clew.compiler.ir.types import NEVER, NONE, UNBOUND, Const, Type
+from clew.compiler.ir.writer import Writer
 from clew.compiler.refusal import Ground
 from clew.compiler.runtime.context import PLACE
 
@@ -37,15 +38,15 @@ class Value(NamedTuple):
 SPOILT = Value(NEVER)
 
 
-class Flow:
+class Flow(Writer):
     """`node` is the syntax being translated. A failure sets `status`, and goes to the `handler` if there is one."""
 
     def __init__(self, unit: Unit, instance: Instance) -> None:
-        self.unit, self.lattice, self.instance, self.function = unit, unit.lattice, instance, instance.function
+        instance.function.blocks = [Block()]
+        super().__init__(instance.function)
+        self.unit, self.lattice, self.instance = unit, unit.lattice, instance
         self.is_checked = "unchecked" not in self.function.traits
         self.node: Any = instance.scope.node
-        self.block = Block()
-        self.function.blocks = [self.block]
         self.variables: dict[Hashable, Value | _Merge] = {}
         self.status = Register(WORD)
         self.handler: Label | None = None
@@ -66,32 +67,6 @@ class Flow:
 
     def read(self, variable: Hashable) -> Value:
         return _settle(self.variables.get(variable))
-
-    # Operations.
-
-    def new_block(self, *ops: Op) -> Block:
-        self.function.blocks.append(block := Block(*ops))
-        return block
-
-    def emit(self, name: str, kind: str, *operands: Operand, detail: Any = None) -> Register:
-        self.block.ops.append(Op(name, [result := Register(kind)], operands, detail))
-        return result
-
-    def do(self, name: str, *operands: Operand, detail: Any = None, results: Sequence[Register] = ()) -> None:
-        self.block.ops.append(Op(name, results, operands, detail))
-
-    def op(self, name: str, left: Operand, right: Operand | int) -> Register:
-        return self.emit(name, left.kind, left, Literal(left.kind, right) if isinstance(right, int) else right)
-
-    def compare(self, predicate: str, left: Operand, right: Operand | int) -> Operand:
-        right = Literal(left.kind, right) if isinstance(right, int) else right
-        return self.emit("fcmp" if left.kind == "double" else "icmp", BIT, left, right, detail=predicate)
-
-    def negate(self, bit: Operand) -> Operand:
-        return Literal(BIT, 1 - bit.value) if isinstance(bit, Literal) else self.op("xor", bit, 1)
-
-    def select(self, bit: Operand, then: Operand, otherwise: Operand) -> Operand:
-        return then if then == otherwise else self.emit("select", then.kind, bit, then, otherwise)
 
     def close(
         self, name: str, operands: Sequence[Operand], *targets: Block, detail: Any = None, results: Any = ()
@@ -138,14 +113,6 @@ class Flow:
         raise Unreachable
 
     # Structure.
-
-    @contextmanager
-    def inside(self, block: Block) -> Iterator[None]:
-        outer, self.block = self.block, block
-        try:
-            yield
-        finally:
-            self.block = outer
 
     def choose(self, bit: Operand, then: Callable[[], Value | None], otherwise: Callable[[], Value | None]) -> Value:
         """Write an `if` and its `else`, and return the value of whichever runs."""

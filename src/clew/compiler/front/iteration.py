@@ -156,5 +156,5 @@ def _range(flow: Flow, *given: Value) -> Value:
 
 
 @intrinsic(indexes)
-def _indexes(flow: Flow, size: Value) -> Value:
+def _indexes(flow: Flow, size: Value) -> Value | None:
     return _range(flow, size) if size.constant is ... else record([size], _Unrolled)

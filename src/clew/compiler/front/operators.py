@@ -10,7 +10,7 @@ from clew.compiler.front.attributes import attribute, member, method, python_cla
 from clew.compiler.front.calls import call, call_method
 from clew.compiler.front.flow import Flow, Value
 from clew.compiler.front.values import boolean, cases, constant, general, item_of, parts_of, size_of
-from clew.compiler.ir.code import BIT, FALSE, TRUE, Literal, Operand, word
+from clew.compiler.ir.code import BIT, FALSE, TRUE, WORD, Literal, Operand, Register
 from clew.compiler.ir.types import BOOL, Const, Generator, Int, Record, Ref, Run, Type, Union, is_tuple
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import protocols
@@ -189,12 +189,16 @@ def get_item(flow: Flow, items: Value, key: Value) -> Value:
 def position(flow: Flow, key: Value, size: Operand) -> Operand:
     """Return the place in a sequence for an index, which may count from the end."""
     place = index(flow, key)
-    if not isinstance(place, Literal):
-        place = flow.select(flow.compare("slt", place, 0), flow.op("add", place, size), place)
-    elif place.value < 0:
-        place = flow.op("add", size, place)
-    flow.require(flow.compare("ult", place, size), IndexError)
-    return word(place.value) if isinstance(place, Literal) else place
+    if isinstance(place, Literal):
+        place = flow.op("add", size, place) if place.value < 0 else place
+        flow.require(flow.compare("ult", place, size), IndexError)
+        return place
+    found, from_end, done = flow.put(Register(WORD), place), flow.new_block(), flow.new_block()
+    flow.go(done, flow.compare("ult", place, size), from_end, likely=True)
+    flow.block = from_end
+    flow.require(flow.compare("ult", flow.put(found, flow.op("add", place, size)), size), IndexError)
+    flow.go(done)
+    return flow.emit("move", WORD, found)
 
 
 def set_item(flow: Flow, items: Value, key: Value, value: Value) -> None:

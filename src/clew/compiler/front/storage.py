@@ -26,7 +26,7 @@ def allocate_items(flow: Flow, count: Operand, type: Type) -> Operand:
 
 def new(flow: Flow, cls: type, count: Operand | None = None, site: Hashable = None) -> Value:
     """Make an object, or a buffer of so many items. All that are made at one place share a cell."""
-    cell = flow.instance.cells[site or flow.node, cls]
+    note_write(cell := flow.instance.cells[site or flow.node, cls], Origin.NEW)
     pointers = Late(WORD, lambda: int(any(map(has_pointers, cell.root.fields.values()))))
     return Value(Ref(cls, cell), [allocate(flow, count or word(1), bytes_in(cell), pointers)])
 
@@ -54,7 +54,9 @@ def load(flow: Flow, holder: Value, name: str = ITEM, index: Operand | None = No
     assert isinstance(holder.type, Ref)
     if (type := field_type(flow, holder.type, name)) is NEVER:
         flow.fail()
-    return load_item(flow, type, holder.word, index) if index else _load(flow, type, *_place(holder, name))
+    if index:
+        return _load(flow, type, holder.word, index, Access(type.size * WORD_BYTES, 0, None, cell=holder.type.cell))
+    return _load(flow, type, *_place(holder, name))
 
 
 def store(flow: Flow, holder: Value, value: Value, name: str = ITEM, index: Operand | None = None) -> None:
@@ -77,19 +79,20 @@ def admit(flow: Flow, holder: Value, type: Type, name: str = ITEM) -> Type:
 
 
 def note_write(cell: Cell, origin: Origin) -> None:
-    cell.root.written = max(cell.root.written, origin)
+    cell.root.written, cell.root.is_stored_to = max(cell.root.written, origin), True
 
 
 def _place(holder: Value, name: str) -> tuple[Operand, Operand, Access]:
     assert isinstance(holder.type, Ref)
-    return holder.word, Late(WORD, partial(holder.type.cell.offset, name)), Access(WORD_BYTES, 0, f".{name}")
+    cell = holder.type.cell
+    return holder.word, Late(WORD, partial(cell.offset, name)), Access(WORD_BYTES, 0, f".{name}", cell=cell)
 
 
 def _accesses(type: Type, access: Access) -> list[tuple[str, Access]]:
     found, offset = [], 0
     for kind in type.layout:
         region = access.region or {BIT: WORD, GENERATOR: POINTER}.get(kind, kind)
-        found.append((kind, Access(access.stride, offset, region, access.is_immutable)))
+        found.append((kind, Access(access.stride, offset, region, access.is_immutable, access.cell)))
         offset += words_in(kind) * WORD_BYTES
     return found
 

@@ -5,6 +5,7 @@ what is known so far about fields and about the functions that it calls. When th
 translated again. Knowledge only grows, so this ends, and then no code has met a value that it does not allow for.
 """
 
+import ast
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from types import FunctionType
@@ -15,6 +16,7 @@ from clew.compiler.front.scopes import Scope
 from clew.compiler.front.world import World
 from clew.compiler.ir.code import Function
 from clew.compiler.ir.types import NEVER, Cell, Type
+from clew.compiler.llvm import machine
 from clew.compiler.refusal import Ground, Refusal
 from clew.compiler.runtime.context import EXHAUSTED
 from clew.compiler.runtime.table import traits_of
@@ -29,7 +31,7 @@ class Fault(NamedTuple):
     cause: str = Ground.ERROR.value
     ground: Ground = Ground.ERROR
     exception: Any = None
-    site: Hashable = None
+    site: Any = None
 
 
 def is_runtime(function: FunctionType) -> bool:
@@ -51,7 +53,10 @@ class Instance:
         self.is_runtime, self.result = is_runtime(host), NEVER
         traits = traits_of(host) & {"unchecked"} if scope.parent else traits_of(host)
         name = getattr(scope.node, "name", "anonymous") if scope.parent else host.__qualname__
-        self.function = Function(name, traits | {"generator"} if scope.is_generator else traits)
+        if scope.is_generator:
+            is_screened = not self.is_runtime and isinstance(scope.node, ast.FunctionDef) and machine.has_wide_vectors()
+            traits |= {"generator", "screened"} if is_screened else {"generator"}
+        self.function = Function(name, traits)
         self.is_stale, self.is_active, self.is_recursive, self.is_refused, self.needs_closing = True, *[False] * 4
         self.translations = 0
         self.calls: dict[Instance, int] = {}
@@ -144,10 +149,11 @@ def reached_from(entry: Instance) -> Iterator[Instance]:
 
 def refusals_in(entry: Instance) -> Iterator[tuple[Refusal, bool]]:
     """Yield every refusal at the user's own line, and whether that lies in a helper of the first function called."""
-    queue, seen = [(entry, "", None, False)], set()
+    queue: list[tuple[Instance, str, Any, bool]] = [(entry, "", None, False)]
+    seen = set()
     for instance, place, outermost, is_in_helper in queue:
         if not instance.is_runtime:
-            outermost = outermost or instance.host  # type: ignore[assignment]
+            outermost = outermost or instance.host
             place, is_in_helper = "", instance.host is not outermost
         if (instance, place) not in seen:
             seen.add((instance, place))

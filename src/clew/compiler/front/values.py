@@ -193,7 +193,7 @@ def item_of(flow: Flow, items: Value, index: Operand) -> Value:
     """Return an item of a tuple, whose index is in range."""
     assert is_tuple(items.type)
     if isinstance(items.type, Record) and isinstance(index, Literal):
-        return parts_of(items)[index.value]
+        return parts_of(items)[int(index.value)]
     items, type = for_indexing(flow, items), item_type(flow, items.type)
     if type is NEVER:
         flow.fail()

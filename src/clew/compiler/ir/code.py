@@ -46,7 +46,7 @@ class Static(NamedTuple):
     """A word of the data that the program was given, which never changes. The context holds it."""
 
     kind: str
-    entry: Hashable
+    entry: Any
     word: int
 
 
@@ -78,6 +78,12 @@ class Access(NamedTuple):
     offset: int
     region: Hashable
     is_immutable: bool = False
+    cell: Any = None
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the place keeps its value for as long as it is in use. Ask only once the types have settled."""
+        return self.is_immutable or (self.cell is not None and self.cell.is_constant)
 
 
 class Op:

@@ -95,6 +95,7 @@ class Lattice:
         if kept is merged:
             return
         merged.parent, kept.written = kept, max(kept.written, merged.written)
+        kept.is_stored_to |= merged.is_stored_to
         for name, type in merged.fields.items():
             self.widen(kept, name, type)
         for name, readers in merged.readers.items():

@@ -8,6 +8,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from types import GeneratorType
 from typing import Any
 
 from clew.compiler.ir.code import BIT, DOUBLE, GENERATOR, POINTER, WORD, words_in
@@ -55,7 +56,9 @@ class Nothing:
     """The class of which no value is ever made: the items of an empty list, or the result of an endless call."""
 
 
-NEVER, BOOL, FLOAT = Plain(Nothing, ()), Plain(bool, (BIT,)), Plain(float, (DOUBLE,))
+NEVER: Type = Plain(Nothing, ())
+BOOL: Type = Plain(bool, (BIT,))
+FLOAT: Type = Plain(float, (DOUBLE,))
 
 
 @dataclass(frozen=True)
@@ -152,6 +155,7 @@ class Cell:
         self.fields: dict[str, Type] = {}
         self.readers: dict[str, dict[Any, None]] = {}
         self.parent, self.written = self, Origin.NEW
+        self.is_stored_to = False
 
     @property
     def root(self) -> "Cell":
@@ -160,6 +164,14 @@ class Cell:
             cell.parent = cell.parent.parent
             cell = cell.parent
         return cell
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether nothing is ever stored in these objects or their buffers, which must then all be given."""
+        buffers = (
+            type.cell for type in self.root.fields.values() if isinstance(type, Ref) and ITEM in type.cell.root.fields
+        )
+        return not any(cell.root.is_stored_to for cell in (self, *buffers))
 
     def offset(self, field: str | None = None) -> int:
         """Return the words before a field, or those of the whole object."""
@@ -207,7 +219,7 @@ class Generator(Type):
     """A suspended call of one instance of a generator function."""
 
     instance: Any
-    cls = type(each for each in ())
+    cls = GeneratorType
     layout = (GENERATOR,)
 
     @property

@@ -159,7 +159,8 @@ class _Writer:
     def _expression(self, op: Op, values: list[str], typed: list[str]) -> str:
         name, kind = op.name, _type(op.results[0].kind)
         if name == "load":
-            return f"load {kind}, ptr {self._address(op.detail, values)}{self.module.region(op.detail)}"
+            lasting = ", !invariant.load !0" if op.detail.cell and op.detail.cell.is_constant else ""
+            return f"load {kind}, ptr {self._address(op.detail, values)}{self.module.region(op.detail)}{lasting}"
         if name == "move" or name in _CASTS:
             return f"{'bitcast' if name == 'move' else name} {typed[0]} to {kind}"
         if name == "offset":

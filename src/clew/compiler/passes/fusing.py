@@ -6,6 +6,7 @@ The generator's code is copied once, and so is the loop that consumes it. A `yie
 
 from collections import defaultdict
 from collections.abc import Collection
+from typing import Any
 
 from clew.compiler.ir.analysis import Liveness, reachable
 from clew.compiler.ir.code import GENERATOR, WORD, Block, Function, Literal, Op, Operand, Register, jump, moves, word
@@ -46,10 +47,10 @@ def _candidate(function: Function, copyable: Collection[Function]) -> tuple[Bloc
 
 def _fuse(function: Function, maker: Block, make: Op, head: Block) -> dict[Block, set[Register]]:
     state, step, place = Register(WORD), head.exit, maker.ops.index(make)
-    arguments = [each if each.kind == GENERATOR else Register(each.kind) for each in make.operands]
+    arguments: list[Any] = [each if each.kind == GENERATOR else Register(each.kind) for each in make.operands]
     copies = [
         Op("move", [each], [given]) for each, given in zip(arguments, make.operands, strict=True) if each is not given
-    ]  # type: ignore[list-item]
+    ]
     rest = Block(*maker.ops[place + 1 :])
     start = Block(jump(rest))
     maker.ops[place:], head = [*copies, *moves([state], [word(FRESH)]), jump(start)], rest if head is maker else head
@@ -67,10 +68,10 @@ def _fuse(function: Function, maker: Block, make: Op, head: Block) -> dict[Block
 
     # Each way into the loop's head gets a copy of that, which knows the states that it can be in.
     states: dict[Block, list[int]] = defaultdict(list)
-    for sources, numbers in (([start], [FRESH]), ([ended, failed], [ENDED]), ([item], range(FIRST_YIELD, len(ways)))):
+    for sources, entered in (([start], [FRESH]), ([ended, failed], [ENDED]), ([item], range(FIRST_YIELD, len(ways)))):
         for block in reachable(sources, [head, maker]):
             if head in block.ops[-1].targets:
-                states[block] += numbers
+                states[block] += entered
     can_copy = all(op.name == "move" and op.results[0].kind != GENERATOR for op in head.ops[:-1])
     heads: dict[tuple[int, ...], Block] = {}
     for block, known in states.items():

@@ -4,13 +4,15 @@ from collections.abc import Collection, Sequence
 
 from clew.compiler.ir.code import GENERATOR, Block, Function, Op, Operand, Register, jump, moves
 
-MOST_OPS = 28
+# A screen can follow only the tests that it sees, so more is inlined where there may be one.
+MOST_OPS, MOST_SCREENED_OPS = 28, 160
 
 
 def inline(function: Function, copyable: Collection[Function]) -> bool:
     """Say whether anything was inlined. Only the `copyable` can be: those that are finished, and begin no recursion."""
+    most = MOST_SCREENED_OPS if "screened" in function.traits else MOST_OPS
     calls = [block for block in function.blocks if (op := block.ops[-1]).name == "call" and op.detail in copyable]
-    calls = [block for block in calls if _is_worth_it(block.exit.detail)]
+    calls = [block for block in calls if _is_worth_it(block.exit.detail, most)]
     for block in calls:
         call = block.exit
         blocks = copy_of(call.detail, call.operands)
@@ -24,13 +26,13 @@ def inline(function: Function, copyable: Collection[Function]) -> bool:
     return bool(calls)
 
 
-def _is_worth_it(callee: Function) -> bool:
+def _is_worth_it(callee: Function, most_ops: int) -> bool:
     if any(block.ops[-1].name == "choice" for block in callee.blocks):
         return False
     if GENERATOR in callee.results or any(parameter.kind == GENERATOR for parameter in callee.parameters):
         return True
     # A pure call must stay one, to be dropped if it turns out that nobody wants its result.
-    return not callee.traits & {"pure", "cold"} and sum(len(block.ops) for block in callee.blocks) <= MOST_OPS
+    return not callee.traits & {"pure", "cold"} and sum(len(block.ops) for block in callee.blocks) <= most_ops
 
 
 def copy_of(function: Function, arguments: Sequence[Operand]) -> list[Block]:

@@ -8,6 +8,7 @@ from clew.compiler.ir.code import Function
 from clew.compiler.passes import frames, guarding
 from clew.compiler.passes.fusing import fuse
 from clew.compiler.passes.inlining import inline
+from clew.compiler.passes.screening import screen
 from clew.compiler.passes.simplifying import simplify
 from clew.compiler.runtime import guards
 
@@ -26,6 +27,9 @@ def lower(entry: Function, translated: Callable[[Any], Function]) -> list[Functi
             for step in (inline, fuse):
                 if step(function, copyable):
                     simplify(function)
+                after_each_pass(function)
+            if "screened" in function.traits and screen(function):
+                simplify(function)
                 after_each_pass(function)
             finished.add(function)
             if function not in recursive:
@@ -56,7 +60,8 @@ def _callees_first(
 ) -> tuple[list[Function], list[Function]]:
     """Return the functions that `entry` reaches, and enough of them that every recursion passes through one."""
     order: dict[Function, None] = {}
-    active, recursive = set(), {}
+    recursive: dict[Function, None] = {}
+    active = set()
 
     def visit(function: Function) -> None:
         if function in active:

@@ -52,10 +52,10 @@ def member_class(cls: Any) -> type:
 @extends(EnumMeta)
 class Enumeration:
     def __iter__(self) -> Any:
-        return iter(evaluated(tuple, self))  # type: ignore[arg-type]
+        return iter(evaluated(tuple, self))
 
     def __reversed__(self) -> Any:
-        return reversed(evaluated(tuple, self))  # type: ignore[arg-type]
+        return reversed(evaluated(tuple, self))
 
     def __len__(self) -> Any:
         return evaluated(len, self)

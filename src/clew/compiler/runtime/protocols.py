@@ -54,5 +54,5 @@ def _mix_object(code: int, value: Any) -> int:
     return mix(code, value.__key__() if evaluated(is_generated, owner, "__hash__") else value.__hash__())
 
 
-def _hashed_by(cls: type) -> type | None:
-    return cls.__hash__ and next(base for base in cls.__mro__ if "__hash__" in vars(base))  # type: ignore[return-value]
+def _hashed_by(cls: Any) -> Any:
+    return cls.__hash__ and next(base for base in cls.__mro__ if "__hash__" in vars(base))

@@ -50,11 +50,12 @@ class Struct:
     """An immutable value whose annotated fields live in registers. It is made from them, in order."""
 
     def __init__(self, *values: Any) -> None:
-        vars(self).update(zip(fields_of(type(self)), values, strict=True))
+        cls: Any = type(self)
+        vars(self).update(zip(fields_of(cls), values, strict=True))
 
 
 @cache
-def fields_of(cls: type) -> dict[str, Any]:
+def fields_of(cls: Any) -> dict[str, Any]:
     return {name: kind for base in reversed(cls.__mro__) for name, kind in getattr(base, "__annotations__", {}).items()}
 
 
