@@ -19,7 +19,7 @@ from clew.compiler.ir.types import ALL_FIELDS, INT, UNBOUND, Const, Record, Ref,
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime.objects import Member
 from clew.compiler.runtime.primitives import Method, Opaque
-from clew.compiler.runtime.table import METHODS, fields_of, is_generated, is_library, is_ours
+from clew.compiler.runtime.table import METHODS, fields_of, is_generated, is_hook, is_library, is_ours
 
 
 def python_class(type: Type) -> Any:
@@ -36,9 +36,9 @@ def member(flow: Flow, type: Type, name: str, after: Any = None) -> Value | None
     for base in bases[bases.index(after) + 1 if after else 0 :]:
         if generated := not is_library(base) and written_again(base, name):
             return constant(generated)
-        if is_ours(ours := METHODS.get(base, base)) and name in vars(ours):
+        if is_ours(ours := METHODS.get(base, base)) and name in vars(ours) and not is_hook(ours, name):
             return data(flow, vars(ours)[name])
-        if name in vars(base) and not is_library(base):
+        if name in vars(base) and not is_library(base) and not is_ours(base):
             return static(flow.unit.world.read(class_member, base, name, flow.instance))
     return None
 

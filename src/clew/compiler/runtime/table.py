@@ -76,6 +76,11 @@ def is_generated(cls: type, name: str) -> bool:
     return code is not None and code.co_filename == "<string>" and hasattr(cls, "__dataclass_fields__")
 
 
+def is_hook(cls: type, name: str) -> bool:
+    """Tell the `lower` that lays out a value from the method that a string has by that name."""
+    return name == "lower" and isinstance(vars(cls)[name], staticmethod)
+
+
 def is_ours(cls: type) -> bool:
     return cls.__module__.startswith("clew.compiler.runtime.")
 
