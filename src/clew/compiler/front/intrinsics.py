@@ -88,6 +88,15 @@ def _type(flow: Flow, value: Value) -> Value:
     return cases(flow, value, find)
 
 
+@intrinsic(callable)
+def _callable(flow: Flow, value: Value) -> Value:
+    def test(each: Value) -> Value:
+        bases = attributes.python_class(each.type).__mro__
+        return constant(hasattr(each.type.cls, "__function__") or any("__call__" in vars(base) for base in bases))
+
+    return cases(flow, value, test)
+
+
 def _tell_from_bool(flow: Flow, number: Value) -> None:
     cause = "a variable holds both integers and booleans, and they must be told apart here; use only one of the two"
     flow.require(flow.compare("ugt", number.word, 1), cause)

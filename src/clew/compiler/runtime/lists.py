@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from operator import index
 from typing import Any
 
-from clew.compiler.runtime.primitives import Buffer, buffer, copy, frozen, item, position
+from clew.compiler.runtime.primitives import Buffer, buffer, copy, frozen, give_up, item, position
 from clew.compiler.runtime.ranges import Slice
+from clew.compiler.runtime.sorting import sort
 from clew.compiler.runtime.table import implements, pure, unchecked
 from clew.compiler.runtime.tuples import precedes, repeated
 
@@ -146,6 +147,17 @@ class List:
         items, last = self.items, self.size - 1
         for place in range(self.size >> 1):
             items[place], items[last - place] = items[last - place], items[place]
+
+    def sort(self, *, key: Any = None, reverse: Any = False) -> None:
+        """While it is sorted the list looks empty, and must not change."""
+        items, size, room = self.items, self.size, self.room
+        self.size = self.room = 0
+        try:
+            sort(items, size, key, reverse)
+        finally:
+            if self.room:
+                give_up()
+            self.size, self.room = size, room
 
     def count(self, value: Any) -> Any:
         return self.__view__().count(value)
