@@ -4,7 +4,7 @@ import ast
 import ctypes
 import dataclasses
 from functools import cache, cached_property
-from types import FunctionType, MemberDescriptorType, ModuleType
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 from clew.compiler.codec.catalogue import Namespace
@@ -19,7 +19,7 @@ from clew.compiler.ir.types import ALL_FIELDS, INT, UNBOUND, Const, Record, Ref,
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime.objects import Member
 from clew.compiler.runtime.primitives import Method, Opaque
-from clew.compiler.runtime.table import METHODS, fields_of, is_generated, is_hook, is_library, is_ours
+from clew.compiler.runtime.table import CLASSES, METHODS, fields_of, is_generated, is_hook, is_library, is_ours
 
 
 def python_class(type: Type) -> Any:
@@ -114,6 +114,8 @@ def _of_namespace(flow: Flow, value: Value, name: str) -> Value | None:
         return bind(flow, member(flow, value.type, name), value)  # type: ignore[arg-type]
     if isinstance(held, _Class) and is_ours(held):
         return data(flow, getattr(held, name))
+    if isinstance(held, _Class) and isinstance(ours := getattr(CLASSES.get(held), name, None), MethodType):
+        return record([constant(ours.__func__), value], Method)
     read = flow.unit.world.read(getattr, held, name, flow.instance)
     return None if read.type == UNBOUND else bound(flow, fetch(flow, read), AttributeError)
 

@@ -13,9 +13,10 @@ from clew.compiler.front.flow import Flow, Label, Unreachable, Value
 from clew.compiler.front.invoking import enter
 from clew.compiler.front.iteration import for_each
 from clew.compiler.front.operators import as_tuple, binary, truth
-from clew.compiler.front.values import boolean, cases, constant, parts_of, record
+from clew.compiler.front.values import as_run, boolean, cases, constant, parts_of, record
 from clew.compiler.ir.types import NONE, Record, Union, is_tuple
 from clew.compiler.refusal import Refusal
+from clew.compiler.runtime import dicts
 from clew.compiler.runtime.primitives import Keywords, choice_point
 
 OPERATORS: dict[type, str] = {
@@ -186,12 +187,26 @@ def _call(flow: Flow, node: ast.Call) -> Value:
 
 
 def _dict(flow: Flow, node: ast.Dict) -> Value:
-    entries = [
-        (key and evaluate(flow, key), evaluate(flow, value)) for key, value in zip(node.keys, node.values, strict=True)
-    ]
-    made = call(flow, constant(dict), [entries.pop(0)[1]] if entries and not entries[0][0] else [])
-    for key, value in entries:
-        call_method(flow, made, *(("__setitem__", key, value) if key else ("update", value)))
+    entries, keys = list(zip(node.keys, node.values, strict=True)), []
+    for key, _ in entries:
+        if not isinstance(key, ast.Constant) or key.value in keys:
+            break
+        keys.append(key.value)
+
+    def mapping(given: ast.expr) -> Value:
+        return flow.invoke(dicts.mapping, evaluate(flow, given))
+
+    if keys:
+        columns = record(list(map(constant, keys))), _items(flow, node.values[: len(keys)])
+        first = [record([as_run(flow, each) for each in columns], dicts.Columns)]
+    else:
+        first = [mapping(entries.pop(0)[1])] if entries and not entries[0][0] else []
+    made = call(flow, constant(dict), first)
+    for key, value in entries[len(keys) :]:
+        if key:
+            call_method(flow, made, "__setitem__", evaluate(flow, key), evaluate(flow, value))
+        else:
+            call_method(flow, made, "update", mapping(value))
     return made
 
 
