@@ -176,6 +176,16 @@ def _index(flow: Flow, value: Value) -> Value:
     return Value(INT, [_word(flow, value)]) if flow.instance.is_runtime else call_method(flow, value, "__index__")
 
 
+def _operator(apply: Callable[[Flow, str, Value, Value], Value], name: str) -> None:
+    INTRINSICS[getattr(operator, f"__{name}__")] = lambda flow, left, right: apply(flow, name, left, right)
+
+
+for _each in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "lshift", "rshift", "and", "or", "xor"):
+    _operator(operators.binary, _each)
+for _each in ("eq", "ne", "lt", "le", "gt", "ge"):
+    _operator(operators.compare, _each)
+
+
 @intrinsic(iter)
 def _iter(flow: Flow, value: Value, *sentinel: Value) -> Value | None:
     def begin(each: Value) -> Value:

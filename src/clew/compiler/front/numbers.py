@@ -16,7 +16,7 @@ from clew.compiler.ir.types import BOOL, FLOAT, INT, WIDEST, Const, Int, Type, b
 from clew.compiler.refusal import Ground
 
 TOO_WIDE = "an integer has grown too large for compiled code"
-INEXACT = "an integer above 2**53 meets a float; convert it with float() yourself"
+INEXACT = "an integer above 2**53 meets a float"
 MOST_FOLDED_BITS = 1 << 16
 _BITWISE = {"and": "and", "or": "or", "xor": "xor"}
 _PREDICATES = {"eq": "eq", "ne": "ne", "lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge"}
@@ -70,8 +70,18 @@ def as_float(flow: Flow, value: Value, *, must_be_exact: bool = False) -> Operan
         return Literal(DOUBLE, float(value.constant))
     number = narrowed(flow, value, INEXACT)
     if must_be_exact:
-        flow.require(_is_exact(flow, number), INEXACT)
+        flow.require(_is_exact(flow, number), _inexact(flow))
     return flow.emit("sitofp", DOUBLE, number)
+
+
+def _inexact(flow: Flow) -> Fault:
+    """The next translation leaves this operation to `runtime`, as it does for a wide integer."""
+    return Fault(INEXACT, Ground.LIMIT, site=(site_of(flow), 64))
+
+
+def _needs_care(flow: Flow, left: Value, right: Value) -> bool:
+    has_integer = left.type.cls is not float or right.type.cls is not float
+    return max(width(flow, left), width(flow, right)) > 64 or (has_integer and site_of(flow) in flow.unit.widths)
 
 
 def _is_exact(flow: Flow, number: Operand) -> Operand:
@@ -89,13 +99,14 @@ def compare(flow: Flow, name: str, left: Value, right: Value) -> Value | None:
     if float not in (left.type.cls, right.type.cls):
         bits = max(width(flow, left), width(flow, right))
         return boolean(flow.compare(_PREDICATES[name], resized(flow, left, bits), resized(flow, right, bits)))
-    if max(width(flow, left), width(flow, right)) > 64:
+    if _needs_care(flow, left, right):
         return None
     one, other = as_float(flow, left), as_float(flow, right)
     for side in (left, right):
         if side.type.cls is int and not (isinstance(side.type, Const) and abs(side.constant) <= 2**53):
             # Rounding keeps the order, but may make a tie.
-            flow.require(flow.op("or", _is_exact(flow, resized(flow, side)), flow.compare("une", one, other)), INEXACT)
+            is_sure = flow.op("or", _is_exact(flow, resized(flow, side)), flow.compare("une", one, other))
+            flow.require(is_sure, _inexact(flow))
     return boolean(flow.compare("une" if name == "ne" else f"o{name}", one, other))
 
 
@@ -111,7 +122,7 @@ def unary(flow: Flow, name: str, value: Value) -> Value | None:
 def binary(flow: Flow, name: str, left: Value, right: Value) -> Value | None:
     bits = max(width(flow, left), width(flow, right))
     if name == "truediv" or float in (left.type.cls, right.type.cls):
-        return _on_floats(flow, name, left, right) if bits == 64 else None
+        return None if _needs_care(flow, left, right) else _on_floats(flow, name, left, right)
     if name in _BITWISE:
         return _bitwise(flow, name, left, right, bits)
     if name in ("floordiv", "mod"):

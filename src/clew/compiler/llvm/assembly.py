@@ -185,7 +185,9 @@ class _Writer:
         returned = "{" + ", ".join(kinds) + "}" if len(kinds) > 1 else kinds[0] if kinds else "void"
         parameters = ", ".join(_type(each.kind) for each in op.operands)
         self.module.declarations.setdefault(op.detail, f"declare {returned} @{op.detail}({parameters})")
-        call = f"call {returned} @{op.detail}({', '.join(typed)})"
+        # LLVM would rewrite some of the C library's functions, such as `pow`, in ways that round differently.
+        is_libm = returned == "double" and not op.detail.startswith("llvm.")
+        call = f"call {returned} @{op.detail}({', '.join(typed)}){' nobuiltin' * is_libm}"
         if len(kinds) > 1:
             self._extract(op.results, returned, self._temporary(call))
         elif kinds:

@@ -1,0 +1,79 @@
+"""Numbers, on the values at which machines and Python part ways."""
+
+import math
+from itertools import product
+
+import pytest
+from support.native import outcomes, verdicts
+from support.programs import module_of
+
+from clew.compiler.runtime.protocols import mix
+
+SMALL = [-3, -1, 0, 1, 2, 5]
+FLOATS = [0.0, -0.0, 0.5, -2.5, 1.0, -1.0, 3.0, 2.675, 1e-320, 2.0**53, 2.0**63, -(2.0**63), 1e19, -1e300, math.inf]
+FLOATS += [-math.inf, math.nan]
+
+
+def edges(bits):
+    """Return numbers at the ends of a width, and at the borders of its words."""
+    powers = [2**each for each in {32, 53, 63, 64, bits - 64, bits - 1} if each < bits]
+    near = [sign * each + step for each in powers for sign in (1, -1) for step in (-1, 0, 1)]
+    return [each for each in [*SMALL, *near, 3 ** (bits // 2)] if -(2 ** (bits - 1)) <= each < 2 ** (bits - 1)]
+
+
+def bails(parameters, expressions, inputs, setup=""):
+    """Try each expression on each input, and return the cases that compiled code leaves to the interpreter."""
+    lines = [f"    if which == {number}: return {each}" for number, each in enumerate(expressions)]
+    function = module_of("\n".join([setup, f"def function(which, {parameters}):", *lines])).function
+    cases = [(which, *each) for each, which in product(inputs, range(len(expressions)))]
+    found = list(zip(cases, verdicts(function, cases), strict=True))
+    assert len({case[0] for case, verdict in found if verdict == "same"}) == len(expressions)
+    return [(expressions[which], *given) for (which, *given), verdict in found if verdict == "bails"]
+
+
+OPERATORS = ["a + b", "a - b", "a * b", "a // b", "a % b", "divmod(a, b)", "[a == b, a != b, a < b, a >= b]"]
+ON_ONE = ["-a", "+a", "abs(a)", "int(a)", "float(a)", "round(a)", "int(not a)", "a.real", "a.imag", "a.conjugate()"]
+ON_ONE_INTEGER = ["~a", "a.bit_length()", "a.bit_count()", "a & -a", "a & 255", "a % 10", "a // 8", "a ** 3"]
+
+
+@pytest.mark.parametrize(("left", "right"), [(64, 64), (192, 64), (64, 128), (1344, 1216)])
+def test_two_integers(left, right):
+    expressions = [*OPERATORS, "a & b", "a | b", "a ^ b", "a << b % 70", "a >> b % 1500", "pow(a, 5, b)"]
+    found = bails("a, b", expressions, product(edges(left), edges(right)))
+    assert {(a, b) for _, a, b in found} <= {(-(2**63), -1)}
+
+
+@pytest.mark.parametrize("bits", [64, 128, 1344])
+def test_one_integer(bits):
+    expressions = [*ON_ONE, *ON_ONE_INTEGER, "round(a, -1)", "a / 7", "3 / a if abs(a) < 2**900 else 0.0"]
+    assert not bails("a", expressions, product(edges(bits)))
+
+
+def test_booleans():
+    assert not bails("a, b", [*OPERATORS, *ON_ONE, *ON_ONE_INTEGER[1:]], product([False, True], repeat=2))
+
+
+def test_floats():
+    expressions = [*OPERATORS, *ON_ONE, "a / b", "abs(a) ** b", "a.is_integer()"]
+    assert not bails("a, b", expressions, product(FLOATS, FLOATS))
+
+
+@pytest.mark.parametrize("bits", [64, 128, 1344])
+def test_integers_with_floats(bits):
+    assert not bails("a, b", [*OPERATORS, "b / a", "b <= a"], product(edges(bits), FLOATS))
+
+
+def test_numbers_with_other_things():
+    expressions = ['a == "a"', "a != None", "a * (1,)", "a * [0]", 'a * "ab"', "sum((a, 2), 1)", "sum([(a,)], ())"]
+    assert not bails("a", expressions, product(SMALL))
+
+
+def test_equal_numbers_mix_alike():
+    def mixed(kind):
+        numbers = [kind(each) for each in (0, 1, -1, 7, 2**62, -(2**63))]
+        return lambda *more: list(outcomes(lambda number: mix(5, number), product([*numbers, *more])))
+
+    narrow, floats = mixed(int)(), mixed(float)(2.0**63, -(2.0**70), 3.0 * 2**120)
+    assert len(set(floats)) == len(floats) and floats[:6] == narrow
+    for widest in (2**125, 2**500, 2**2000):
+        assert mixed(int)(2**63, -(2**70), 3 << 120, widest)[:-1] == floats
