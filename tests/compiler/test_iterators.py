@@ -1,7 +1,10 @@
 """The built-in functions of iterables, and `itertools`, `operator` and `functools`, against CPython."""
 
 # ruff: noqa: B905
+import functools
+import itertools as it
 import math
+import operator as op
 import random
 
 import pytest
@@ -47,7 +50,82 @@ def laziness(items):
     return first, log, lists, popped, present, callable(len), callable(items), callable(lambda: 0)
 
 
-@pytest.mark.parametrize("function", [extremes, zips, laziness])
+def known_selections(items):
+    pairs = list(it.permutations(range(len(items)), 2)), list(it.combinations_with_replacement(items, 2))
+    products = list(it.product(items[:2], (0.5, None), repeat=2)), list(it.product())
+    return pairs, products, list(it.combinations(items, 3)), list(it.permutations((1, len(items), 3)))
+
+
+def any_selections(items):
+    return [
+        (
+            list(it.permutations(items[:5], r)),
+            list(it.combinations(items, r)),
+            list(it.combinations_with_replacement(items[:3], r)),
+            list(it.product(*[items[start:3] for start in range(r)])),
+        )
+        for r in range(5)
+    ]
+
+
+def slices(items):
+    log, found = [], []
+    for start, stop, step in it.product((None, 1, 4), (None, 0, 2, 5), (None, 3)):
+        found.append(list(it.islice(logged(log, items), start, stop, step)))
+    endless = zip(it.count(3), it.count(0, 0.5), it.cycle(items), it.repeat(None))
+    return found, log, list(it.islice(endless, 12)), list(it.repeat(1, len(items) - 2))
+
+
+def streams(items):
+    def is_small(x):
+        return x < 4
+
+    chains = list(it.pairwise(it.chain(items, (0.5,), range(2)))), list(it.chain.from_iterable([items, items]))
+    totals = list(it.accumulate(items)), list(it.accumulate(items, max, initial=2))
+    tests = list(it.takewhile(is_small, items)), list(it.dropwhile(is_small, items)), list(it.filterfalse(None, items))
+    longest = list(it.zip_longest(items, range(3))), list(it.zip_longest(*[range(x) for x in items], fillvalue=-1))
+    return chains, totals, tests, longest, list(it.compress(range(9), items)), list(map(op.sub, items, items))
+
+
+def groups(items):
+    whole = [(key, list(group)) for key, group in it.groupby(items, key=lambda x: x > 1)]
+    stale = [next(group, None) for _, group in list(it.groupby(x % 2 for x in items))]
+    return whole, stale, [(key, next(group)) for key, group in it.groupby(sorted(items), op.truth)]
+
+
+class Job:
+    def __init__(self, cost):
+        self.cost, self.own = cost, self
+
+    def __lt__(self, other):
+        return self.cost < other.cost
+
+
+def scaled(x, by=1, plus=0):
+    return x * by + plus
+
+
+GIVEN = [functools.partial(scaled, by=3), functools.partial(scaled, 2, plus=0.5), op.neg]
+SECOND, ENDS, COST = op.itemgetter(1), op.itemgetter(0, -1), op.attrgetter("cost")
+
+
+def functions(items):
+    made, pairs, n = functools.partial(scaled, by=len(items), plus=1), [(None, x) for x in items], len(items)
+    calls = [each(n) for each in GIVEN], made(2), made(2, by=7), [each(n, 3) for each in (op.add, op.lt, op.xor)]
+    getters = (
+        sorted(pairs, key=op.itemgetter(1)),
+        [*map(SECOND, pairs)],
+        COST(Job(n)),
+        op.attrgetter("own.cost", "cost")(Job(n)),
+    )
+    backwards = sorted(items, key=functools.cmp_to_key(lambda a, b: b // 2 - a // 2))
+    folds = functools.reduce(op.mul, items, 1), functools.reduce(op.or_, items)
+    return calls, getters, backwards, folds, ENDS(items), op.itemgetter(n - 1)(items)
+
+
+@pytest.mark.parametrize(
+    "function", [extremes, zips, laziness, known_selections, any_selections, slices, streams, groups, functions]
+)
 def test_it_is_as_in_python(function):
     found = verdicts(function, LISTS)
     assert "bails" not in found and "same" in found
@@ -61,14 +139,6 @@ def test_sorting_is_stable_and_asks_for_each_key_once():
 
     inputs = [([_random.randrange(99) for _ in range(size)],) for size in (*range(70), 1500)]
     assert set(verdicts(sorts, inputs)) == {"same"}
-
-
-class Job:
-    def __init__(self, cost):
-        self.cost = cost
-
-    def __lt__(self, other):
-        return self.cost < other.cost
 
 
 def test_sorting_gives_up_without_a_total_order():

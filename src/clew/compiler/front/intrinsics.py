@@ -389,6 +389,12 @@ def _fields(flow: Flow, given: Value) -> Value:
 
 
 @intrinsic()
+def _keywords(flow: Flow, names: Value, values: Value) -> Value:
+    given = tuples.unpack(flow, values, len(parts_of(names)))
+    return record([record([record(pair) for pair in zip(parts_of(names), given, strict=True)])], primitives.Keywords)
+
+
+@intrinsic()
 def _evaluated(flow: Flow, function: Value, *constants: Value) -> Value:
     return data(flow, function.constant(*(python_value(each.type) for each in constants)))
 

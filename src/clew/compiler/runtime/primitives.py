@@ -187,6 +187,11 @@ def fields(given: Any) -> tuple[tuple[str, Any], ...]:
     return tuple(sorted(vars(given).items()))
 
 
+def keywords(names: tuple[str, ...], values: tuple[Any, ...]) -> Any:
+    """Return what `**` takes in a call. The names are constants."""
+    return dict(zip(names, values, strict=True))
+
+
 def evaluated(function: Callable[..., Any], *constants: Any) -> Any:
     """Call any function while compiling. The result must depend on the constants alone."""
     return function(*constants)

@@ -1,0 +1,197 @@
+"""`operator`, and those parts of `functools` that call or make a function."""
+
+import functools
+import operator
+from typing import Any
+
+from clew.compiler.runtime.iterators import Absent
+from clew.compiler.runtime.primitives import evaluated, give_up, indexes, is_constant, keywords, refuse
+from clew.compiler.runtime.table import FUNCTIONS, Struct, implements, literal
+
+FUNCTIONS |= {
+    operator.add: lambda a, b, /: a + b,
+    operator.sub: lambda a, b, /: a - b,
+    operator.mul: lambda a, b, /: a * b,
+    operator.truediv: lambda a, b, /: a / b,
+    operator.floordiv: lambda a, b, /: a // b,
+    operator.mod: lambda a, b, /: a % b,
+    operator.pow: lambda a, b, /: a**b,
+    operator.matmul: lambda a, b, /: a @ b,
+    operator.lshift: lambda a, b, /: a << b,
+    operator.rshift: lambda a, b, /: a >> b,
+    operator.and_: lambda a, b, /: a & b,
+    operator.or_: lambda a, b, /: a | b,
+    operator.xor: lambda a, b, /: a ^ b,
+    operator.neg: lambda a, /: -a,
+    operator.pos: lambda a, /: +a,
+    operator.invert: lambda a, /: ~a,
+    operator.inv: lambda a, /: ~a,
+    operator.abs: lambda a, /: abs(a),
+    operator.not_: lambda a, /: not a,
+    operator.truth: lambda a, /: bool(a),
+    operator.eq: lambda a, b, /: a == b,
+    operator.ne: lambda a, b, /: a != b,
+    operator.lt: lambda a, b, /: a < b,
+    operator.le: lambda a, b, /: a <= b,
+    operator.gt: lambda a, b, /: a > b,
+    operator.ge: lambda a, b, /: a >= b,
+    operator.is_: lambda a, b, /: a is b,
+    operator.is_not: lambda a, b, /: a is not b,
+    operator.contains: lambda a, b, /: b in a,
+    operator.concat: lambda a, b, /: a + b if isinstance(a, (tuple, list, str)) else give_up(),
+    operator.getitem: lambda a, b, /: a[b],
+    operator.call: lambda a, /, *b: a(*b),
+}
+
+
+@implements(operator.setitem)
+def setitem(items: Any, key: Any, value: Any, /) -> None:
+    items[key] = value
+
+
+@implements(operator.delitem)
+def delitem(items: Any, key: Any, /) -> None:
+    del items[key]
+
+
+@implements(operator.iadd)
+def iadd(total: Any, more: Any, /) -> Any:
+    total += more
+    return total
+
+
+@implements(operator.ior)
+def ior(total: Any, more: Any, /) -> Any:
+    total |= more
+    return total
+
+
+@functools.cache
+def _pin(text: str, values: tuple[Any, ...]) -> type:
+    return type("Pinned", (), {"__module__": __name__, "values": values})
+
+
+def pinned(values: tuple[Any, ...]) -> type:
+    """Return a class with these `values`. Unlike a number or a string, a class is a constant wherever it is kept."""
+    return _pin(repr(values), values)
+
+
+@implements(operator.itemgetter)
+class ItemGetter(Struct):
+    """Constant keys are `pinned`, so that each item of a tuple keeps its own type."""
+
+    keys: Any
+
+    @staticmethod
+    def lower(getter: Any) -> tuple[Any, ...]:
+        keys = getter.__reduce__()[1]
+        return (pinned(keys) if len(keys) == 1 and keys[0] in range(-4, 8) else keys,)
+
+    @staticmethod
+    @literal
+    def make(key: Any, /, *others: Any) -> Any:
+        keys = (key, *others)
+        return ItemGetter(evaluated(pinned, keys) if is_constant(keys) else keys)
+
+    def __call__(self, items: Any, /) -> Any:
+        keys = self.keys
+        keys = keys if isinstance(keys, tuple) else keys.values
+        if len(keys) == 1:
+            return items[keys[0]]
+        if not is_constant(len(keys)):
+            return tuple(items[key] for key in keys)
+        found: Any = ()
+        for number in indexes(len(keys)):
+            found += (items[keys[number]],)
+        return found
+
+
+@implements(operator.attrgetter)
+class AttributeGetter(Struct):
+    paths: Any
+
+    @staticmethod
+    def lower(getter: Any) -> tuple[Any, ...]:
+        return (_paths(getter.__reduce__()[1]),)
+
+    @staticmethod
+    @literal
+    def make(name: Any, /, *others: Any) -> Any:
+        if not is_constant((name, *others)):
+            refuse("the name of an attribute must be written out to compile")
+        return AttributeGetter(evaluated(_paths, (name, *others)))
+
+    def __call__(self, holder: Any, /) -> Any:
+        found: Any = ()
+        for number in indexes(len(paths := self.paths.values)):
+            reached = holder
+            for depth in indexes(len(paths[number])):
+                reached = getattr(reached, paths[number][depth])
+            found += (reached,)
+        return found[0] if len(found) == 1 else found
+
+
+def _paths(names: tuple[str, ...]) -> type:
+    return pinned(tuple(tuple(name.split(".")) for name in names))
+
+
+@implements(functools.partial)
+class Partial(Struct):
+    func: Any
+    args: Any
+    names: Any
+    named: Any
+
+    @staticmethod
+    def lower(given: Any) -> tuple[Any, ...]:
+        return given.func, given.args, pinned(tuple(given.keywords)), tuple(given.keywords.values())
+
+    @staticmethod
+    @literal
+    def make(function: Any, /, *given: Any, **named: Any) -> Any:
+        if not callable(function):
+            give_up()
+        names: Any = ()
+        values: Any = ()
+        for number in indexes(len(pairs := named.pairs)):  # type: ignore[attr-defined]
+            names, values = (*names, pairs[number][0]), (*values, pairs[number][1])
+        return Partial(function, given, evaluated(pinned, names), values)
+
+    @literal
+    def __call__(self, /, *given: Any, **named: Any) -> Any:
+        return self.func(*self.args, *given, **keywords(self.names.values, self.named), **named)
+
+
+@implements(functools.reduce)
+def reduce(function: Any, iterable: Any, initial: Any = Absent, /) -> Any:
+    total = None if initial is Absent else (initial,)
+    for each in iterable:
+        total = (each if total is None else function(total[0], each),)
+    if total is None:
+        give_up()
+    return total[0]
+
+
+@implements(functools.cmp_to_key)
+def cmp_to_key(mycmp: Any) -> Any:
+    return lambda value: _Compared(mycmp, value)
+
+
+class _Compared(Struct):
+    compare: Any
+    obj: Any
+
+    def __lt__(self, other: Any) -> Any:
+        return self.compare(self.obj, other.obj) < 0
+
+    def __gt__(self, other: Any) -> Any:
+        return self.compare(self.obj, other.obj) > 0
+
+    def __le__(self, other: Any) -> Any:
+        return self.compare(self.obj, other.obj) <= 0
+
+    def __eq__(self, other: Any) -> Any:
+        return self.compare(self.obj, other.obj) == 0
+
+    def __ne__(self, other: Any) -> Any:
+        return self.compare(self.obj, other.obj) != 0
