@@ -95,7 +95,7 @@ def groups(items):
 
 class Job:
     def __init__(self, cost):
-        self.cost, self.own = cost, self
+        self.cost, self.own = cost, range(3)
 
     def __lt__(self, other):
         return self.cost < other.cost
@@ -116,7 +116,7 @@ def functions(items):
         sorted(pairs, key=op.itemgetter(1)),
         [*map(SECOND, pairs)],
         COST(Job(n)),
-        op.attrgetter("own.cost", "cost")(Job(n)),
+        op.attrgetter("own.stop", "cost")(Job(n)),
     )
     backwards = sorted(items, key=functools.cmp_to_key(lambda a, b: b // 2 - a // 2))
     folds = functools.reduce(op.mul, items, 1), functools.reduce(op.or_, items)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import EnumMeta
+from functools import partial
 from inspect import isabstract
 from types import FunctionType, MethodDescriptorType, WrapperDescriptorType
 from typing import Any
@@ -11,7 +12,7 @@ from clew.compiler.front.attributes import attribute, describe, method
 from clew.compiler.front.flow import Flow, Value
 from clew.compiler.front.invoking import UNNAMED, Closure, Named, invoke, invoke_closure, scope_for
 from clew.compiler.front.tuples import unpack
-from clew.compiler.front.values import cases, constant, data, general, parts_of, record
+from clew.compiler.front.values import cases, constant, data, general, parts_of, record, size_of
 from clew.compiler.ir.code import FALSE, Literal
 from clew.compiler.ir.types import Record, Union
 from clew.compiler.refusal import Refusal
@@ -33,16 +34,14 @@ def call(flow: Flow, callee: Value, given: Sequence[Value], named: Named = UNNAM
         target, receiver = parts_of(callee)
         return call(flow, target, [receiver, *given], named, rest)
     if issubclass(type.cls, Closure):
-        given, rest = _spread(flow, type.cls.scope.node.args, given, named, rest)
-        return invoke_closure(flow, callee, given, named, rest)
+        return _spread(flow, type.cls.scope.node.args, given, named, rest, partial(invoke_closure, flow, callee))
     if function is ... or not callable(function):
         return call(flow, method(flow, callee, "__call__") or flow.fail(), given, named, rest)
     if function in INTRINSICS and not rest and (result := INTRINSICS[function](flow, *given, **named)):
         return result
     function = FUNCTIONS.get(function, function)
     if isinstance(function, FunctionType) and not is_library(function):
-        given, rest = _spread(flow, scope_for(function).node.args, given, named, rest)
-        return invoke(flow, function, given, named, rest)
+        return _spread(flow, scope_for(function).node.args, given, named, rest, partial(invoke, flow, function))
     if isinstance(function, EnumMeta):
         return call(flow, constant(Enumeration.__call__), [callee, *given], named, rest)
     if isinstance(function, _Class):
@@ -73,16 +72,32 @@ def unlisted(function: Any) -> Refusal:
     return Refusal(f"{name}() does not compile; {advice}")
 
 
-def _spread(flow: Flow, signature: Any, given: Sequence[Value], named: Named, rest: Value | None) -> Any:
+def _spread(
+    flow: Flow, signature: Any, given: Sequence[Value], named: Named, rest: Value | None, enter: Callable[..., Value]
+) -> Value:
+    """Write one call for each number of parameters that `rest` may fill."""
     if not rest:
-        return given, None
-    places = [each for each in signature.posonlyargs + signature.args if each.arg not in named]
-    if signature.vararg and len(given) >= len(places):
-        first = given[len(places) :]
-        return given[: len(places)], flow.invoke(METHODS[tuple].__add__, record(first), rest) if first else rest
-    if signature.vararg or signature.defaults or len(given) > len(places):
-        raise Refusal("`*` before a sequence of any length does not compile in this call; name the items one by one")
-    return [*given, *unpack(flow, rest, len(places) - len(given), error="")], None
+        return enter(given, named)
+    places = signature.posonlyargs + signature.args
+    most = next((at for at, each in enumerate(places) if each in signature.args and each.arg in named), len(places))
+    needed = places[: len(places) - len(signature.defaults)]
+    least = min(most, len(needed))
+
+    def from_count(count: int) -> Value:
+        if signature.vararg and count >= most:
+            *first, others = unpack(flow, rest, max(0, most - len(given)) + 1, max(0, most - len(given)), error="")
+            if extra := given[most:]:
+                others = flow.invoke(METHODS[tuple].__add__, record(extra), others)
+            return enter([*given[:most], *first], named, others)
+        if count > most:
+            flow.fail()
+        return flow.choose(
+            flow.compare("eq", size_of(rest), count - len(given)),
+            lambda: enter([*given, *unpack(flow, rest, count - len(given))], named),
+            lambda: from_count(count + 1),
+        )
+
+    return from_count(max(least, len(given)))
 
 
 def _construct(flow: Flow, cls: Any, given: Sequence[Value], named: Named, rest: Value | None) -> Value:

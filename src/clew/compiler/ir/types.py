@@ -8,7 +8,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from types import GeneratorType
+from types import BuiltinMethodType, GeneratorType
 from typing import Any
 
 from clew.compiler.ir.code import BIT, DOUBLE, GENERATOR, POINTER, WORD, words_in
@@ -87,7 +87,9 @@ class Const(Type):
 
     def __init__(self, value: Any) -> None:
         self.value, self.cls = value, type(value)
-        self._key = (self.cls, repr(value) if self.cls in (float, complex) else value) if self.is_scalar else id(value)
+        # A method such as `chain.from_iterable` is a new object each time that it is looked up.
+        is_by_value = self.is_scalar or self.cls is BuiltinMethodType
+        self._key = (self.cls, repr(value) if self.cls in (float, complex) else value) if is_by_value else id(value)
 
     @property
     def is_scalar(self) -> bool:

@@ -139,12 +139,12 @@ def _paths(names: tuple[str, ...]) -> type:
 class Partial(Struct):
     func: Any
     args: Any
-    names: Any
+    caller: Any
     named: Any
 
     @staticmethod
     def lower(given: Any) -> tuple[Any, ...]:
-        return given.func, given.args, pinned(tuple(given.keywords)), tuple(given.keywords.values())
+        return given.func, given.args, _caller(tuple(given.keywords)), tuple(given.keywords.values())
 
     @staticmethod
     @literal
@@ -155,11 +155,22 @@ class Partial(Struct):
         values: Any = ()
         for number in indexes(len(pairs := named.pairs)):  # type: ignore[attr-defined]
             names, values = (*names, pairs[number][0]), (*values, pairs[number][1])
-        return Partial(function, given, evaluated(pinned, names), values)
+        return Partial(function, given, evaluated(_caller, names), values)
 
     @literal
     def __call__(self, /, *given: Any, **named: Any) -> Any:
-        return self.func(*self.args, *given, **keywords(self.names.values, self.named), **named)
+        return self.caller(self.func, self.named, self.args + given, **named)
+
+
+@functools.cache
+def _caller(names: tuple[str, ...]) -> Any:
+    """Unlike the names themselves, a function that knows them is a constant wherever it is kept."""
+
+    @literal
+    def call(function: Any, values: Any, given: Any, /, **named: Any) -> Any:
+        return function(*given, **keywords(names, values), **named)
+
+    return call
 
 
 @implements(functools.reduce)
