@@ -1,5 +1,7 @@
 """Dicts against CPython's."""
 
+from collections import Counter, OrderedDict, defaultdict
+
 from hypothesis import strategies as st
 from support.native import outcomes, verdicts
 from support.operations import check_expressions, check_operations
@@ -88,3 +90,45 @@ def test_objects_as_keys():
         return [(key.x, times) for key, times in table.items()]
 
     assert verdicts(count, [(0,), (4,), (23,)]) == ["same"] * 3
+
+
+def test_a_defaultdict():
+    operations = [
+        "box[a].append(b)",
+        "log.append((len(box[a]), box.get(b, ()) == [], b in box))",
+        "del box[a]",
+        "box = box.copy()",
+        "box = {a: [b]} | box",
+        "log.append(collections.defaultdict(lambda: [7], box)[a][0])",
+    ]
+    boxes = st.dictionaries(KEYS, st.lists(KEYS)).map(lambda given: defaultdict(list, given))
+    check_operations(boxes, operations, KEYS, KEYS)
+
+
+def test_an_ordered_dict():
+    operations = [
+        "box[a] = b",
+        "box.update((key, b) for key in range(4 * a))",
+        "del box[a]",
+        "box.move_to_end(a, b > -6)",
+        "log.append(box.popitem(last=b > 6))",
+        "log.append((box == dict(reversed(box.items())), box == type(box)(reversed(box.items()))))",
+        "box = {a: b} | box",
+    ]
+    check_operations(st.dictionaries(KEYS, KEYS).map(OrderedDict), operations, KEYS, KEYS)
+
+
+def test_a_counter():
+    operations = [
+        "box[a] += b",
+        "del box[a]",
+        "box.update([a, b, a]); box.subtract({b: a})",
+        "other = collections.Counter({a: b, b: 2})",
+        "box = box + other if b > 0 else box - other",
+        "box = box | other if b > 0 else box & other",
+        "box += other; other -= box",
+        "box |= other; other &= box",
+        "log.append((box[a], box.total(), box.most_common(b), list(other.elements()), -box, +box))",
+        "log.append((box == other, other < box, box >= other, box == dict(box), box | {a: b}))",
+    ]
+    check_operations(st.lists(KEYS).map(Counter), operations, KEYS, KEYS, start="other = box.copy()")

@@ -12,6 +12,7 @@ EXAMPLES = 1000 if os.environ.get("CLEW_THOROUGH") else 40
 _RUN = """
 def run(box, steps):
     log = []
+    {start}
     for which, a, b in steps:
         try:
 {branches}
@@ -34,10 +35,10 @@ def drawn(strategy):
     return found
 
 
-def check_operations(boxes, operations, firsts, seconds, setup=""):
+def check_operations(boxes, operations, firsts, seconds, setup="", start=""):
     """An operation is a line about `box`, `a` and `b`. It may `log` what it sees, or give `box` a new value."""
     branches = "\n".join(f"            if which == {number}: {each}" for number, each in enumerate(operations))
-    run = module_of(setup + _RUN.format(branches=branches)).run
+    run = module_of(setup + _RUN.format(branches=branches, start=start)).run
     step = st.tuples(st.integers(0, len(operations) - 1), firsts, seconds)
     assert set(verdicts(run, drawn(st.tuples(boxes, st.lists(step, min_size=30, max_size=80))))) == {"same"}
 

@@ -4,7 +4,7 @@ import sys
 from abc import ABC
 from collections.abc import Iterable, Sequence
 from enum import Enum, Flag
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib import import_module
 from itertools import chain
 from types import MemberDescriptorType, ModuleType, NoneType, NotImplementedType
@@ -32,6 +32,7 @@ from clew.compiler.ir.types import (
     Unbound,
     bits_for,
 )
+from clew.compiler.runtime.caches import Cached
 from clew.compiler.runtime.objects import member_class
 from clew.compiler.runtime.primitives import Buffer, Opaque, Raw
 from clew.compiler.runtime.table import CLASSES, NARROW_CLASSES, Struct, fields_of, is_library, is_ours
@@ -79,9 +80,21 @@ class Catalogue(Lattice):
         found = self._of_column([data])
         while self._pending:
             holder, values = self._pending.pop()
-            for name, column in columns_of(holder.cls, values).items():
+            for name, column in self.columns_of(holder.cls, values).items():
                 self.widen(holder.cell, name, self._of_field(holder.cls, name, column))
         return found
+
+    def columns_of(self, cls: Any, values: Sequence[Any]) -> dict[str, Sequence[Any]]:
+        """Return the fields of values of which `cls` is the stand-in."""
+        if not is_ours(cls) or type(values[0]) is cls:
+            return _attributes_of(cls, values)
+        lower = partial(cls.lower, is_stray=self._is_stray) if cls is Cached else cls.lower
+        return dict(zip(fields_of(cls), zip(*map(lower, values), strict=True), strict=True))
+
+    def _is_stray(self, value: Any) -> bool:
+        """Say whether an object is of the class of a namespace, but is not the present one."""
+        is_alike = type(value) in self._namespace_classes
+        return is_alike and all(each.target is not value for each in self._namespaces.values())
 
     def _of_column(self, values: Sequence[Any]) -> Type:
         classes = dict.fromkeys(map(type, values))
@@ -106,7 +119,7 @@ class Catalogue(Lattice):
             if not issubclass(stand_in, Struct):
                 return self._of_objects(stand_in, values)
             return Record(
-                stand_in, tuple(self._of_field(stand_in, *each) for each in columns_of(stand_in, values).items())
+                stand_in, tuple(self._of_field(stand_in, *each) for each in self.columns_of(stand_in, values).items())
             )
         is_constant = issubclass(cls, _CONSTANTS) or (callable(values[0]) and is_library(cls))
         if is_constant and len(distinct := {id(each): each for each in values}) <= MOST_CONSTANTS:
@@ -166,10 +179,7 @@ def stand_in_for(cls: Any, values: Sequence[Any]) -> Any:
     return cls if is_plain and cls.__getattribute__ is object.__getattribute__ and cls is not Unbound else None
 
 
-def columns_of(cls: Any, values: Sequence[Any]) -> dict[str, Sequence[Any]]:
-    """Return the fields of values of which `cls` is the stand-in."""
-    if is_ours(cls) and type(values[0]) is not cls:
-        return dict(zip(fields_of(cls), zip(*map(cls.lower, values), strict=True), strict=True))
+def _attributes_of(cls: Any, values: Sequence[Any]) -> dict[str, Sequence[Any]]:
     slots = [name for base in cls.__mro__ for name, each in vars(base).items() if type(each) is MemberDescriptorType]
     own = [getattr(each, "__dict__", {}) for each in values]
     columns: dict[str, Sequence[Any]] = {

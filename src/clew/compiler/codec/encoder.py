@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
-from clew.compiler.codec.catalogue import Catalogue, Namespace, code_of, columns_of
+from clew.compiler.codec.catalogue import Catalogue, Namespace, code_of
 from clew.compiler.ir.code import POINTER, WORD_BYTES, words_in
 from clew.compiler.ir.types import (
     BOOL,
@@ -32,7 +32,7 @@ from clew.compiler.ir.types import (
 )
 from clew.compiler.runtime.primitives import Buffer, Opaque
 
-FIXED, STATIC = Origin.NEW, len(Origin)
+FIXED, STATIC = Origin.NEW, Origin.GIVEN + 1
 SEGMENT_SHIFT = 44
 Column = Sequence[int]
 
@@ -73,7 +73,7 @@ class Encoder:
         self._block(type, [value], STATIC, owner=FIXED)
         while self._pending:
             holder, values, start = self._pending.pop()
-            cell, columns = holder.cell.root, columns_of(holder.cls, values)
+            cell, columns = holder.cell.root, self._catalogue.columns_of(holder.cls, values)
             for name, field in cell.fields.items():
                 words = self._columns(field, columns.get(name) or [UNBOUND.value] * len(values), cell.written)
                 self._fill(field, words, cell.written, start + cell.offset(name), _stride(holder), len(values))
@@ -133,7 +133,7 @@ class Encoder:
         if issubclass(type.cls, Opaque):
             return [list(map(self._number, values))]
         _require(set(map(len, values)) == {len(type.items)} if is_tuple(type) else _fit(type.cls, values))
-        fields = zip(*values, strict=True) if is_tuple(type) else columns_of(type.cls, values).values()
+        fields = zip(*values, strict=True) if is_tuple(type) else self._catalogue.columns_of(type.cls, values).values()
         return [
             each for item, field in zip(type.items, fields, strict=True) for each in self._columns(item, field, owner)
         ]

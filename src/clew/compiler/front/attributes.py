@@ -17,7 +17,8 @@ from clew.compiler.front.world import Read, class_member
 from clew.compiler.ir.code import WORD, Access, word
 from clew.compiler.ir.types import ALL_FIELDS, INT, UNBOUND, Const, Record, Ref, Type, Union, is_tuple, members
 from clew.compiler.refusal import Refusal
-from clew.compiler.runtime.objects import Member
+from clew.compiler.runtime.caches import Cached
+from clew.compiler.runtime.objects import Member, applied
 from clew.compiler.runtime.primitives import Method, Opaque
 from clew.compiler.runtime.table import CLASSES, METHODS, fields_of, is_generated, is_hook, is_library, is_ours
 
@@ -67,16 +68,25 @@ def bind(flow: Flow, found: Value, receiver: Value) -> Value:
     """Apply a descriptor."""
     match found.constant:
         case property(fget=getter):
-            return invoke(flow, getter, [receiver])  # type: ignore[arg-type]
+            if isinstance(getter, FunctionType):
+                return invoke(flow, getter, [receiver])
+            return flow.invoke(applied, _inner(flow, found, "fget"), receiver)
         case staticmethod():
-            return constant(found.constant.__func__)
+            return _inner(flow, found, "__func__")
         case classmethod():
-            return record([constant(found.constant.__func__), constant(python_class(receiver.type))], Method)
+            return record([_inner(flow, found, "__func__"), constant(python_class(receiver.type))], Method)
         case cached_property():
             raise Refusal(f"a cached_property of {describe(receiver.type)} does not compile; make it a property")
-        case held if callable(held) and hasattr(type(held), "__get__"):
+        case held if (callable(held) and hasattr(type(held), "__get__")) or found.type.cls is Cached:
             return record([found, receiver], Method)
     return found
+
+
+def _inner(flow: Flow, descriptor: Value, name: str) -> Value:
+    """A function that is wrapped once more, as by a cache, is data."""
+    if isinstance(function := getattr(descriptor.constant, name), FunctionType):
+        return constant(function)
+    return static(flow.unit.world.read(getattr, descriptor.constant, name, flow.instance))
 
 
 def attribute(flow: Flow, value: Value, name: str) -> Value:

@@ -281,6 +281,11 @@ def _unwatched(flow: Flow, given: Value) -> Value:
 
 
 @intrinsic()
+def _sealed(flow: Flow, value: Value) -> Value:
+    return Value(storage.sealed(value.type), value.words)
+
+
+@intrinsic()
 def _address_of(flow: Flow, pointer: Value) -> Value:
     return Value(INT, [flow.emit("ptrtoint", WORD, pointer.word)])
 
@@ -364,6 +369,12 @@ def _is_constant(flow: Flow, value: Value) -> Value:
 @intrinsic()
 def _is_object(flow: Flow, value: Value) -> Value:
     return cases(flow, value, lambda each: constant(isinstance(each.type, Ref)))
+
+
+@intrinsic()
+def _is_given(flow: Flow, holder: Value) -> Value:
+    assert isinstance(holder.type, Ref)
+    return constant(holder.type.origin is not Origin.NEW)
 
 
 @intrinsic()

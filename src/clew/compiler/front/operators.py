@@ -67,11 +67,13 @@ def binary(flow: Flow, name: str, left: Value, right: Value, *, in_place: bool =
         result = numbers.folded(name, left, right) or tuples.at_once(f"__{name}__", left, right)
         if not result and numbers.is_number(left.type) and numbers.is_number(right.type):
             result = numbers.binary(flow, name, left, right)
-        tries = [(left, f"__i{name}__", right)] * in_place + [
-            (left, f"__{name}__", right),
-            (right, f"__r{name}__", left),
-        ]
-        return result or _dispatch(flow, tries, flow.fail)
+        if result:
+            return result
+        tries = [(left, f"__{name}__", right), (right, reflected := f"__r{name}__", left)]
+        base, derived = python_class(left.type), python_class(right.type)
+        if issubclass(derived, base) and getattr(derived, reflected, None) is not getattr(base, reflected, None):
+            tries.reverse()
+        return _dispatch(flow, [(left, f"__i{name}__", right)] * in_place + tries, flow.fail)
 
     return _both(flow, left, right, apply)
 
@@ -87,6 +89,8 @@ def compare(flow: Flow, name: str, left: Value, right: Value) -> Value:
         if name == "ne" and not any(member(flow, flow.lattice.general(each.type), "__ne__") for each in (left, right)):
             return boolean(flow.negate(truth(flow, apply_equal(left, right))))
         tries = [(left, f"__{name}__", right), (right, f"__{_MIRRORED[name]}__", left)]
+        if python_class(left.type) in python_class(right.type).__mro__[1:]:  # A subclass has the first say.
+            tries.reverse()
         return _dispatch(flow, tries, lambda: by_identity(left, right))
 
     def apply_equal(left: Value, right: Value) -> Value:

@@ -6,7 +6,8 @@ from functools import partial
 
 from clew.compiler.front.flow import Flow, Value
 from clew.compiler.ir.code import BIT, GENERATOR, POINTER, WORD, WORD_BYTES, Access, Late, Operand, word, words_in
-from clew.compiler.ir.types import INT, ITEM, NEVER, Cell, Origin, Ref, Type
+from clew.compiler.ir.types import INT, ITEM, NEVER, Cell, Generator, Origin, Record, Ref, Run, Type, Union
+from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import memory
 from clew.compiler.runtime.primitives import Buffer
 
@@ -46,7 +47,24 @@ def store_item(flow: Flow, value: Value, base: Operand, index: Operand) -> None:
 def field_type(flow: Flow, holder: Ref, name: str) -> Type:
     type = flow.lattice.field(holder.cell, name, flow.instance)
     # A buffer belongs to the one object that holds it.
-    return replace(type, origin=holder.origin) if isinstance(type, Ref) and type.cls is Buffer else type
+    if isinstance(type, Ref) and type.cls is Buffer:
+        return replace(type, origin=holder.origin)
+    return sealed(type) if holder.origin is Origin.SEALED else type
+
+
+def sealed(type: Type) -> Type:
+    match type:
+        case Ref():
+            return replace(type, origin=Origin.SEALED)
+        case Record(cls, items):
+            return Record(cls, tuple(map(sealed, items)))
+        case Run(item):
+            return Run(sealed(item))
+        case Union(members):
+            return Union(tuple(map(sealed, members)))
+        case Generator():
+            raise Refusal("a cached function that returns an iterator does not compile; return a tuple")
+    return type
 
 
 def load(flow: Flow, holder: Value, name: str = ITEM, index: Operand | None = None) -> Value:
@@ -79,6 +97,8 @@ def admit(flow: Flow, holder: Value, type: Type, name: str = ITEM) -> Type:
 
 
 def note_write(cell: Cell, origin: Origin) -> None:
+    if origin is Origin.SEALED:
+        raise Refusal("changing what a cached function has returned does not compile; change a copy")
     cell.root.written, cell.root.is_stored_to = max(cell.root.written, origin), True
 
 

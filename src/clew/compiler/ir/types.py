@@ -143,6 +143,7 @@ class Origin(IntEnum):
     NEW = 0  # The program made it.
     KEPT = 1  # It was given, but a write changes nothing that Python could see, as with a cache.
     GIVEN = 2
+    SEALED = 3  # A given cache holds it, where nothing could put it back. So it is never written to.
 
 
 class Cell:

@@ -78,6 +78,8 @@ class Dict(Table):
     def __getitem__(self, key: Any) -> Any:
         if (place := self._find(key)) >= 0:
             return self._values[place]
+        if hasattr(self, "__missing__"):
+            return self.__missing__(key)
         raise KeyError
 
     def get(self, key: Any, default: Any = None, /) -> Any:

@@ -30,7 +30,7 @@ from clew.compiler.runtime.table import cold, unchecked
 LOW = (1 << 32) - 1
 # An index costs about as much as scanning so many entries, and so many more for each that it holds.
 INDEX_COST, ENTRY_COST = 128, 4
-REORDERED = "keys are removed from a dict and added to it during a loop over it; loop over a list of its keys"
+REORDERED = "the keys of a dict change during a loop over it; loop over a list of its keys"
 _NO_SLOTS = array("q")
 
 
@@ -165,7 +165,7 @@ class Table:
             step += 1
             if size == used or not self._gaps[place]:
                 yield pick(self, place)
-        if self._size == size:
+        if self._size == size or hasattr(self, "move_to_end"):
             give_up(REORDERED)
         raise RuntimeError
 

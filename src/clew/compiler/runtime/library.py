@@ -2,13 +2,17 @@
 
 from clew.compiler.runtime import (  # noqa: F401
     arithmetic,
+    caches,
     combinatorics,
     copying,
+    deques,
     dicts,
     functions,
+    heaps,
     integers,
     iterators,
     lists,
+    mappings,
     ranges,
     streams,
     strings,

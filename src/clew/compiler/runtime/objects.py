@@ -90,3 +90,7 @@ def stepped(iterator: Any) -> Iterator[Any]:
         except StopIteration:
             return
         yield each
+
+
+def applied(function: Any, value: Any) -> Any:
+    return function(value)

@@ -104,6 +104,11 @@ def unwatched(given: Any) -> Any:
     return given
 
 
+def sealed(value: Any) -> Any:
+    """Return the same value. A write to any object that is reached through it is refused."""
+    return value
+
+
 def address_of(pointer: Any) -> int:
     return id(pointer)
 
@@ -174,6 +179,11 @@ def is_constant(value: Any) -> bool:
 
 def is_object(value: Any) -> bool:
     """Say whether a value has an identity in compiled code: it is mutable, and lies on the heap."""
+    _compiled_only()
+
+
+def is_given(holder: Any) -> bool:
+    """Say whether an object may be one that the program has not made."""
     _compiled_only()
 
 

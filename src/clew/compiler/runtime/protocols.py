@@ -6,7 +6,7 @@ whatever their form. No result depends on the code, so it is not Python's `hash`
 
 from typing import Any
 
-from clew.compiler.runtime.primitives import address_of, evaluated, give_up, instruction, is_object, refuse
+from clew.compiler.runtime.primitives import address_of, evaluated, give_up, instruction, is_constant, is_object, refuse
 from clew.compiler.runtime.table import is_generated, is_library, unchecked
 
 NAN = "a NaN is looked for in a container, where Python goes by its identity"
@@ -40,8 +40,10 @@ def mix(code: int, value: Any) -> int:
         return value.__mix__(code)  # type: ignore[no-any-return]
     if value is None:
         return code
-    if is_object(value) and not evaluated(is_library, type(value)):
+    if (is_object(value) or is_constant(value)) and not evaluated(is_library, type(value)):
         return _mix_object(code, value)
+    if is_constant(value):
+        return code
     refuse("{} does not compile as a key of a dict or a member of a set", value)
 
 
@@ -50,7 +52,7 @@ def _mix_object(code: int, value: Any) -> int:
     if owner is None:
         raise TypeError
     if owner is object:
-        return stir(code, address_of(value))
+        return code if is_constant(value) else stir(code, address_of(value))
     return mix(code, value.__key__() if evaluated(is_generated, owner, "__hash__") else value.__hash__())
 
 
