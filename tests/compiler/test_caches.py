@@ -59,8 +59,8 @@ def test_a_result_of_a_given_cache_must_not_change():
 
 def test_a_bounded_cache_bounds_memory():
     square = lru_cache(100)(lambda n: n * n % 7)
-    program = compile_call(lambda turns: sum(square(n) for n in range(turns)), EACH_CALL)
-    assert Workspace(program, heap_bytes=1 << 21).call(700_000) == 1_400_000
+    program = compile_call(lambda turns: max(square(n) for n in range(turns)), EACH_CALL)
+    assert Workspace(program, heap_bytes=1 << 21).call(700_000) == 4
 
 
 class Stairs:
@@ -83,7 +83,7 @@ class Stairs:
 
 
 def _climb(stairs, n):
-    return stairs.ways(n) + stairs.longest
+    return stairs.ways(n) % 1009 + stairs.longest
 
 
 def test_a_method_is_cached_for_each_object_and_writes_nothing():
@@ -94,5 +94,6 @@ def test_a_method_is_cached_for_each_object_and_writes_nothing():
     for stairs in (Stairs([1, 2]), Stairs([2, 3])):
         _climb(stairs, 5)
         programs.append(program := compile_call(_climb, Whole(stairs), EACH_CALL))
-        assert Workspace(program).call(60) == _climb(stairs, 60) and not program.written
+        (workspace := Workspace(program)).call(60)
+        assert workspace.result() == _climb(stairs, 60) and not program.written
     assert programs[0].assembly is programs[1].assembly

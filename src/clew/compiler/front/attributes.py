@@ -74,12 +74,20 @@ def bind(flow: Flow, found: Value, receiver: Value) -> Value:
         case staticmethod():
             return _inner(flow, found, "__func__")
         case classmethod():
-            return record([_inner(flow, found, "__func__"), constant(python_class(receiver.type))], Method)
+            return _method(flow, _inner(flow, found, "__func__"), constant(python_class(receiver.type)))
         case cached_property():
             raise Refusal(f"a cached_property of {describe(receiver.type)} does not compile; make it a property")
         case held if (callable(held) and hasattr(type(held), "__get__")) or found.type.cls is Cached:
-            return record([found, receiver], Method)
+            return _method(flow, found, receiver)
     return found
+
+
+def _method(flow: Flow, function: Value, receiver: Value) -> Value:
+    """Each pair is a family of its own, so that where methods meet, none is called on another's receiver."""
+    classes, key = flow.unit.closure_classes, (function.type, receiver.type.family)
+    if key not in classes:
+        classes[key] = type("method", (Method,), {"__module__": Method.__module__})
+    return record([function, receiver], classes[key])
 
 
 def _inner(flow: Flow, descriptor: Value, name: str) -> Value:
@@ -125,7 +133,7 @@ def _of_namespace(flow: Flow, value: Value, name: str) -> Value | None:
     if isinstance(held, _Class) and is_ours(held):
         return data(flow, getattr(held, name))
     if isinstance(held, _Class) and isinstance(ours := getattr(CLASSES.get(held), name, None), MethodType):
-        return record([constant(ours.__func__), value], Method)
+        return _method(flow, constant(ours.__func__), value)
     read = flow.unit.world.read(getattr, held, name, flow.instance)
     return None if read.type == UNBOUND else bound(flow, fetch(flow, read), AttributeError)
 

@@ -30,7 +30,7 @@ def call(flow: Flow, callee: Value, given: Sequence[Value], named: Named = UNNAM
     type, function = callee.type, callee.constant
     if isinstance(type, Union):
         return cases(flow, callee, lambda each: call(flow, each, given, named, rest))
-    if type.cls is Method:
+    if issubclass(type.cls, Method):
         target, receiver = parts_of(callee)
         return call(flow, target, [receiver, *given], named, rest)
     if issubclass(type.cls, Closure):

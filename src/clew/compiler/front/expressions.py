@@ -183,6 +183,8 @@ def _call(flow: Flow, node: ast.Call) -> Value:
             raise Refusal("`**` does not compile in a call; name the arguments one by one")
         pairs = [[constant(keyword.arg), value]] if keyword.arg else map(parts_of, parts_of(parts_of(value)[0]))
         named |= {name.constant: each for name, each in pairs}
+    if not all(isinstance(name, str) for name in named):
+        raise Refusal("`**` does not compile here; name the arguments one by one")
     return call(flow, callee, given, named, rest)
 
 

@@ -12,7 +12,7 @@ from clew.compiler.front.source import definition_of
 from clew.compiler.front.unit import is_runtime
 from clew.compiler.front.values import constant, convert, data, parts_of, record, static
 from clew.compiler.ir.code import GENERATOR, Register
-from clew.compiler.ir.types import NEVER, Const, Generator, Type
+from clew.compiler.ir.types import NEVER, Const, Generator, Record
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime.primitives import Keywords
 from clew.compiler.runtime.table import traits_of
@@ -76,7 +76,10 @@ def enter(flow: Flow, scope: Scope, host: FunctionType, arguments: Sequence[Valu
     """Call a function with a value for each variable that it captures, and then for each parameter."""
     keeps_literals, keeps_bools = "literal" in traits_of(host), is_runtime(host)
 
-    def parameter(type: Type) -> Type:
+    def parameter(type: Any) -> Any:
+        if type.cls is Keywords:  # The names stay constants.
+            pairs = (Record(tuple, (each.items[0], parameter(each.items[1]))) for each in type.items[0].items)
+            return Record(Keywords, (Record(tuple, tuple(pairs)),))
         is_kept = keeps_literals or (keeps_bools and isinstance(type, Const) and type.cls is bool)
         return type if is_kept else flow.lattice.general(type)
 

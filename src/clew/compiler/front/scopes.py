@@ -109,8 +109,9 @@ class _Resolver:
         if isinstance(node, FUNCTIONS):
             scope.variables = {name: Variable(name, scope, is_sure=True) for name in scope.parameters}
         if isinstance(node, ast.FunctionDef | ast.Lambda):
-            for default in filter(None, node.args.defaults + node.args.kw_defaults) if parent else ():
-                self._visit(default, parent, statement, loops)  # type: ignore[arg-type]
+            outside = [*getattr(node, "decorator_list", ()), *node.args.defaults, *node.args.kw_defaults]
+            for part in filter(None, outside) if parent else ():
+                self._visit(part, parent, statement, loops)  # type: ignore[arg-type]
             parts, loops = node.body if isinstance(node.body, list) else [node.body], ()
         else:
             first, *later = node.generators

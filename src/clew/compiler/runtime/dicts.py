@@ -147,6 +147,9 @@ class Dict(Table):
     def __or__(self, other: Any) -> Any:
         return self.copy().__ior__(other) if isinstance(other, Dict) else NotImplemented
 
+    def __ror__(self, other: Any) -> Any:
+        return dict(other).__ior__(self) if isinstance(other, Dict) else NotImplemented
+
     def __ior__(self, other: Any) -> Any:
         self._merge(other)
         return self

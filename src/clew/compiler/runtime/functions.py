@@ -147,7 +147,6 @@ class Partial(Struct):
         return given.func, given.args, _caller(tuple(given.keywords)), tuple(given.keywords.values())
 
     @staticmethod
-    @literal
     def make(function: Any, /, *given: Any, **named: Any) -> Any:
         if not callable(function):
             give_up()
@@ -157,7 +156,6 @@ class Partial(Struct):
             names, values = (*names, pairs[number][0]), (*values, pairs[number][1])
         return Partial(function, given, evaluated(_caller, names), values)
 
-    @literal
     def __call__(self, /, *given: Any, **named: Any) -> Any:
         return self.caller(self.func, self.named, self.args + given, **named)
 
@@ -166,7 +164,6 @@ class Partial(Struct):
 def _caller(names: tuple[str, ...]) -> Any:
     """Unlike the names themselves, a function that knows them is a constant wherever it is kept."""
 
-    @literal
     def call(function: Any, values: Any, given: Any, /, **named: Any) -> Any:
         return function(*given, **keywords(names, values), **named)
 

@@ -191,9 +191,6 @@ class Counter(Dict):
     def __and__(self, other: Any) -> Any:
         return self._combined(other, lambda own, its: own if own < its else its)
 
-    def __ror__(self, other: Any) -> Any:
-        return dict(other).__ior__(self) if isinstance(other, Dict) else NotImplemented
-
     def _combined(self, other: Any, combine: Any) -> Any:
         if not isinstance(other, Counter):
             return NotImplemented
