@@ -173,6 +173,8 @@ def stand_in_for(cls: Any, values: Sequence[Any]) -> Any:
         import_module("clew.compiler.runtime.arrays")
     if issubclass(cls, Enum) and not issubclass(cls, Flag):
         return member_class(cls)
+    if CLASSES.get(cls) is Cached and is_ours(values[0]):  # It is there to be `evaluated`.
+        return None
     if cls in CLASSES:
         return CLASSES[cls] if hasattr(CLASSES[cls], "lower") else None
     is_plain = all(base in (object, ABC, Generic) or not is_library(base) for base in cls.__mro__)

@@ -10,9 +10,9 @@ from clew.compiler.front.flow import Flow, Value
 from clew.compiler.front.scopes import CONSUMERS, Scope, scope_of
 from clew.compiler.front.source import definition_of
 from clew.compiler.front.unit import is_runtime
-from clew.compiler.front.values import constant, convert, data, parts_of, record, static
+from clew.compiler.front.values import cases, constant, convert, data, parts_of, record, static
 from clew.compiler.ir.code import GENERATOR, Register
-from clew.compiler.ir.types import NEVER, Const, Generator, Record
+from clew.compiler.ir.types import NEVER, Const, Generator, Record, Union
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime.primitives import Keywords
 from clew.compiler.runtime.table import traits_of
@@ -51,6 +51,10 @@ def invoke(
 ) -> Value:
     """Call a live function. `rest` is a tuple of further arguments, for one that takes `*arguments`."""
     scope = scope_for(function)
+    unions = [place for place, each in enumerate(given) if isinstance(each.type, Union)]
+    if unions and "by_family" in traits_of(function):
+        before, (union, *after) = given[: unions[0]], given[unions[0] :]
+        return cases(flow, union, lambda each: invoke(flow, function, [*before, each, *after], named, rest))
 
     def default(key: Any) -> Value:
         holder = function.__defaults__ if isinstance(key, int) else function.__kwdefaults__

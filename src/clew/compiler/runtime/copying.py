@@ -18,12 +18,13 @@ from clew.compiler.runtime.primitives import (
     object_at,
     refuse,
 )
-from clew.compiler.runtime.table import implements, is_library, unchecked
+from clew.compiler.runtime.table import by_family, implements, is_library, unchecked
 
 _HOOKS = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__")
 
 
 @implements(copy.copy)
+@by_family
 def shallow(value: Any) -> Any:
     if not is_object(value):
         return value.copy() if hasattr(value, "dtype") else value
@@ -47,6 +48,7 @@ def deep(value: Any) -> Any:
 
 
 @unchecked
+@by_family
 def _deep(value: Any, copies: dict[int, int]) -> Any:
     """`copies` has the address of each object's copy, so that what was one object stays one."""
     if not holds_objects(value):

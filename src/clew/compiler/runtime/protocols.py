@@ -7,12 +7,13 @@ whatever their form. No result depends on the code, so it is not Python's `hash`
 from typing import Any
 
 from clew.compiler.runtime.primitives import address_of, evaluated, give_up, instruction, is_constant, is_object, refuse
-from clew.compiler.runtime.table import is_generated, is_library, unchecked
+from clew.compiler.runtime.table import by_family, is_generated, is_library, unchecked
 
 NAN = "a NaN is looked for in a container, where Python goes by its identity"
 _ODD = 0x2545F4914F6CDD1D
 
 
+@by_family
 def same(one: Any, other: Any) -> bool:
     """As a container compares its items: an object is the same as itself, whatever it says."""
     if is_object(one) and one is other:
@@ -35,6 +36,7 @@ def stir(code: int, word: int) -> int:
     return ((code ^ instruction("lshr", code, 29)) + word + 1) * _ODD  # type: ignore[no-any-return]
 
 
+@by_family
 def mix(code: int, value: Any) -> int:
     if hasattr(value, "__mix__"):
         return value.__mix__(code)  # type: ignore[no-any-return]

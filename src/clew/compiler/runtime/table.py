@@ -82,7 +82,7 @@ def is_hook(cls: type, name: str) -> bool:
 
 
 def is_ours(cls: type) -> bool:
-    return cls.__module__.startswith("clew.compiler.runtime.")
+    return str(cls.__module__).startswith("clew.compiler.runtime.")
 
 
 def traits_of(function: Any) -> frozenset[str]:
@@ -109,3 +109,5 @@ pure = _trait("pure")
 cold = _trait("cold")
 # Each constant number or string that it is given makes an instance of its own, in which that is still a constant.
 literal = _trait("literal")
+# It is never given a union: the caller tells the families apart.
+by_family = _trait("by_family")
