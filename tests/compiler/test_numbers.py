@@ -1,12 +1,18 @@
 """Numbers, on the values at which machines and Python part ways."""
 
+import itertools
 import math
+import operator
+import random
 from itertools import product
 
 import pytest
 from support.native import outcomes, verdicts
 from support.programs import module_of
 
+from clew.compiler import program
+from clew.compiler.ir.types import INT
+from clew.compiler.runtime.arithmetic import COMPENSATES_ALL
 from clew.compiler.runtime.protocols import mix
 
 SMALL = [-3, -1, 0, 1, 2, 5]
@@ -54,7 +60,7 @@ def test_booleans():
 
 
 def test_floats():
-    expressions = [*OPERATORS, *ON_ONE, "a / b", "abs(a) ** b", "a.is_integer()"]
+    expressions = [*OPERATORS, *ON_ONE, "a / b", "abs(a) ** b", "[a.is_integer()]"]
     assert not bails("a, b", expressions, product(FLOATS, FLOATS))
 
 
@@ -74,6 +80,63 @@ def test_equal_numbers_mix_alike():
         return lambda *more: list(outcomes(lambda number: mix(5, number), product([*numbers, *more])))
 
     narrow, floats = mixed(int)(), mixed(float)(2.0**63, -(2.0**70), 3.0 * 2**120)
-    assert len(set(floats)) == len(floats) and floats[:6] == narrow
+    assert len(set(floats)) == len(floats) and floats[:6] == narrow == mixed(complex)()
     for widest in (2**125, 2**500, 2**2000):
         assert mixed(int)(2**63, -(2**70), 3 << 120, widest)[:-1] == floats
+
+
+def test_complex_numbers():
+    numbers = [complex(*each) for each in product([0.0, -0.0, 1.0, -2.5, 0.1], repeat=2)]
+    expressions = ["z + w", "z - w", "w - z", "z * w", "w * z", "z / w", "z == w", "w != z", "z in (w, 1j)", "abs(z)"]
+    expressions += ["-z", "z.conjugate()", "not z", "z ** 5, z ** -2, z ** 0", "complex(z.imag, 2)", "{z: 1, 1: 2}[w]"]
+    assert not bails("z, w", expressions, product(numbers, [*numbers[::2], 0, 1, True, -0.0, 0.3]))
+
+
+def test_sums_are_rounded_as_this_version_does_it():
+    rng = random.Random(1)
+    floats = [0.1, 0.2, 1e16, -1e16, 1.0, -0.0, 1e-9, 2.0**-53, 2.0**-106]
+    lists = [rng.choices(floats, k=rng.randrange(9)) for _ in range(300)]
+    assert not bails("a", ["sum(a)", "sum(a, 0.5)", "sum(a, True)", "math.fsum(a)", "math.prod(a)"], product(lists))
+    mixtures = [rng.choices([*floats, 3, 2**62, 2**70, math.inf, 1j], k=rng.randrange(7)) for _ in range(300)]
+    assert not bails("a", ["sum(a)"], product(mixtures)) or COMPENSATES_ALL
+
+
+def test_functions_of_floats():
+    names = "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2 log10 log1p sqrt cbrt"
+    names += " fabs degrees radians isfinite isinf isnan"
+    expressions = [f"math.{name}(a)" for name in names.split()]
+    expressions += [f"math.{name}(a, b)" for name in ("log", "atan2", "pow", "fmod", "isclose")]
+    expressions += [f"math.{name}(a % 9e9)" for name in ("floor", "ceil", "trunc")]
+    expressions += ["math.copysign(a, b if b == b else 1.0)"]
+    assert not bails("a, b", expressions, product(FLOATS, FLOATS))
+
+
+def test_distances_and_decimal_places():
+    rng = random.Random(2)
+    points = [[rng.choice([rng.randrange(-9, 9), rng.uniform(-50, 50)]) for _ in range(3)] for _ in range(2000)]
+    expressions = ["math.hypot(a, b, c)", "math.dist((a, b), [c, 1])", "round(a / 8, 2), round(b * 1.0, 1)"]
+    assert not bails("a, b, c", expressions, [*points, (0, 0, 0)])
+
+
+def test_number_theory():
+    expressions = ["math.gcd(a, b)", "math.lcm(a, b, 4)", "math.isqrt(a)", "math.isqrt(a**20 - 1)", "math.comb(a, b)"]
+    expressions += ["math.perm(a, b)", "math.factorial(a)", "pow(a, b, 2**61 - 1)", "math.prod(range(1, a))"]
+    assert not bails("a, b", expressions, product([*SMALL, 24, 25, 90], [*SMALL, 12, 45]))
+
+
+def test_one_large_sum_leaves_the_others_narrow():
+    def sums(numbers):
+        large = sum(numbers)
+        return large, sum(numbers[:1])
+
+    assert verdicts(sums, [[(2**62,) * 20]]) == ["same"]
+    large, small = program.compile_call(sums, (1,) * 20).result.items
+    assert (large.bits, small) == (128, INT)
+
+
+def test_a_generator_of_the_library_widens_too():
+    def totals(numbers):
+        running = itertools.accumulate(numbers, operator.mul)
+        return list(running)
+
+    assert verdicts(totals, [[(2**62,) * 4]]) == ["same"]

@@ -1,7 +1,6 @@
 """Running a function both in CPython and compiled."""
 
 import copy
-import math
 
 from clew.compiler.ir.checker import faults_in
 from clew.compiler.passes import pipeline
@@ -23,28 +22,26 @@ def _apply(function, inputs, number):
 
 def outcomes(function, inputs):
     """Compile `function` once, and yield its result or its `Refusal` for each list of arguments."""
-    inputs, workspace = [tuple(each) for each in inputs], None
-    for number in range(len(inputs)):
-        while True:
-            workspace = workspace or Workspace(compile_call(_apply, function, inputs, EACH_CALL))
+    inputs, found = [tuple(each) for each in inputs], {}
+    while left := [number for number in range(len(inputs)) if number not in found]:
+        workspace = Workspace(compile_call(_apply, function, inputs, EACH_CALL))
+        for number in left:
             workspace.reset()
             if (status := workspace.call(number)) >= 0:
-                yield workspace.result()[0]
+                found[number] = workspace.result()[0]
             elif isinstance(refusal := workspace.program.why(status), Overflow):
                 widen(refusal)
-                workspace = None
-                continue
             else:
-                yield refusal
-            break
+                found[number] = refusal
+    yield from map(found.get, range(len(inputs)))
 
 
 def is_alike(one, other):
     """Equal all the way down, in the same classes. Compiled code may give an integer for a boolean that met one."""
     if type(one) is not type(other):
         return {type(one), type(other)} == {bool, int} and one == other
-    if isinstance(one, float):
-        return repr(one) == repr(other) or (math.isnan(one) and math.isnan(other))
+    if isinstance(one, float | complex):
+        return repr(one) == repr(other)
     if isinstance(one, dict):
         return is_alike(list(one.items()), list(other.items()))
     if isinstance(one, tuple | list):

@@ -17,10 +17,10 @@ from clew.compiler.codec.encoder import Encoder, Image, Misfit
 from clew.compiler.front import entry
 from clew.compiler.front.invoking import scope_for
 from clew.compiler.front.statements import translate
-from clew.compiler.front.unit import Fault, Unit, refusals_in
+from clew.compiler.front.unit import Fault, Unit, Widths, refusals_in
 from clew.compiler.front.world import World
 from clew.compiler.ir.code import WORD_BYTES, Function, Static, words_in
-from clew.compiler.ir.types import INT, WIDEST, Type
+from clew.compiler.ir.types import INT, Type
 from clew.compiler.llvm.assembly import Module
 from clew.compiler.passes.pipeline import lower
 from clew.compiler.refusal import Overflow, Refusal, Refusals
@@ -33,7 +33,7 @@ EACH_CALL: Any = object()
 
 _lock = threading.Lock()
 _translations: dict[Hashable, "_Translation"] = {}
-_widths: dict[Hashable, int] = {}
+_widths: Widths = {}
 
 
 class Exactly(NamedTuple):
@@ -107,8 +107,10 @@ def compile_call(function: FunctionType, *arguments: Any, lenient: bool = False)
 
 def widen(overflow: Overflow) -> None:
     """Give an operation that has overflowed more bits, from the next translation on."""
-    site, bits = overflow.site
-    _widths[site] = max(_widths.get(site, 0), 2 * bits if 2 * bits < 1024 or bits == WIDEST else WIDEST)
+    code, wider, in_vain = overflow.site
+    # A generator is translated for the line that makes it, but fails at the line that reads it.
+    key = code, "" if in_vain is None or overflow.place in in_vain else overflow.place
+    _widths[key] = max(_widths.get(key, 0), wider)
 
 
 class _Translation:
@@ -174,8 +176,9 @@ class _Translation:
 
     def program(self, arguments: Sequence[Any]) -> Program | None:
         """Return the program with the data as it is now, unless that does not fit it."""
-        sites = [fault.site[0] for fault in self._program.faults.values() if fault.site]
-        fits, encoder = all(_widths.get(site) == self._widths.get(site) for site in sites), Encoder(self._catalogue)
+        widened = {code for (code, _), _ in _widths.items() - self._widths.items()}
+        fits = not any(fault.site and fault.site.code in widened for fault in self._program.faults.values())
+        encoder = Encoder(self._catalogue)
         self._aim(arguments)
         for read in self._world.reads.values():
             try:

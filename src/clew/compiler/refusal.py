@@ -1,7 +1,8 @@
 """Why a search cannot run, or go on, in compiled code."""
 
+from collections.abc import Hashable
 from enum import Enum
-from typing import Any
+from typing import NamedTuple
 
 
 class Ground(Enum):
@@ -40,10 +41,22 @@ class Refusals(Refusal):
         return lines[0] if len(lines) == 1 else "\n  ".join([f"there are {len(lines)} causes:", *lines])
 
 
+class Site(NamedTuple):
+    """An operation that may overflow, and the bits that it is then to have.
+
+    Attributes:
+        in_vain: For code of `runtime`, the user's lines that have wider copies of it, none of which is this.
+    """
+
+    code: Hashable
+    wider: int
+    in_vain: frozenset[str] | None
+
+
 class Overflow(Refusal):
     """An integer has outgrown its width. Compiling again makes it wider."""
 
-    def __init__(self, cause: str, place: str, site: Any) -> None:
+    def __init__(self, cause: str, place: str, site: Site) -> None:
         super().__init__(cause, place, Ground.LIMIT)
         self.site = site
 

@@ -87,7 +87,8 @@ def enter(flow: Flow, scope: Scope, host: FunctionType, arguments: Sequence[Valu
         is_kept = keeps_literals or (keeps_bools and isinstance(type, Const) and type.cls is bool)
         return type if is_kept else flow.lattice.general(type)
 
-    callee = flow.unit.instance(scope, host, tuple(parameter(each.type) for each in arguments), flow.instance)
+    types = tuple(parameter(each.type) for each in arguments)
+    callee = flow.unit.instance(scope, host, types, flow.instance, flow.node.lineno)
     callee.callers[flow.instance] = None
     flow.instance.calls.setdefault(callee, flow.node.lineno)
     words = [word for pair in zip(arguments, callee.parameters, strict=True) for word in convert(flow, *pair).words]

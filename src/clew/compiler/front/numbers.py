@@ -1,7 +1,8 @@
 """Arithmetic on machine integers and floats. Whatever needs a loop or a big integer is left to `runtime`.
 
 An integer operation is as wide as its wider operand, and is checked. One that overflows names itself as the `site` of
-its fault, and is wider in the next translation.
+its fault, and is wider in the next translation. If it lies in `runtime`, that holds only for the user's line that led
+there, so that one large sum does not slow all the others.
 """
 
 import operator
@@ -13,11 +14,13 @@ from clew.compiler.front.unit import Fault
 from clew.compiler.front.values import boolean, constant, convert, general
 from clew.compiler.ir.code import BIT, DOUBLE, WORD, Literal, Operand, Register
 from clew.compiler.ir.types import BOOL, FLOAT, INT, WIDEST, Const, Int, Type, bits_for
-from clew.compiler.refusal import Ground
+from clew.compiler.refusal import Ground, Site
 
 TOO_WIDE = "an integer has grown too large for compiled code"
 INEXACT = "an integer above 2**53 meets a float"
 MOST_FOLDED_BITS = 1 << 16
+# The widths that are tried in turn, before a big integer. Each costs a compilation. A mask needs a bit for the sign.
+MASK_WIDTHS, COUNT_WIDTHS = (128, 320, 576, WIDEST), (128,)
 _BITWISE = {"and": "and", "or": "or", "xor": "xor"}
 _PREDICATES = {"eq": "eq", "ne": "ne", "lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge"}
 
@@ -76,12 +79,12 @@ def as_float(flow: Flow, value: Value, *, must_be_exact: bool = False) -> Operan
 
 def _inexact(flow: Flow) -> Fault:
     """The next translation leaves this operation to `runtime`, as it does for a wide integer."""
-    return Fault(INEXACT, Ground.LIMIT, site=(site_of(flow), 64))
+    return _overflow(flow, INEXACT, _span(flow), 2 * WIDEST)
 
 
 def _needs_care(flow: Flow, left: Value, right: Value) -> bool:
     has_integer = left.type.cls is not float or right.type.cls is not float
-    return max(width(flow, left), width(flow, right)) > 64 or (has_integer and site_of(flow) in flow.unit.widths)
+    return max(width(flow, left), width(flow, right)) > 64 or (has_integer and _widened(flow, _span(flow)) > WIDEST)
 
 
 def _is_exact(flow: Flow, number: Operand) -> Operand:
@@ -142,25 +145,34 @@ def binary(flow: Flow, name: str, left: Value, right: Value) -> Value | None:
         return Value(
             Int(bits), [flow.op(name.replace("lshift", "shl"), *(resized(flow, each, bits) for each in (left, right)))]
         )
-    return _checked(
-        flow,
-        name,
-        left,
-        right,
-        max(width(flow, left), flow.lattice.widest(flow.instance)) if name == "lshift" else bits,
-    )
+    if name == "lshift":
+        bits = max(width(flow, left), 64 if flow.instance.is_runtime else flow.lattice.widest(flow.instance))
+    return _checked(flow, name, left, right, bits)
 
 
-def site_of(flow: Flow) -> Hashable:
+def _span(flow: Flow) -> Hashable:
     node = flow.node
     return flow.instance.host.__code__.co_filename, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
 
 
+def _widened(flow: Flow, code: Hashable) -> int:
+    return max(flow.unit.widths.get((code, line), 0) for line in ("", flow.instance.widened_for))
+
+
+def _overflow(flow: Flow, cause: str, code: Hashable, wider: int) -> Fault:
+    lines = frozenset(line for each, line in flow.unit.widths if each == code and line != flow.instance.widened_for)
+    return Fault(cause, Ground.LIMIT, site=Site(code, wider, lines if flow.instance.is_runtime else None))
+
+
 def _checked(flow: Flow, name: str, left: Value, right: Value, bits: int) -> Value | None:
-    site = flow.instance.host.__code__.co_filename if name == "lshift" else site_of(flow)
-    if (bits := max(bits, flow.unit.widths.get(site, 0))) > WIDEST:
+    """The masks of one file are likely to be of one width, so its shifts widen together."""
+    is_mask = name == "lshift" and not flow.instance.is_runtime
+    code = flow.instance.host.__code__.co_filename if is_mask else _span(flow)
+    if (bits := max(bits, _widened(flow, code))) > WIDEST:
         return None
-    overflow, one = Fault(TOO_WIDE, Ground.LIMIT, site=(site, bits)), resized(flow, left, bits)
+    wider = next((each for each in (MASK_WIDTHS if is_mask else COUNT_WIDTHS) if each > bits), 2 * WIDEST)
+    overflow = _overflow(flow, TOO_WIDE, code, wider)
+    one = resized(flow, left, bits)
     if name == "lshift":
         count = _shift_count(flow, right)
         is_one = left.constant == 1

@@ -23,6 +23,8 @@ from clew.compiler.runtime.table import traits_of
 
 MOST_TRANSLATIONS, MOST_INSTANCES = 100, 5000
 UNSETTLED = "the types of the values never settle; give each variable one kind of value"
+# The bits for each operation that has overflowed, by its code and by the user's line if it is to hold only for that.
+Widths = dict[tuple[Hashable, str], int]
 
 
 class Fault(NamedTuple):
@@ -46,6 +48,7 @@ class Instance:
         calls: The instances that it calls, each with the line of the first call.
         is_refused: Whether it, or any that it calls, has `refusals`.
         needs_closing: Whether it is a generator that may be suspended inside a `finally`.
+        widened_for: The user's line for which this part of `runtime` has wider integers, if any.
     """
 
     def __init__(self, scope: Scope, host: FunctionType, parameters: Sequence[Type], parent: "Instance | None") -> None:
@@ -58,7 +61,7 @@ class Instance:
             traits |= {"generator", "screened"} if is_screened else {"generator"}
         self.function = Function(name, traits)
         self.is_stale, self.is_active, self.is_recursive, self.is_refused, self.needs_closing = True, *[False] * 4
-        self.translations = 0
+        self.translations, self.widened_for = 0, ""
         self.calls: dict[Instance, int] = {}
         self.callers: dict[Instance, None] = {}
         self.refusals: list[tuple[str, str, int]] = []
@@ -76,16 +79,15 @@ class Instance:
 
 
 class Unit:
-    """`widths` has the bits for each operation that overflowed in an earlier translation."""
-
     def __init__(
         self,
         catalogue: Catalogue,
         world: World,
-        widths: dict[Hashable, int],
+        widths: Widths,
         translate: Callable[["Unit", Instance], None],
     ) -> None:
         self.lattice, self.world, self.widths, self._translate = catalogue, world, widths, translate
+        self._widened_lines = {line for _, line in widths}
         self.faults: dict[Fault, int] = {}
         self.places: dict[str, int] = {"": 0}
         self.closure_classes: dict[Hashable, type] = {}
@@ -94,13 +96,18 @@ class Unit:
     def status(self, fault: Fault) -> int:
         return self.faults.setdefault(fault, EXHAUSTED + 1 + len(self.faults))
 
-    def instance(self, scope: Scope, host: FunctionType, types: tuple[Type, ...], caller: Instance | None) -> Instance:
+    def instance(
+        self, scope: Scope, host: FunctionType, types: tuple[Type, ...], caller: Instance | None, line: int = 0
+    ) -> Instance:
         """Return the instance for these arguments, translated unless that is under way."""
-        instance = self._instances.get((scope, host, types)) or self._enclosing(scope, host, types, caller)
+        place = (caller.place(line) or caller.widened_for) if caller and is_runtime(host) else ""
+        place = place if place in self._widened_lines else ""
+        instance = self._instances.get((scope, host, types, place)) or self._enclosing(scope, host, types, caller)
         if not instance:
             if len(self._instances) > MOST_INSTANCES:
                 raise Refusal(UNSETTLED)
-            instance = self._instances[scope, host, types] = Instance(scope, host, types, caller)
+            instance = self._instances[scope, host, types, place] = Instance(scope, host, types, caller)
+            instance.widened_for = place
         instance.is_recursive |= instance.is_active
         self._refresh(instance)
         return instance

@@ -1,9 +1,14 @@
 """The built-in functions on numbers."""
 
+import sys
+from math import inf
 from typing import Any
 
 from clew.compiler.runtime.primitives import give_up
 from clew.compiler.runtime.table import implements
+
+# Python 3.12 began to make up for the rounding errors of a sum of floats. Version 3.14 does so for more of its terms.
+COMPENSATES, COMPENSATES_ALL = sys.version_info >= (3, 12), sys.version_info >= (3, 14)
 
 
 @implements(abs)
@@ -59,7 +64,47 @@ def _inverse(number: int, modulus: int) -> int:
 
 @implements(sum)
 def sum_(iterable: Any, /, start: Any = 0) -> Any:
+    if isinstance(start, str):
+        give_up()
+    if COMPENSATES:
+        return _compensated(iterable, start)
     total = start
     for each in iterable:
         total = total + each
     return total
+
+
+def _compensated(iterable: Any, total: Any) -> Any:
+    """Python compensates only until it meets something other than a float or an integer that fits a word."""
+    error, is_plain = 0.0, _is_plain(total) and not isinstance(total, bool)
+    for each in iterable:
+        if COMPENSATES_ALL and isinstance(total, (float, complex)) and not _is_float(each):
+            give_up("sum() meets floats among other numbers; convert them all with float()")
+        if isinstance(total, float) and _is_float(total) and is_plain:
+            if isinstance(each, float) and _is_float(each):
+                total, lost = exact_sum(total, each)
+                error += lost
+                continue
+            if not _is_plain(each):
+                total, error = _corrected(total, error), 0.0
+        total = total + each
+        is_plain = is_plain and _is_plain(each) and _is_plain(total)
+    return _corrected(total, error) if isinstance(total, float) and _is_float(total) else total
+
+
+def _is_float(value: Any) -> bool:
+    return isinstance(value, float) and type(value) is float
+
+
+def _is_plain(value: Any) -> bool:
+    return -(2**63) <= value <= 2**63 - 1 if isinstance(value, int) else _is_float(value)
+
+
+def _corrected(total: float, error: float) -> float:
+    return total + error if error != 0.0 and abs(error) < inf else total
+
+
+def exact_sum(one: float, other: float) -> tuple[float, float]:
+    """Return the rounded sum, and what the rounding has lost."""
+    total = one + other
+    return total, (one - total) + other if abs(one) >= abs(other) else (other - total) + one

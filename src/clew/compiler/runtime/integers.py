@@ -51,11 +51,12 @@ def _divided(one: int, other: int) -> tuple[int, int]:
     if other == 0:
         raise ZeroDivisionError
     # For a positive divisor, ~a // b is ~(a // b).
-    one = one if other > 0 else -one
     whole, rest = _by_word(one if one >= 0 else ~one, _size(other))
     if one < 0:
         whole, rest = ~whole, _complement(rest, _size(other))
-    return whole, rest if other > 0 else -rest
+    if other > 0:
+        return whole, rest
+    return (~whole, rest + other) if rest else (-whole, 0)
 
 
 @unchecked
@@ -167,6 +168,9 @@ class Integer:
     @property
     def denominator(self) -> int:
         return 1
+
+    def __neg__(self: Any) -> Any:
+        return -big(self)
 
     def __abs__(self: Any) -> Any:
         return -self if self < 0 else +self

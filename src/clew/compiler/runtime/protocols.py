@@ -7,10 +7,14 @@ whatever their form. No result depends on the code, so it is not Python's `hash`
 from typing import Any
 
 from clew.compiler.runtime.primitives import address_of, evaluated, give_up, instruction, is_constant, is_object, refuse
-from clew.compiler.runtime.table import by_family, is_generated, is_library, unchecked
+from clew.compiler.runtime.table import Struct, by_family, is_generated, is_library, unchecked
 
 NAN = "a NaN is looked for in a container, where Python goes by its identity"
 _ODD = 0x2545F4914F6CDD1D
+
+
+class Inexact(Struct):
+    """A number that is no float, but may be a NaN all the same."""
 
 
 @by_family
@@ -18,7 +22,7 @@ def same(one: Any, other: Any) -> bool:
     """As a container compares its items: an object is the same as itself, whatever it says."""
     if is_object(one) and one is other:
         return True
-    if isinstance(one, float) and one != one and other != other:
+    if isinstance(one, (float, Inexact)) and one != one and other != other:
         give_up(NAN)
     return bool(one == other)
 
