@@ -1,6 +1,7 @@
 """Running a function both in CPython and compiled."""
 
 import copy
+from collections import deque
 
 from clew.compiler.ir.checker import faults_in
 from clew.compiler.passes import pipeline
@@ -38,16 +39,18 @@ def outcomes(function, inputs):
 
 def is_alike(one, other):
     """Equal all the way down, in the same classes. Compiled code may give an integer for a boolean that met one."""
+    if one is other:
+        return True
     if type(one) is not type(other):
         return {type(one), type(other)} == {bool, int} and one == other
     if isinstance(one, float | complex):
         return repr(one) == repr(other)
     if isinstance(one, dict):
         return is_alike(list(one.items()), list(other.items()))
-    if isinstance(one, tuple | list):
+    if isinstance(one, tuple | list | deque):
         return len(one) == len(other) and all(map(is_alike, one, other))
     return (
-        is_alike(vars(one), vars(other))
+        is_alike(sorted(vars(one).items()), sorted(vars(other).items()))
         if type(one).__eq__ is object.__eq__ and hasattr(one, "__dict__")
         else one == other
     )

@@ -240,6 +240,8 @@ def set_attribute(flow: Flow, holder: Value, name: str, value: Value, *, is_forc
     elif isinstance(held, Namespace):
         assign_to(flow, flow.unit.world.read(getattr, held, name, flow.instance), value)
     elif isinstance(type, Ref) and (cls.__dictoffset__ or isinstance(setter, MemberDescriptorType)):
+        if name not in sure_fields(cls):
+            flow.lattice.widen(type.cell, name, UNBOUND)
         storage.store(flow, holder, value, name)
     else:
         flow.fail()

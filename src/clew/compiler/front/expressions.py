@@ -16,8 +16,8 @@ from clew.compiler.front.operators import as_tuple, binary, truth
 from clew.compiler.front.values import as_run, boolean, cases, constant, parts_of, record
 from clew.compiler.ir.types import NONE, Record, Union, is_tuple
 from clew.compiler.refusal import Refusal
-from clew.compiler.runtime import dicts
-from clew.compiler.runtime.primitives import Keywords, choice_point
+from clew.compiler.runtime import dicts, formatting
+from clew.compiler.runtime.primitives import Keywords, Method, choice_point
 
 OPERATORS: dict[type, str] = {
     ast.Add: "add",
@@ -175,7 +175,15 @@ def _items(flow: Flow, items: Sequence[ast.expr]) -> Value:
 
 
 def _call(flow: Flow, node: ast.Call) -> Value:
-    callee = evaluate(flow, node.func)
+    match node:
+        case ast.Call(ast.Attribute(ast.Call(ast.Name() as name, [number], []), "count"), [ast.Constant("1")], []) if (
+            not isinstance(number, ast.Starred) and evaluate(flow, name).constant is bin
+        ):
+            return flow.invoke(formatting.count_ones, evaluate(flow, number))
+        case ast.Call(ast.Attribute(ast.Constant(str(template)), "format")):
+            callee = record([constant(formatting.filled), constant(template)], Method)
+        case _:
+            callee = evaluate(flow, node.func)
     (given, rest), named = _pieces(flow, node.args), dict[str, Value]()
     for keyword in node.keywords:
         value = evaluate(flow, keyword.value)

@@ -51,6 +51,8 @@ def load(flow: Flow, node: Any, name: str) -> Value:
         return bound(flow, storage.load(flow, box, "value"), NameError)
     if (value := flow.read(variable)).type is NEVER:
         raise Silent
+    if flow.instance.is_runtime and name in flow.instance.scope.parameters:  # It may be given a field that is unset.
+        return value
     if (known := bound(flow, value, UnboundLocalError)) is not value:
         flow.variables[variable] = known
     return known

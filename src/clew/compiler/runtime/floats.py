@@ -5,9 +5,10 @@ from collections.abc import Callable
 from math import inf
 from typing import Any
 
-from clew.compiler.runtime.primitives import cast, give_up, machine
+from clew.compiler.runtime.numerals import float_in, folded_float
+from clew.compiler.runtime.primitives import cast, evaluated, give_up, is_constant, machine
 from clew.compiler.runtime.protocols import stir
-from clew.compiler.runtime.table import cold, extends
+from clew.compiler.runtime.table import cold, extends, literal
 from clew.compiler.runtime.words import scattered
 
 Binary = Callable[[Any, Any], Any]
@@ -96,8 +97,12 @@ def _comparison(holds: Binary) -> Binary:
 @extends(float)
 class Float:
     @staticmethod
-    def make(number: Any = 0.0) -> float:
-        return number.__float__() if isinstance(number, str) else real(number)  # type: ignore[attr-defined]
+    @literal
+    def make(number: Any = 0.0) -> Any:
+        if not isinstance(number, str):
+            return real(number)
+        known = evaluated(folded_float, number) if is_constant(number) else None
+        return float_in(number) if known is None else known
 
     __add__, __radd__ = _arithmetic(operator.add)
     __sub__, __rsub__ = _arithmetic(operator.sub)

@@ -7,6 +7,7 @@ from typing import Any
 from clew.compiler.runtime import bigs
 from clew.compiler.runtime.bigs import Big, big, held_as, word_of
 from clew.compiler.runtime.floats import Binary
+from clew.compiler.runtime.numerals import integer_in
 from clew.compiler.runtime.primitives import cast, give_up, indexes, is_constant, machine, select, width_of
 from clew.compiler.runtime.protocols import stir
 from clew.compiler.runtime.table import extends, literal, unchecked
@@ -117,8 +118,10 @@ def _size(number: int) -> int:
 class Integer:
     @staticmethod
     def make(number: Any = 0, base: Any = None) -> Any:
+        if isinstance(number, str):
+            return integer_in(number, 10 if base is None else operator.index(base))
         if base is not None:
-            return number.__parse__(operator.index(base))
+            give_up()
         if hasattr(number, "__int__"):
             return number.__int__()
         if hasattr(number, "__index__"):

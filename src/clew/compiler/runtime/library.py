@@ -8,6 +8,7 @@ from clew.compiler.runtime import (  # noqa: F401
     copying,
     deques,
     dicts,
+    formatting,
     functions,
     heaps,
     integers,
