@@ -7,8 +7,8 @@ import random
 from itertools import product
 
 import pytest
+from support.expressions import bails
 from support.native import outcomes, verdicts
-from support.programs import module_of
 
 from clew.compiler import program
 from clew.compiler.ir.types import INT
@@ -25,16 +25,6 @@ def edges(bits):
     powers = [2**each for each in {32, 53, 63, 64, bits - 64, bits - 1} if each < bits]
     near = [sign * each + step for each in powers for sign in (1, -1) for step in (-1, 0, 1)]
     return [each for each in [*SMALL, *near, 3 ** (bits // 2)] if -(2 ** (bits - 1)) <= each < 2 ** (bits - 1)]
-
-
-def bails(parameters, expressions, inputs, setup=""):
-    """Try each expression on each input, and return the cases that compiled code leaves to the interpreter."""
-    lines = [f"    if which == {number}: return {each}" for number, each in enumerate(expressions)]
-    function = module_of("\n".join([setup, f"def function(which, {parameters}):", *lines])).function
-    cases = [(which, *each) for each, which in product(inputs, range(len(expressions)))]
-    found = list(zip(cases, verdicts(function, cases), strict=True))
-    assert len({case[0] for case, verdict in found if verdict == "same"}) == len(expressions)
-    return [(expressions[which], *given) for (which, *given), verdict in found if verdict == "bails"]
 
 
 OPERATORS = ["a + b", "a - b", "a * b", "a // b", "a % b", "divmod(a, b)", "[a == b, a != b, a < b, a >= b]"]

@@ -3,6 +3,8 @@
 import copy
 from collections import deque
 
+import numpy as np
+
 from clew.compiler.ir.checker import faults_in
 from clew.compiler.passes import pipeline
 from clew.compiler.program import EACH_CALL, compile_call, widen
@@ -43,7 +45,9 @@ def is_alike(one, other):
         return True
     if type(one) is not type(other):
         return {type(one), type(other)} == {bool, int} and one == other
-    if isinstance(one, float | complex):
+    if isinstance(one, np.ndarray):
+        return one.dtype == other.dtype and is_alike(one.tolist(), other.tolist())
+    if isinstance(one, float | complex | np.floating):
         return repr(one) == repr(other)
     if isinstance(one, dict):
         return is_alike(list(one.items()), list(other.items()))

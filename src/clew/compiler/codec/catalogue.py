@@ -1,6 +1,5 @@
 """The types of Python's data."""
 
-import sys
 from abc import ABC
 from collections.abc import Iterable, Sequence
 from enum import Enum, Flag
@@ -115,7 +114,15 @@ class Catalogue(Lattice):
             return self.join_all([*known, self._of_column(others)])
         if cls is tuple or (issubclass(cls, tuple) and hasattr(cls, "_fields")):
             return self._of_tuples(cls, values)
-        if stand_in := stand_in_for(cls, values):
+        stand_in = stand_in_for(cls, values)
+        if stand_in and is_ours(stand_in) and hasattr(stand_in, "variant"):
+            variants = list(map(stand_in.variant, values))
+            if all(variants) and len(set(variants)) > 1:
+                pairs = list(zip(variants, values, strict=True))
+                groups = ([each for own, each in pairs if own is variant] for variant in dict.fromkeys(variants))
+                return self.join_all(self._of_class(cls, group) for group in groups)
+            stand_in = all(variants) and variants[0]
+        if stand_in:
             if not issubclass(stand_in, Struct):
                 return self._of_objects(stand_in, values)
             return Record(
@@ -151,13 +158,25 @@ class Catalogue(Lattice):
     def _of_field(self, cls: Any, name: str, column: Sequence[Any]) -> Type:
         kind = fields_of(cls).get(name) if is_ours(cls) else None
         if kind is Raw:
-            return Numbers(code_of(column[0]), Cell() if isinstance(column[0], memoryview) else None)
+            return Numbers(code_of(column[0]), self._cell_of(column) if isinstance(column[0], memoryview) else None)
         if kind is not Buffer:
             return self._of_column(column)
         if (item := self._of_column(list(chain.from_iterable(column)))) is NEVER:
             return Ref(Buffer, Cell(), Origin.GIVEN)
         self.widen(cell := Cell(), ITEM, item)
         return Ref(Buffer, cell, Origin.GIVEN)
+
+    def _cell_of(self, views: Sequence[memoryview]) -> Cell:
+        cell = Cell()
+        for owner in map(owner_of, views):
+            self._seen[id(owner)] = owner
+            self.merge(cell, self._cells.setdefault(id(owner), cell))
+        return cell
+
+
+def owner_of(view: memoryview) -> Any:
+    """Return the object of which a view shows the whole memory."""
+    return view.obj if (base := getattr(view.obj, "base", None)) is None else base
 
 
 def code_of(numbers: Any) -> str:
@@ -169,7 +188,7 @@ def stand_in_for(cls: Any, values: Sequence[Any]) -> Any:
     """Return the class whose fields hold these values in compiled code, if there is one."""
     if cls in NARROW_CLASSES and all(map(NARROW_CLASSES[cls].fits, values)):
         return NARROW_CLASSES[cls]
-    if cls.__module__ == "numpy" and "numpy" in sys.modules and cls not in CLASSES:
+    if "numpy" in (cls.__module__, callable(values[0]) and getattr(values[0], "__module__", None)):
         import_module("clew.compiler.runtime.arrays")
     if issubclass(cls, Enum) and not issubclass(cls, Flag):
         return member_class(cls)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
-from clew.compiler.codec.catalogue import Catalogue, Namespace, code_of
+from clew.compiler.codec.catalogue import Catalogue, Namespace, code_of, owner_of
 from clew.compiler.ir.code import POINTER, WORD_BYTES, words_in
 from clew.compiler.ir.types import (
     BOOL,
@@ -29,11 +29,14 @@ from clew.compiler.ir.types import (
     Union,
     bits_for,
     is_tuple,
+    is_variant,
 )
 from clew.compiler.runtime.primitives import Buffer, Opaque
 
 FIXED, STATIC = Origin.NEW, Origin.GIVEN + 1
 SEGMENT_SHIFT = 44
+# A smaller array is copied. One that is read in place cannot be resized meanwhile.
+LEAST_BYTES_IN_PLACE = 1 << 16
 Column = Sequence[int]
 
 
@@ -144,9 +147,11 @@ class Encoder:
         by_identity = {
             id(each.value.target if isinstance(each.value, Namespace) else each.value): each for each in constants
         }
+        variants = [each for each in type.members if is_variant(each.cls)]
         places: dict[Any, list[int]] = {id(member): [] for member in type.members}
         for place, value in enumerate(values):
             member = by_identity.get(id(value)) or by_class.get(int if _class_of(value) is bool else _class_of(value))
+            member = member or next((each for each in variants if _fit(each.cls, [value])), None)
             _require(member is not None)
             places[id(member)].append(place)
         columns, first = [[0] * len(values) for _ in range(type.size)], 1
@@ -175,16 +180,16 @@ class Encoder:
         """Views of one object share its memory here too."""
         _require(view.format == type.code and type.cell is not None)
         cell = type.cell.root  # type: ignore[union-attr]
-        if id(view.obj) not in self._placed:
-            if cell.written:
-                self.written.append(view.obj)
-                address = self._raw(Numbers("B"), [view.tobytes()], Origin.GIVEN)[0]
+        if id(owner := owner_of(view)) not in self._placed:
+            if cell.written or view.nbytes < LEAST_BYTES_IN_PLACE:
+                self.written += [owner] if cell.written else []
+                address = self._raw(Numbers("B"), [view.tobytes()], Origin.GIVEN if cell.written else FIXED)[0]
             else:
                 self.image.in_place.append(view)
                 address = _address(STATIC + len(self.image.in_place), 0)
-            self._placed[id(view.obj)] = address, cell, view
-        address, placed, _ = self._placed[id(view.obj)]
-        _require(placed is cell or not (placed.written or cell.written))
+            self._placed[id(owner)] = address, cell, view
+        address, placed, first = self._placed[id(owner)]
+        _require(first.nbytes == view.nbytes and (placed is cell or not (placed.written or cell.written)))
         return address
 
     def _objects(self, type: Ref, values: Sequence[Any]) -> Column:
@@ -215,6 +220,8 @@ def _require(holds: bool) -> None:
 
 
 def _fit(cls: Any, values: Sequence[Any]) -> bool:
+    if is_variant(cls):
+        return all(type(each) is cls.__implements__ and cls.variant(each) is cls for each in values)
     return "fits" not in vars(cls) or all(map(cls.fits, values))
 
 

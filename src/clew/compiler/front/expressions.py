@@ -13,7 +13,7 @@ from clew.compiler.front.flow import Flow, Label, Unreachable, Value
 from clew.compiler.front.invoking import enter
 from clew.compiler.front.iteration import for_each
 from clew.compiler.front.operators import as_tuple, binary, truth
-from clew.compiler.front.values import as_run, boolean, cases, constant, parts_of, record
+from clew.compiler.front.values import as_run, boolean, cases, constant, data, parts_of, record
 from clew.compiler.ir.types import NONE, Record, Union, is_tuple
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import dicts, formatting
@@ -62,7 +62,7 @@ def _evaluate(flow: Flow, node: Any) -> Value:
         case ast.Name(name):
             return names.load(flow, node, name)
         case ast.Constant(value):
-            return constant(value)
+            return data(flow, value) if isinstance(value, bytes) else constant(value)
         case ast.Attribute(ast.Call(ast.Name("super"), given), name):
             return _of_super(flow, given, name)
         case ast.Attribute(holder, name):

@@ -350,6 +350,8 @@ def _cast(flow: Flow, name: Value, number: Value, like: Value) -> Value:
     if name.constant == "resize":
         return Value(Int(bits := numbers.width(flow, like)), [numbers.resized(flow, number, bits)])
     type = flow.lattice.general(like.type)
+    if name.constant == "single":
+        return Value(type, [flow.emit("fpext", DOUBLE, flow.emit("fptrunc", "float", general(flow, number).word))])
     return Value(type, [flow.emit(name.constant, type.layout[0], general(flow, number).word)])
 
 
@@ -389,7 +391,8 @@ def _holds_objects(flow: Flow, value: Value) -> Value:
         )
         if isinstance(type, Ref):
             return type.cls is not primitives.Buffer or holds(storage.field_type(flow, type, ITEM))
-        return isinstance(type, Generator) or bool(getattr(type, "cell", None)) or any(map(holds, inner))
+        is_array = isinstance(type, Record) and hasattr(type.cls, "__setitem__")
+        return isinstance(type, Generator) or is_array or any(map(holds, inner))
 
     return cases(flow, value, lambda each: constant(holds(each.type)))
 

@@ -86,9 +86,11 @@ def compare(flow: Flow, name: str, left: Value, right: Value) -> Value:
             result = numbers.compare(flow, name, left, right)
         if result:
             return result
-        if name == "ne" and not any(member(flow, flow.lattice.general(each.type), "__ne__") for each in (left, right)):
-            return boolean(flow.negate(truth(flow, apply_equal(left, right))))
         tries = [(left, f"__{name}__", right), (right, f"__{_MIRRORED[name]}__", left)]
+        if name == "ne":
+            tries = [each for each in tries if member(flow, flow.lattice.general(each[0].type), "__ne__")]
+            if not tries:
+                return boolean(flow.negate(truth(flow, apply_equal(left, right))))
         if python_class(left.type) in python_class(right.type).__mro__[1:]:  # A subclass has the first say.
             tries.reverse()
         return _dispatch(flow, tries, lambda: by_identity(left, right))

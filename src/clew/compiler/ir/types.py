@@ -52,6 +52,11 @@ class Plain(Type):
         return int if self.cls is bool else self.python_class
 
 
+def is_variant(cls: Any) -> bool:
+    """Say whether a class of `runtime` stands for only some values of Python's, such as arrays of one type."""
+    return "__implements__" in vars(cls) and "variant" in vars(cls.__base__)
+
+
 class Nothing:
     """The class of which no value is ever made: the items of an empty list, or the result of an endless call."""
 
@@ -122,6 +127,10 @@ class Record(Type):
 
     cls: Any
     items: tuple[Type, ...]
+
+    @property
+    def family(self) -> Hashable:
+        return self.cls if is_variant(self.cls) else self.python_class
 
     @cached_property
     def layout(self) -> tuple[str, ...]:  # type: ignore[override]

@@ -27,7 +27,7 @@ _HOOKS = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate
 @by_family
 def shallow(value: Any) -> Any:
     if not is_object(value):
-        return value.copy() if hasattr(value, "dtype") else value
+        return (value.copy() if hasattr(value, "copy") else value[:]) if hasattr(value, "__setitem__") else value
     if evaluated(is_library, type(value)):
         return value.copy()
     if evaluated(_has_hooks, type(value)):

@@ -11,7 +11,7 @@ from clew.compiler.runtime.numerals import integer_in
 from clew.compiler.runtime.primitives import cast, give_up, indexes, is_constant, machine, select, width_of
 from clew.compiler.runtime.protocols import stir
 from clew.compiler.runtime.table import extends, literal, unchecked
-from clew.compiler.runtime.words import divide, length_of, scatter, scattered
+from clew.compiler.runtime.words import divide, length_of, low, scatter, scattered
 
 NEGATIVE_POWER = "an integer is raised to a negative power; make it a float"
 
@@ -171,6 +171,10 @@ class Integer:
     @property
     def denominator(self) -> int:
         return 1
+
+    def __low__(self: Any) -> int:
+        """Return the lowest word."""
+        return word_of(self, 0) if isinstance(self, Big) else low(self)
 
     def __neg__(self: Any) -> Any:
         return -big(self)

@@ -16,6 +16,7 @@ from clew.compiler.runtime import (  # noqa: F401
     lists,
     mappings,
     maths,
+    packed,
     ranges,
     streams,
     strings,

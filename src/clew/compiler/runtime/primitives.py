@@ -156,7 +156,10 @@ def machine(name: str, like: Any, *operands: Any) -> Any:
 
 
 def cast(name: str, number: Any, like: Any) -> Any:
-    """Convert to the type of `like` by one of LLVM's casts, such as "bitcast". "resize" is "sext" or "trunc"."""
+    """Convert to the type of `like` by one of LLVM's casts, such as "bitcast".
+
+    "resize" is "sext" or "trunc", and "single" rounds a float to 32 bits.
+    """
     _compiled_only()
 
 

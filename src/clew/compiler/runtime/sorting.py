@@ -6,8 +6,8 @@ promise that, it is checked afterwards. An *entry* is an item, or the pair of a 
 
 from typing import Any
 
-from clew.compiler.runtime.primitives import buffer, copy, give_up, indexes, is_constant, item
-from clew.compiler.runtime.table import Struct, cold, implements, unchecked
+from clew.compiler.runtime.primitives import buffer, copy, evaluated, give_up, indexes, is_constant, item
+from clew.compiler.runtime.table import Struct, cold, implements, is_library, unchecked
 
 MOST_INSERTED, MOST_CHECKED = 16, 1000
 PARTIAL = "the items to sort have no total order, as with sets or NaN; give a key that is made of numbers or strings"
@@ -96,8 +96,8 @@ def _merge_runs(entries: Any, size: int, order: _Order) -> None:
 
 def _is_orderly(key: Any) -> bool:
     """Say whether keys like this one have a strict weak order, where they compare at all."""
-    if isinstance(key, float):
-        return key == key
+    if isinstance(key, float) or (hasattr(key, "item") and evaluated(is_library, type(key))):
+        return bool(key == key)
     if isinstance(key, (int, str)) or not (hasattr(key, "__lt__") or hasattr(key, "__gt__")):
         return True
     if type(key) is list:

@@ -6,6 +6,7 @@ A class that `implements` one of Python's has that class's methods, and may have
     lift(*fields)    the Python value again; runs in the interpreter
     make(...)        what a call of Python's class does, where that is not `__init__`
     fits(value)      only in a narrow form, such as a character: whether a Python value has that form
+    variant(value)   the subclass, if any, for such a value, as for an array's type of item; each is a family
     of(narrow)       only in the general form: the same value in that form
 
 A method of Python's class that is missing here is refused by name.
