@@ -12,14 +12,16 @@ ENTRY_POINT = "clew_entry"
 _CASTS = {"zext", "sext", "trunc", "sitofp", "uitofp", "fptosi", "fpext", "fptrunc", "bitcast", "inttoptr", "ptrtoint"}
 _ARGUMENTS = ", ".join(f"i64 %a{number}" for number in range(MOST_ARGUMENTS))
 # The program has a stack of its own, so that its depth and its bounds are known. A vast `alloca` moves there.
+# The store keeps it: the quick instruction selector drops a fake use, and the collector would scan the wrong stack.
 _ENTRY = f"""define i64 @{ENTRY_POINT}(ptr %context, {_ARGUMENTS}) noinline optnone "no-stack-arg-probe" {{
+  %kept = alloca ptr
   %field = getelementptr i8, ptr %context, i64 {Context.stack.offset}
   %there = load i64, ptr %field
   %pointer = call ptr @llvm.stacksave.p0()
   %here = ptrtoint ptr %pointer to i64
   %distance = sub i64 %here, %there
   %gap = alloca i8, i64 %distance, align 16
-  call void (...) @llvm.fake.use(ptr %gap)
+  store volatile ptr %gap, ptr %kept
   %both = call fastcc {{i64, i64}} @MAIN(ptr %context, {_ARGUMENTS})
   %status = extractvalue {{i64, i64}} %both, 0
   %result = extractvalue {{i64, i64}} %both, 1
