@@ -50,11 +50,12 @@ class Whole(NamedTuple):
 
 @dataclass(frozen=True)
 class Program:
-    """It pickles without its last four fields, and can then run in a process that has no source.
+    """It pickles without its last five fields, and can then run in a process that has no source.
 
     Attributes:
         refusal: What is wrong with helpers that did not compile. The code fails if it gets to one.
         written: The given objects that it may change. A `Box` stands for a global or a field that it assigns to.
+        is_reordered: Whether what `in_any_order` was given may come in another order than Python's.
     """
 
     assembly: str
@@ -66,6 +67,7 @@ class Program:
     result: Type | None = None
     _catalogue: Catalogue | None = None
     _opaque: Sequence[Any] = ()
+    is_reordered: bool = False
 
     def __reduce__(self) -> Any:
         return Program, (self.assembly, self.image, self.faults, self.places, None)
@@ -166,7 +168,16 @@ class _Translation:
         faults = {status: fault._replace(exception=None) for fault, status in unit.faults.items()}
         assembly = Module(offset_of, caught).write(functions)
         return Program(
-            assembly, Image([], [], []), faults, list(unit.places), refusal, (), call.result, self._catalogue
+            assembly,
+            Image([], [], []),
+            faults,
+            list(unit.places),
+            refusal,
+            (),
+            call.result,
+            self._catalogue,
+            (),
+            call.is_reordered,
         )
 
     def _aim(self, arguments: Sequence[Any]) -> None:

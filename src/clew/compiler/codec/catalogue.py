@@ -83,11 +83,12 @@ class Catalogue(Lattice):
                 self.widen(holder.cell, name, self._of_field(holder.cls, name, column))
         return found
 
-    def columns_of(self, cls: Any, values: Sequence[Any]) -> dict[str, Sequence[Any]]:
+    def columns_of(self, cls: Any, values: Sequence[Any], cell: Cell | None = None) -> dict[str, Sequence[Any]]:
         """Return the fields of values of which `cls` is the stand-in."""
         if not is_ours(cls) or type(values[0]) is cls:
             return _attributes_of(cls, values)
         lower = partial(cls.lower, is_stray=self._is_stray) if cls is Cached else cls.lower
+        lower = partial(cls.lower_in, cell=cell) if cell and hasattr(cls, "lower_in") else lower
         return dict(zip(fields_of(cls), zip(*map(lower, values), strict=True), strict=True))
 
     def _is_stray(self, value: Any) -> bool:

@@ -70,7 +70,9 @@ class Decoder:
             fields = {
                 name: self.read(field, address + cell.offset(name) * WORD_BYTES) for name, field in cell.fields.items()
             }
-            if made is None:
+            if hasattr(type.cls, "lift_from"):
+                self._objects[address] = type.cls.lift_from(cell, fields)
+            elif made is None:
                 self._objects[address] = type.cls.lift(*map(fields.get, fields_of(type.cls)))
             for name, value in fields.items() if made is not None else ():
                 if value is not UNBOUND.value:

@@ -76,7 +76,7 @@ class Encoder:
         self._block(type, [value], STATIC, owner=FIXED)
         while self._pending:
             holder, values, start = self._pending.pop()
-            cell, columns = holder.cell.root, self._catalogue.columns_of(holder.cls, values)
+            cell, columns = holder.cell.root, self._catalogue.columns_of(holder.cls, values, holder.cell)
             for name, field in cell.fields.items():
                 words = self._columns(field, columns.get(name) or [UNBOUND.value] * len(values), cell.written)
                 self._fill(field, words, cell.written, start + cell.offset(name), _stride(holder), len(values))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from types import FunctionType
 from typing import Any
 
-from clew.compiler.front import storage
+from clew.compiler.front import orders, storage
 from clew.compiler.front.flow import Flow, Value
 from clew.compiler.front.intrinsics import intrinsic
 from clew.compiler.front.invoking import invoke, scope_for
@@ -24,11 +24,13 @@ class Call:
     def __init__(self, function: FunctionType, reads: Sequence[Read | None]) -> None:
         self.function, self.reads = function, reads
         self.result: Type | None = None
+        self.is_reordered = False
 
 
 def instance_for(unit: Unit, call: Call) -> Instance:
     instance = unit.instance(scope_for(entry), entry, (Const(call), Record(tuple, (INT,) * MOST_ARGUMENTS)), None)  # type: ignore[arg-type]
     unit.settle(instance)
+    call.is_reordered = orders.settle(unit, instance)
     return instance
 
 

@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any
 
-from clew.compiler.front import attributes, names, operators, tuples
+from clew.compiler.front import attributes, names, operators, sets, tuples
 from clew.compiler.front.calls import call, call_method
 from clew.compiler.front.flow import Flow, Label, Unreachable, Value
 from clew.compiler.front.invoking import enter
@@ -16,7 +16,7 @@ from clew.compiler.front.operators import as_tuple, binary, truth
 from clew.compiler.front.values import as_run, boolean, cases, constant, data, parts_of, record
 from clew.compiler.ir.types import NONE, Record, Union, is_tuple
 from clew.compiler.refusal import Refusal
-from clew.compiler.runtime import dicts, formatting
+from clew.compiler.runtime import dicts, formatting, members
 from clew.compiler.runtime.primitives import Keywords, Method, choice_point
 
 OPERATORS: dict[type, str] = {
@@ -91,14 +91,17 @@ def _evaluate(flow: Flow, node: Any) -> Value:
         case ast.NamedExpr(target, given):
             assign(flow, target, named := evaluate(flow, given))
             return named
-        case ast.List(items) | ast.Set(items):
-            return call(flow, constant(list if isinstance(node, ast.List) else set), [_items(flow, items)])
+        case ast.List(items):
+            return call(flow, constant(list), [_items(flow, items)])
+        case ast.Set(items):
+            return sets.folded(flow, node) or _set(flow, items)
         case ast.Dict():
             return _dict(flow, node)
         case ast.ListComp() | ast.SetComp() | ast.DictComp():
             return _comprehension(flow, node)
         case ast.GeneratorExp(_, [first, *_]):
-            scope, source = flow.instance.scope.scopes[node], _source(flow, iterable(flow, first.iter))
+            scope = flow.instance.scope.scopes[node]
+            source = _source(flow, iterable(flow, first.iter), scope.is_brief)
             return enter(flow, scope, flow.instance.host, [*names.captured_by(flow, scope), source])
         case ast.Lambda():
             return function(flow, node)
@@ -131,9 +134,9 @@ def iterable(flow: Flow, node: ast.expr) -> Value:
     return _items(flow, node.elts) if isinstance(node, ast.List) else evaluate(flow, node)
 
 
-def _source(flow: Flow, items: Value) -> Value:
+def _source(flow: Flow, items: Value, is_brief: bool) -> Value:
     """A generator expression asks for its first iterator at once, which makes no difference to what cannot change."""
-    is_fixed = is_tuple(items.type) or items.type.python_class is range
+    is_fixed = is_tuple(items.type) or items.type.python_class is range or (is_brief and sets.is_set(items.type))
     return items if is_fixed else call(flow, constant(iter), [items])
 
 
@@ -196,6 +199,16 @@ def _call(flow: Flow, node: ast.Call) -> Value:
     return call(flow, callee, given, named, rest)
 
 
+def _set(flow: Flow, items: Sequence[ast.expr]) -> Value:
+    made = call(flow, constant(set), [])
+    for item in items:
+        if isinstance(item, ast.Starred):
+            call_method(flow, made, "update", iterable(flow, item.value))
+        else:
+            flow.invoke(members.add, made, evaluate(flow, item))
+    return made
+
+
 def _dict(flow: Flow, node: ast.Dict) -> Value:
     entries, keys = list(zip(node.keys, node.values, strict=True)), []
     for key, _ in entries:
@@ -227,8 +240,10 @@ def _comprehension(flow: Flow, node: ast.ListComp | ast.SetComp | ast.DictComp) 
     def add() -> None:
         if isinstance(node, ast.DictComp):
             call_method(flow, made, "__setitem__", evaluate(flow, node.key), evaluate(flow, node.value))
+        elif isinstance(node, ast.SetComp):
+            flow.invoke(members.gather, made, evaluate(flow, node.elt))
         else:
-            call_method(flow, made, "append" if isinstance(node, ast.ListComp) else "add", evaluate(flow, node.elt))
+            call_method(flow, made, "append", evaluate(flow, node.elt))
 
     names.open_scope(flow, flow.instance.scope.scopes[node])
     clauses(flow, node, node.generators, source, add)

@@ -81,6 +81,7 @@ class Flow(Writer):
 
     def failure(self, fault: Fault | None = None) -> Block:
         """Return a block that fails with a fault, or else with the present `status`."""
+        self.instance.may_raise |= bool(fault and not fault.site)
         place = self.unit.places.setdefault(self.instance.place(self.node.lineno), len(self.unit.places)) * PLACE
         if not self.handler and (fault, place) in self._exits:
             return self._exits[fault, place]

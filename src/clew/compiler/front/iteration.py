@@ -12,8 +12,9 @@ from clew.compiler.front.exceptions import protected
 from clew.compiler.front.flow import Flow, Label, Loop, Unreachable, Value
 from clew.compiler.front.intrinsics import intrinsic
 from clew.compiler.front.invoking import Silent
+from clew.compiler.front.unit import Step
 from clew.compiler.front.values import cases, constant, for_indexing, integer, item_of, parts_of, record, size_of
-from clew.compiler.ir.code import WORD, Literal, Operand, Register, word
+from clew.compiler.ir.code import WORD, Block, Literal, Operand, Register, word
 from clew.compiler.ir.types import INT, NEVER, Generator, is_tuple, members
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import guards, objects
@@ -51,7 +52,7 @@ def for_each(
 
     def step_through(iterator: Value) -> None:
         loop = Loop(flow, changing)
-        turn(lambda: next_of(flow, iterator, exhausted), loop)
+        turn(lambda: next_of(flow, iterator, exhausted, loop.block), loop)
         raise Unreachable
 
     with suppress(Unreachable):
@@ -113,7 +114,7 @@ def needs_closing(flow: Flow, iterator: Value) -> bool:
     return found
 
 
-def next_of(flow: Flow, iterator: Value, exhausted: Label) -> Value:
+def next_of(flow: Flow, iterator: Value, exhausted: Label, head: Block | None = None) -> Value:
     def step(each: Value) -> Value:
         if not isinstance(each.type, Generator):
             each = flow.invoke(objects.stepped, each) if member(flow, each.type, "__next__") else flow.fail()
@@ -121,7 +122,9 @@ def next_of(flow: Flow, iterator: Value, exhausted: Label) -> Value:
         callee = each.type.instance
         callee.callers[flow.instance] = None
         words, item, end = [Register(kind) for kind in callee.result.layout], flow.new_block(), flow.new_block()
+        asking = flow.block
         flow.close("next", each.words, item, end, flow.failure(), detail=callee.function, results=[flow.status, *words])
+        flow.instance.steps.append(Step(asking.exit, each.type, head))
         exhausted.add_edge(end)
         if callee.result is NEVER:
             if callee.is_refused:

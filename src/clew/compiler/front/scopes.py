@@ -49,6 +49,7 @@ class Scope:
     captured: list[Variable] = field(default_factory=list)
     declared: dict[str, type] = field(default_factory=dict)
     is_generator: bool = False
+    is_brief: bool = False  # It is written as an argument of one of the `CONSUMERS`.
 
     @property
     def function(self) -> "Scope":
@@ -82,7 +83,7 @@ class _Use(NamedTuple):
 def scope_of(definition: ast.AST, consumers: frozenset[str] = CONSUMERS) -> Scope:
     resolver = _Resolver(consumers)
     scope = resolver.enter(definition, None, definition, ())
-    resolver.resolve()
+    resolver.resolve(scope)
     return scope
 
 
@@ -157,7 +158,7 @@ class _Resolver:
                 return ""
         return None
 
-    def resolve(self) -> None:
+    def resolve(self, outermost: Scope) -> None:
         stores: dict[Variable | None, list[_Use]] = {}
         for use in filter(lambda use: _binds(use.node), self._uses):
             owner = use.scope
@@ -171,6 +172,8 @@ class _Resolver:
                 stores.setdefault(variable, []).append(use)
                 if variable and variable.scope.function is use.scope.function:
                     use.scope.function.stores.setdefault(variable, []).append(use.node.lineno)
+        for node, scope in outermost.scopes.items():
+            scope.is_brief = node in self._consumed and not _find(scope.parent, self._consumed[node])
         captures: dict[Variable, list[list[Scope]]] = {}
         for use in self._uses:
             if (variable := use.scope.names[use.node]) and (chain := list(_between(use.scope, variable))):
@@ -182,14 +185,11 @@ class _Resolver:
             self._judge(variable, chains, stores.get(variable, []))
 
     def _judge(self, variable: Variable, chains: list[list[Scope]], stores: list[_Use]) -> None:
-        def is_brief(scope: Scope) -> bool:
-            return scope.node in self._consumed and not _find(scope.parent, self._consumed[scope.node])
-
         def precedes(store: _Use, scope: Scope) -> bool:
             return bool(store.statement.end_lineno < scope.node.lineno)
 
         def is_fixed(chain: list[Scope]) -> bool:
-            if all(map(is_brief, chain)) and not any(store.node in self._walrus for store in stores):
+            if all(scope.is_brief for scope in chain) and not any(store.node in self._walrus for store in stores):
                 return True
             return all(precedes(store, chain[-1]) and not {*store.loops} & {*chain[-1].loops} for store in stores)
 

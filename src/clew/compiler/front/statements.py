@@ -39,7 +39,7 @@ class _Caught:
 
 
 def translate(unit: Unit, instance: Instance) -> None:
-    instance.calls, instance.refusals = {}, []
+    instance.calls, instance.refusals, instance.steps, instance.may_raise = {}, [], [], False
     Statements(unit, instance).write()
     instance.is_refused = bool(instance.refusals) or any(callee.is_refused for callee in instance.calls)
 

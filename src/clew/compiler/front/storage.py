@@ -74,7 +74,7 @@ def load(flow: Flow, holder: Value, name: str = ITEM, index: Operand | None = No
         flow.fail()
     if index:
         return _load(flow, type, holder.word, index, Access(type.size * WORD_BYTES, 0, None, cell=holder.type.cell))
-    return _load(flow, type, *_place(holder, name))
+    return _load(flow, type, *place_of(holder, name))
 
 
 def store(flow: Flow, holder: Value, value: Value, name: str = ITEM, index: Operand | None = None) -> None:
@@ -82,7 +82,7 @@ def store(flow: Flow, holder: Value, value: Value, name: str = ITEM, index: Oper
     if index:
         store_item(flow, value, holder.word, index)
     else:
-        _store(flow, value, *_place(holder, name))
+        _store(flow, value, *place_of(holder, name))
 
 
 def admit(flow: Flow, holder: Value, type: Type, name: str = ITEM) -> Type:
@@ -102,7 +102,7 @@ def note_write(cell: Cell, origin: Origin) -> None:
     cell.root.written, cell.root.is_stored_to = max(cell.root.written, origin), True
 
 
-def _place(holder: Value, name: str) -> tuple[Operand, Operand, Access]:
+def place_of(holder: Value, name: str) -> tuple[Operand, Operand, Access]:
     assert isinstance(holder.type, Ref)
     cell = holder.type.cell
     return holder.word, Late(WORD, partial(cell.offset, name)), Access(WORD_BYTES, 0, f".{name}", cell=cell)

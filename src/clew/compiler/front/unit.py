@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from clew.compiler.codec.catalogue import Catalogue
 from clew.compiler.front.scopes import Scope
 from clew.compiler.front.world import World
-from clew.compiler.ir.code import Function
-from clew.compiler.ir.types import NEVER, Cell, Type
+from clew.compiler.ir.code import Block, Function, Op
+from clew.compiler.ir.types import NEVER, Cell, Generator, Type
 from clew.compiler.llvm import machine
 from clew.compiler.refusal import Ground, Refusal
 from clew.compiler.runtime.context import EXHAUSTED
@@ -36,6 +36,14 @@ class Fault(NamedTuple):
     site: Any = None
 
 
+class Step(NamedTuple):
+    """Where a generator is asked for an item. `head` is the top of the loop, if a `for` does so."""
+
+    op: Op
+    generator: Generator
+    head: Block | None
+
+
 def is_runtime(function: FunctionType) -> bool:
     """Say whether a function is Clew's own, so that its user's lines are to blame for what goes wrong in it."""
     return str(function.__module__).startswith("clew.compiler.runtime.") or "unchecked" in traits_of(function)
@@ -48,6 +56,8 @@ class Instance:
         calls: The instances that it calls, each with the line of the first call.
         is_refused: Whether it, or any that it calls, has `refusals`.
         needs_closing: Whether it is a generator that may be suspended inside a `finally`.
+        may_raise: Whether its own lines may fail, other than by an overflow.
+        must_finish: Whether `any` and `all` must ask it for every item, since its order is not Python's.
         widened_for: The user's line for which this part of `runtime` has wider integers, if any.
     """
 
@@ -62,6 +72,8 @@ class Instance:
         self.function = Function(name, traits)
         self.is_stale, self.is_active, self.is_recursive, self.is_refused, self.needs_closing = True, *[False] * 4
         self.translations, self.widened_for = 0, ""
+        self.may_raise = self.must_finish = False
+        self.steps: list[Step] = []
         self.calls: dict[Instance, int] = {}
         self.callers: dict[Instance, None] = {}
         self.refusals: list[tuple[str, str, int]] = []

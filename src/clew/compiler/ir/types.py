@@ -6,7 +6,7 @@ of two lengths, have a common form. Those of different families meet in a `Union
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 from functools import cached_property
 from types import BuiltinMethodType, GeneratorType
 from typing import Any
@@ -226,11 +226,21 @@ class Numbers(Type):
         return memoryview, self.code
 
 
+class Order(Enum):
+    """What whoever takes a generator's items has said about their order."""
+
+    UNKNOWN = auto()
+    FREE = auto()  # It makes no difference.
+    UNFINISHED = auto()  # Nor does it here, but the last items may not be asked for.
+    CHILDREN = auto()  # It is only that of a search's children.
+
+
 @dataclass(frozen=True)
 class Generator(Type):
     """A suspended call of one instance of a generator function."""
 
     instance: Any
+    order: Order = Order.UNKNOWN
     cls = GeneratorType
     layout = (GENERATOR,)
 

@@ -1,6 +1,7 @@
 """`copy.copy` and `copy.deepcopy`."""
 
 import copy
+from collections.abc import Iterator
 from typing import Any
 
 from clew.compiler.runtime.primitives import (
@@ -59,6 +60,10 @@ def _deep(value: Any, copies: dict[int, int]) -> Any:
         refuse("a deep copy of {} does not compile", value)
     if address_of(value) in copies:
         return object_at(copies[address_of(value)], value)
+    if isinstance(value, (set, frozenset)):
+        made = alike(type(value)(_members(value)), value)
+        copies[address_of(value)] = address_of(made)
+        return made
     made = alike(shallow(value), value)
     copies[address_of(value)] = address_of(made)
     if not evaluated(is_library, type(value)):
@@ -71,13 +76,19 @@ def _deep(value: Any, copies: dict[int, int]) -> Any:
                 refuse("a deep copy of a dict whose keys are objects does not compile")
             if holds_objects(each):
                 made[key] = _deep(each, copies)
-    elif isinstance(value, set):
-        made.__rebuild__()
     else:
         for place in range(len(value)):
             if holds_objects(value[place]):
                 made[place] = _deep(value[place], copies)
     return made
+
+
+def _members(value: Any) -> Iterator[Any]:
+    """A deep copy of a set is built from its members one by one, so its order may differ from that of a plain one."""
+    for each in value:
+        if holds_objects(each):
+            refuse("a deep copy of a set of objects or of sets does not compile; copy it with its own `copy`")
+        yield each
 
 
 @unchecked

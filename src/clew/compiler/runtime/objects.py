@@ -26,7 +26,7 @@ class Member(Struct):
         return mix(code, self.__attribute__("value")) if isinstance(self, (int, str)) else stir(code, self._place_)
 
     def __hash__(self) -> int:
-        return hash(self.__attribute__("value" if isinstance(self, int) else "name"))
+        return hash(self.__attribute__("value" if isinstance(self, (int, str)) else "name"))
 
     def __bool__(self) -> bool:
         return bool(self.__attribute__("value")) if isinstance(self, (int, str)) else True

@@ -205,6 +205,16 @@ def keywords(names: tuple[str, ...], values: tuple[Any, ...]) -> Any:
     return dict(zip(names, values, strict=True))
 
 
+def unordered(items: Any) -> Any:
+    """Return the items of a set or a generator, for a loop to whose outcome their order makes no difference."""
+    return items
+
+
+def in_any_order(children: Any) -> Any:
+    """As `unordered`, where a search would accept another order than Python's. See `Program.is_reordered`."""
+    return children
+
+
 def evaluated(function: Callable[..., Any], *constants: Any) -> Any:
     """Call any function while compiling. The result must depend on the constants alone."""
     return function(*constants)

@@ -54,7 +54,7 @@ def mix(code: int, value: Any) -> int:
 
 
 def _mix_object(code: int, value: Any) -> int:
-    owner = evaluated(_hashed_by, type(value))
+    owner = evaluated(hashed_by, type(value))
     if owner is None:
         raise TypeError
     if owner is object:
@@ -62,5 +62,5 @@ def _mix_object(code: int, value: Any) -> int:
     return mix(code, value.__key__() if evaluated(is_generated, owner, "__hash__") else value.__hash__())
 
 
-def _hashed_by(cls: Any) -> Any:
+def hashed_by(cls: Any) -> Any:
     return cls.__hash__ and next(base for base in cls.__mro__ if "__hash__" in vars(base))

@@ -1,0 +1,123 @@
+"""The form of a set, which is the same for all the sets of a cell. `front.sets` writes the code that asks about it.
+
+- Where the order is `SEEN` and the sets are also `CHANGED`, each `keeps_order`: it is CPython's table, in `slots`.
+- Where the order is not seen and the members have a coding, each `has_bitmap`, and a dict's `Table` for the rest.
+- Any other is only a `Table`. One that was given has its members there in Python's order.
+"""
+
+import ctypes
+from array import array
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from clew.compiler.ir.types import ITEM, NEVER, Cell, Ref, Type
+from clew.compiler.runtime.bitmaps import CODES, codes_of, coding_of
+from clew.compiler.runtime.primitives import _compiled_only
+
+# A cell has each of these as a field of no size, or lacks it.
+SEEN, CHANGED = "order is seen", "is made or changed"
+DUMMY = -(2**63)
+_NO_SLOTS = array("q")
+
+
+class Form(NamedTuple):
+    member: Type
+    coding: Any
+    keeps_order: bool
+
+
+def form_of(
+    cell: Cell, field: Callable[[Cell, str], Type] = lambda cell, name: cell.root.fields.get(name, NEVER)
+) -> Form:
+    keys = field(cell, "_keys")
+    member = field(keys.cell, ITEM) if isinstance(keys, Ref) else NEVER
+    if field(cell, SEEN) is NEVER:
+        return Form(member, coding_of(member), False)
+    return Form(member, None, field(cell, CHANGED) is not NEVER)
+
+
+def lower(given: Any, cell: Cell | None = None) -> tuple[Any, ...]:
+    """Members that become bits stay among the keys, past their end, so that their types are checked too."""
+    form, size, bits = form_of(cell or Cell()), len(given), 0
+    if form.keeps_order:
+        fill, _, last, table, _, finger = (ctypes.c_int64 * 6).from_address(id(given) + object.__basicsize__)
+        entries = array("q", ctypes.string_at(table, 16 * (last + 1)))
+        marks = array("q", [key and (~code or DUMMY) for key, code in zip(entries[::2], entries[1::2], strict=True)])
+        return given, (None,), size, fill, last + 1, 0, finger, 0, marks, b"", size, 0
+    rest = given
+    if form.coding:
+        codes = codes_of(form.coding)
+        rest, coded = [each for each in given if each not in codes], [each for each in given if each in codes]
+        given, bits = rest + coded, sum(1 << codes[each] for each in coded)
+        bits -= bits >> CODES - 1 << CODES
+    return given, (None,), len(rest), len(rest), len(rest), 0, 0, 0, _NO_SLOTS, b"", size, bits
+
+
+def members_in(cell: Cell, fields: dict[str, Any]) -> list[Any]:
+    """Return the members of a set that has been decoded field by field."""
+    form, size, keys, found = form_of(cell), fields["_size"], fields.get("_keys", ()), []
+    if form.keeps_order and fields["_shift"]:
+        return [keys[place] for place in range(fields["_room"]) if fields["_slots"][place] not in (0, DUMMY)]
+    if size:
+        used = size if form.keeps_order else fields["_used"]
+        found = [keys[place] for place in range(used) if size == used or not fields["_gaps"][place]]
+    if form.coding:
+        coded = [form.coding.member(code) for code in range(CODES) if fields["bits"] >> code & 1]
+        found += map(form.member.cls._make, coded) if hasattr(form.member.cls, "_make") else coded
+    return found
+
+
+def keeps_order(members: Any) -> bool:
+    _compiled_only()
+
+
+def has_bitmap(*sets: Any) -> bool:
+    """Say whether all have one, with the same coding."""
+    _compiled_only()
+
+
+def is_only_table(members: Any) -> bool:
+    _compiled_only()
+
+
+def follow(members: Any) -> None:
+    """Make a set keep its order."""
+    _compiled_only()
+
+
+def will_change(members: Any) -> None:
+    """Note that the program makes or changes a set."""
+    _compiled_only()
+
+
+def admit(members: Any, value: Any) -> None:
+    """Make ready to add a value."""
+    _compiled_only()
+
+
+def admit_all(members: Any, other: Any) -> None:
+    """Make ready to add the members of another set."""
+    _compiled_only()
+
+
+def is_canonical(members: Any) -> bool:
+    """Say whether each member stirs the same code in every process."""
+    _compiled_only()
+
+
+def code_of(members: Any, value: Any) -> int:
+    """Return the bit for a value, or -1 if it belongs in the table."""
+    _compiled_only()
+
+
+def member_of(members: Any, code: int) -> Any:
+    _compiled_only()
+
+
+def word_of(members: Any, place: int) -> int:
+    """Return 64 of the `bits`."""
+    _compiled_only()
+
+
+def put_word(members: Any, place: int, word: int) -> None:
+    _compiled_only()
