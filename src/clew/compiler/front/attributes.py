@@ -46,9 +46,9 @@ def member(flow: Flow, type: Type, name: str, after: Any = None) -> Value | None
 
 def method(flow: Flow, value: Value, name: str) -> Value | None:
     """Return a method such as `__len__`, bound to a value of one family. One that only Python has is refused."""
-    value = general(flow, value) if isinstance(value.type, Const) else value
+    receiver, value = value, general(flow, value) if isinstance(value.type, Const) else value
     if found := member(flow, value.type, name):
-        return None if found.constant is None else bind(flow, found, value)
+        return None if found.constant is None else bind(flow, found, receiver)
     if any(vars(base).get(name) for base in python_class(value.type).__mro__[:-1]):
         raise missing(value.type, name)
     return None
@@ -105,7 +105,7 @@ def find(flow: Flow, value: Value, name: str) -> Value | None:
     type, held = value.type, value.constant
     if isinstance(held, Namespace | ModuleType | _Class):
         return _of_namespace(flow, value, name)
-    value = general(flow, value) if isinstance(type, Const) else value
+    receiver, value = value, general(flow, value) if isinstance(type, Const) else value
     type, cls = value.type, value.type.cls
     if issubclass(cls, ctypes.Structure):
         return Value(INT, [flow.emit("load", WORD, value.word, word(0), detail=_in_structure(cls, name))])
@@ -120,7 +120,7 @@ def find(flow: Flow, value: Value, name: str) -> Value | None:
     found = member(flow, type, name)
     if isinstance(type, Ref) and not is_ours(cls) and not (found and isinstance(found.constant, property)):
         return _of_object(flow, value, name, found)
-    return found and bind(flow, found, value)
+    return found and bind(flow, found, receiver)
 
 
 _Class = type

@@ -17,7 +17,7 @@ from clew.compiler.front.values import as_run, boolean, cases, constant, data, p
 from clew.compiler.ir.types import NONE, Record, Union, is_tuple
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import dicts, formatting, members
-from clew.compiler.runtime.primitives import Keywords, Method, choice_point
+from clew.compiler.runtime.primitives import Keywords, choice_point
 
 OPERATORS: dict[type, str] = {
     ast.Add: "add",
@@ -183,10 +183,7 @@ def _call(flow: Flow, node: ast.Call) -> Value:
             not isinstance(number, ast.Starred) and evaluate(flow, name).constant is bin
         ):
             return flow.invoke(formatting.count_ones, evaluate(flow, number))
-        case ast.Call(ast.Attribute(ast.Constant(str(template)), "format")):
-            callee = record([constant(formatting.filled), constant(template)], Method)
-        case _:
-            callee = evaluate(flow, node.func)
+    callee = evaluate(flow, node.func)
     (given, rest), named = _pieces(flow, node.args), dict[str, Value]()
     for keyword in node.keywords:
         value = evaluate(flow, keyword.value)

@@ -4,19 +4,19 @@ Most formatted strings only name a move, and are never read. So the work is `pur
 gives up rather than being refused: either way it is dropped with its result.
 """
 
-import re
-import string
+from math import inf
 from operator import index
 from typing import Any
 
-from clew.compiler.refusal import Refusal
+from clew.compiler.runtime.decimals import LEAST_PLAIN, MOST_PLACES, MOST_PLAIN, fewest_places, rounded
+from clew.compiler.runtime.floats import with_sign
 from clew.compiler.runtime.objects import Member
-from clew.compiler.runtime.primitives import evaluated, give_up, indexes, is_constant, item, raw
-from clew.compiler.runtime.table import by_family, implements, literal, pure, unchecked
-from clew.compiler.runtime.text import Char, Text, as_text
+from clew.compiler.runtime.primitives import evaluated, give_up, is_constant, item, raw
+from clew.compiler.runtime.table import by_family, implements, is_library, literal, pure, unchecked
+from clew.compiler.runtime.text import Text, as_text
 from clew.compiler.runtime.utf8 import put
 
-UNWRITTEN = "a value is turned into text that is then read; keep to integers, plain strings, and tuples of them"
+UNWRITTEN = "a value is turned into text that is then read; keep to ordinary numbers, plain strings, and tuples of them"
 # Python may be set to refuse as few as 640 decimal digits.
 MOST_DECIMAL_BITS = 2000
 
@@ -27,6 +27,8 @@ MOST_DECIMAL_BITS = 2000
 def str_(object: Any = "") -> Any:
     if isinstance(object, Member):
         return item(evaluated(_texts, type(object), str), object._place_)
+    if hasattr(object, "__plain__"):  # One of NumPy's numbers that is written as Python's is.
+        return repr(object.__plain__())
     return object if type(object) is str else repr(object)
 
 
@@ -42,6 +44,8 @@ def repr_(value: Any, /) -> Any:
         return "True" if value else "False"
     if type(value) is int:
         return _signed(value, "", 10)
+    if type(value) is float:
+        return _fixed(value, -1)
     if type(value) is str and value.isprintable() and "'" not in value and "\\" not in value:
         return "'" + value + "'"
     if type(value) is tuple:
@@ -113,97 +117,111 @@ def _turned(backwards: Any, size: int) -> Any:
     return Text(units, size)
 
 
+def _fixed(number: float, places: int) -> Any:
+    """Write a float with so many digits after the point, or if that is -1 with as few as identify it."""
+    if not (size := abs(number)) < inf:
+        return "nan" if number != number else "inf" if number > 0 else "-inf"
+    if size >= MOST_PLAIN or places > MOST_PLACES or (places < 0 and 0 < size < LEAST_PLAIN):
+        give_up(UNWRITTEN)
+    places = fewest_places(size) if places < 0 else places
+    digits = _digits(index(rounded(size, places)[0]), 10).zfill(places + 1)
+    sign, point = "-" * (with_sign(1.0, number) < 0), len(digits) - places
+    return sign + digits[:point] + "." * (places > 0) + digits[point:]
+
+
 @implements(format)
 @literal
-@by_family
 def format_(value: Any, spec: Any = "", /) -> Any:
-    if isinstance(value, Member) and is_constant(spec) and not spec:
-        return item(evaluated(_texts, type(value), format), value._place_)
     if not is_constant(spec):
-        return _styled(value, as_text(spec))
-    if not spec:
-        return str(value) if isinstance(value, (int, str, tuple, list)) or value is None else _unread(value, "")
-    if not evaluated(_allows, _sample(value), spec):
+        return _styled(value, _style(as_text(spec))) if spec else _unstyled(value)
+    check_format(value, spec)
+    return formatted(value, spec)
+
+
+@literal
+@by_family
+def check_format(value: Any, spec: str) -> None:
+    if spec and not evaluated(_allows, int if isinstance(value, int) else type(value), spec):
         give_up(UNWRITTEN)
-    return _unread(value, spec)
-
-
-def _sample(value: Any) -> Any:
-    return int if isinstance(value, int) else float if isinstance(value, float) else type(value)
 
 
 def _allows(cls: Any, spec: str) -> bool:
     """Say whether no value of a class makes this format raise."""
+    is_known = cls in (int, float, str) or (is_library(cls) and hasattr(cls, "item"))
     try:
-        return cls in (int, float, str) and isinstance(format(-1 if cls is int else cls(), spec), str)
-    except (ValueError, OverflowError):
+        return is_known and not spec.endswith("c") and isinstance(format(cls(1), spec), str)
+    except (ValueError, TypeError):
         return False
 
 
 @pure
-def _unread(value: Any, spec: Any) -> Any:
-    return _styled(value, as_text(spec))
-
-
-def _styled(value: Any, spec: Any) -> Any:
-    """Follow a format of no more than a fill, an alignment, a zero, a width and a type."""
-    if isinstance(value, Member) or not isinstance(value, (int, str)):
-        return _unwritten()
+@literal
+@by_family
+def formatted(value: Any, spec: str) -> Any:
     if not spec:
-        return str(value)
+        return _unstyled(value)
+    return _styled(float(value) if spec[-1] == "f" and hasattr(value, "__index__") else value, evaluated(_style, spec))
+
+
+@by_family
+def _unstyled(value: Any) -> Any:
+    if isinstance(value, Member):
+        return item(evaluated(_texts, type(value), format), value._place_)
+    return str(value) if evaluated(is_library, type(value)) else _unwritten()
+
+
+def _style(spec: str) -> tuple[Any, ...]:
+    """Read `[[fill]align][+][0][width][,][.places][type]`. The type of anything else is given as "?".
+
+    A constant is read while compiling, so that only the code that it calls for is translated.
+    """
     start = 2 if len(spec) > 1 and spec[1] in "<>^" else 1 if spec[0] in "<>^" else 0
-    kind = spec[-1] if len(spec) > start and spec[-1] in ("s" if isinstance(value, str) else "dbox") else ""
-    width = spec[start : len(spec) - len(kind)]
-    if width and not (width.isdigit() and len(width) < 9):
-        give_up(UNWRITTEN)
-    fill, size = spec[0] if start == 2 else Char(48 if width.startswith("0") else 32), index(int(width or "0"))
+    has_plus = spec.startswith("+", start)
+    rest = spec[start + has_plus :].lstrip("0123456789")
+    width, has_commas = spec[start + has_plus : len(spec) - len(rest)], rest.startswith(",")
+    kind, places = rest[has_commas:], 6
+    if len(kind) > 2 and kind[0] == "." and kind[-1] == "f" and kind[1:-1].isdigit() and len(kind) < 5:
+        kind, places = "f", int(kind[1:-1])
+    fill = spec[0] if start == 2 else "0" if width.startswith("0") else " "
+    if len(width) > 8 or (has_commas and (fill == "0" or kind not in ("", "d", "f"))):
+        kind, width = "?", ""
+    return fill, spec[start - 1] if start else "", has_plus, int(width or "0"), has_commas, places, kind
+
+
+@literal
+@by_family
+def _styled(given: Any, style: tuple[Any, ...]) -> Any:
+    fill, align, has_plus, width, has_commas, places, kind = style
+    value = given.__plain__() if hasattr(given, "__plain__") else given
+    if isinstance(value, Member) or not isinstance(value, (int, float, str)):
+        return _unwritten()
     if isinstance(value, str):
-        text, align = value, spec[start - 1] if start else "<"
+        text = value if kind in ("", "s") and not has_plus and not has_commas else _unwritten()
     else:
-        base = 2 if kind == "b" else 8 if kind == "o" else 16 if kind == "x" else 10
-        text, align = _signed(+value, "", base), spec[start - 1] if start else ">"
-        if fill == "0" and not start:
-            return text.zfill(size)
-    spare = size - len(text)
-    before = spare if align == ">" else spare // 2 if align == "^" else 0
+        text = _numeral(value, places, kind)
+        text = _grouped(text) if has_commas else text
+        text = "+" + text if has_plus and not text.startswith("-") else text
+        if fill == "0" and not align:
+            return text.zfill(width)
+    if not width:
+        return text
+    spare, is_left = width - len(text), align == "<" or (not align and isinstance(value, str))
+    before = 0 if is_left else spare // 2 if align == "^" else spare
     return fill * before + text + fill * (spare - before)
 
 
 @literal
-def filled(template: str, /, *given: Any, **named: Any) -> Any:
-    """As `str.format`, for a template that is written out."""
-    text = ""
-    for number in indexes(evaluated(_count_fields, template)):
-        before, key, spec = evaluated(_field, template, number)
-        text += before
-        if isinstance(key, int):
-            text += format(given[key], spec)
-        elif key is not None:
-            text += format(dict(**named)[key], spec)
+def _numeral(number: Any, places: int, kind: str) -> Any:
+    if isinstance(number, float):
+        return _fixed(number, places if kind else -1) if kind == "f" or not kind else _unwritten()
+    base = 10 if kind == "d" or not kind else 2 if kind == "b" else 8 if kind == "o" else 16
+    if base == 16 and kind != "x" and kind != "X":
+        return _unwritten()
+    text = _signed(+number, "", base)
+    return text.upper() if kind == "X" else text
+
+
+def _grouped(text: Any) -> Any:
+    for place in range(len(text.partition(".")[0]) - 3, text.startswith("-"), -3):
+        text = text[:place] + "," + text[place:]
     return text
-
-
-def _pieces(template: str) -> list[Any]:
-    pieces = list(string.Formatter().parse(template))
-    keys = [key for _, key, _, _ in pieces if key is not None]
-    is_mixed = "" in keys and any(map(str.isdigit, keys))
-    if is_mixed or any(
-        how or not re.fullmatch(r"\w*", key or "") or "{" in (spec or "") for _, key, spec, how in pieces
-    ):
-        raise ValueError
-    return pieces
-
-
-def _count_fields(template: str) -> int:
-    try:
-        return len(_pieces(template))
-    except ValueError:
-        raise Refusal("this template for format() does not compile; use an f-string") from None
-
-
-def _field(template: str, number: int) -> tuple[Any, ...]:
-    pieces = _pieces(template)
-    before, key, spec, _ = pieces[number]
-    if key == "":
-        return before, sum(each[1] == "" for each in pieces[:number]), spec
-    return before, int(key) if key and key.isdigit() else key, spec

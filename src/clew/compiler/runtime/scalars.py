@@ -244,8 +244,7 @@ class Truth(Scalar):
 
 
 class Whole(Scalar):
-    def __index__(self) -> Any:
-        return self.item()
+    __index__ = __plain__ = Scalar.item
 
     def __invert__(self) -> Any:
         return _wrapped(type(self), ~self._number)
@@ -259,6 +258,8 @@ class Single(Scalar, Inexact):
 
 
 class Double(Scalar):
+    __plain__ = Scalar.item
+
     def __trunc__(self) -> int:
         return int(self._number)
 

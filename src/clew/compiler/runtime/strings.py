@@ -8,6 +8,7 @@ from clew.compiler.runtime import utf8
 from clew.compiler.runtime.primitives import evaluated, give_up, indexes, item, raw, select
 from clew.compiler.runtime.ranges import Slice
 from clew.compiler.runtime.table import extends, literal, pure, unchecked
+from clew.compiler.runtime.templates import filled, interpolated
 from clew.compiler.runtime.text import SIZE, Char, String, Text, as_text, builder, joined
 from clew.compiler.runtime.utf8 import LAST_ASCII, put, word_at
 
@@ -142,6 +143,8 @@ class Strings:
         return lines
 
     # Putting together.
+
+    format, __mod__ = filled, interpolated
 
     def join(self: Any, pieces: Any, /) -> Any:
         if not isinstance(pieces, (list, tuple)):
