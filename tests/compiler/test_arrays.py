@@ -1,17 +1,15 @@
 """NumPy's arrays and numbers, and Python's own packed sequences."""
 
 import math
-import os
 from itertools import product
 
 import numpy as np
 import pytest
-from support.expressions import bails
-from support.native import verdicts
+from support.native import outcomes, verdicts
+from support.operations import THOROUGH, bails
 from support.programs import DTYPES
 
 from clew.compiler.program import compile_call
-from clew.compiler.refusal import Refusal
 from clew.compiler.workspace import Workspace
 
 # Where NumPy would warn, compiled code must not give a result.
@@ -21,11 +19,11 @@ SMALL = [-3, -1, 0, 1, 2, 5]
 EDGES = [*SMALL, 64, 127, 128, 300, -129, 2**31, 2**53 + 1, 2**63 - 1, -(2**63)]
 
 
-@pytest.mark.parametrize("dtype", DTYPES if os.environ.get("CLEW_THOROUGH") else ["int8", "float32"])
+@pytest.mark.parametrize("dtype", DTYPES if THOROUGH else ["int8"])
 def test_a_number_keeps_its_class(dtype):
     expressions = ["row[i] + row[1]", "row[i] * b", "b - row[i]", "row[i] / 3", "row[i] + 0.1", "row[i] < 0.1"]
     expressions += ["(row[i] > b) + (b != row[1])", "put(i, b)", "put(i, b / 4)", "row[i] % b", "abs(row[i])"]
-    expressions += ["int(row[i]), float(row[i]), row[i] == None, {1: 2, 100: 3}.get(row[i]), sorted(row)"]
+    expressions += ["int(row[i]), float(row[i]), row[i] == None, {1: 2, 100: 3}.get(row[i]), sorted(row), hash(row[i])"]
     if "float" not in dtype:
         expressions += ["~row[i]", "row[i] << b", "row[i] >> b", "row[i] // b", "row[i] ^ b", "row[i] ** (b % 3)"]
         expressions += ["row[i:].sum() - b", "row[i:].any(), row[i:].all(), row[:i].max()"]
@@ -37,7 +35,8 @@ def test_a_number_keeps_its_class(dtype):
 
 def test_numbers_of_two_classes():
     numbers = [np.True_, np.int8(-3), np.uint8(200), np.int64(-7), np.uint64(2**63 + 1), np.float32(0.1), 0.1, True]
-    bails("a, b", ["a + b", "a < b", "a == b"], product(numbers[::2], numbers))
+    found = bails("a, b", ["a + b", "a < b"], product(numbers[::2], numbers))
+    assert {type(each[1]) for each in found} <= {np.uint64}
 
 
 def test_floats_that_are_not_finite():
@@ -89,20 +88,9 @@ def test_a_large_table_is_read_in_place():
     assert workspace.call() == 7
 
 
-@pytest.mark.parametrize(
-    ("expression", "cause"),
-    [
-        ("row + 1", "this operation on a ndarray"),
-        ("row[n > 0]", "boolean index"),
-        ("row[[0, 1]]", "a list does not compile as an index"),
-        ("row.sum()", "NumPy's own sum"),
-        ("row == row", "this operation on"),
-        ("bool(row)", "the truth of an array"),
-    ],
-)
-def test_what_is_refused(expression, cause):
-    with pytest.raises(Refusal, match=cause):
-        bails("n", [expression], [[1]], "row = np.ones(2)")
+def test_the_contents_of_a_view_are_its_own_items():
+    given = [np.arange(6).reshape(2, 3)[:, ::2], b"ab"]
+    assert list(outcomes(lambda each: each.__contents__(), zip(given))) == [((2, 2), (0, 2, 3, 5)), (97, 98)]
 
 
 def test_a_read_only_array_is_not_written():

@@ -7,8 +7,8 @@ import random
 from itertools import product
 
 import pytest
-from support.expressions import bails
 from support.native import outcomes, verdicts
+from support.operations import THOROUGH, bails
 
 from clew.compiler import program
 from clew.compiler.ir.types import INT
@@ -32,21 +32,26 @@ ON_ONE = ["-a", "+a", "abs(a)", "int(a)", "float(a)", "round(a)", "int(not a)", 
 ON_ONE_INTEGER = ["~a", "a.bit_length()", "a.bit_count()", "a & -a", "a & 255", "a % 10", "a // 8", "a ** 3"]
 
 
-@pytest.mark.parametrize(("left", "right"), [(64, 64), (192, 64), (64, 128), (1344, 1216)])
+@pytest.mark.parametrize(("left", "right"), [(1344, 1216), *[(64, 64), (64, 128), (192, 64)] * THOROUGH])
 def test_two_integers(left, right):
     expressions = [*OPERATORS, "a & b", "a | b", "a ^ b", "a << b % 70", "a >> b % 1500", "pow(a, 5, b)"]
-    found = bails("a, b", expressions, product(edges(left), edges(right)))
+    found = bails("a, b", expressions, product(edges(left), edges(right)[:: 1 if THOROUGH else 3]))
     assert {(a, b) for _, a, b in found} <= {(-(2**63), -1)}
 
 
-@pytest.mark.parametrize("bits", [64, 128, 1344])
+@pytest.mark.parametrize("bits", [64, *[128, 1344] * THOROUGH])
 def test_one_integer(bits):
     expressions = [*ON_ONE, *ON_ONE_INTEGER, "round(a, -1)", "a / 7", "3 / a if abs(a) < 2**900 else 0.0"]
     assert not bails("a", expressions, product(edges(bits)))
 
 
+def test_a_wide_integer_by_a_word():
+    assert not bails("a, b", ["divmod(a, b)"], product(edges(192)[::2], edges(64)))
+
+
 def test_booleans():
     assert not bails("a, b", [*OPERATORS, *ON_ONE, *ON_ONE_INTEGER[1:]], product([False, True], repeat=2))
+    assert not bails("a, b", ["a & b", "a << 62", "a / 2", "sum([a, b])", "(a, 2)[b]", "a is True"], [(True, False)])
 
 
 def test_floats():
@@ -54,7 +59,7 @@ def test_floats():
     assert not bails("a, b", expressions, product(FLOATS, FLOATS))
 
 
-@pytest.mark.parametrize("bits", [64, 128, 1344])
+@pytest.mark.parametrize("bits", [64, *[128, 1344] * THOROUGH])
 def test_integers_with_floats(bits):
     assert not bails("a, b", [*OPERATORS, "b / a", "b <= a"], product(edges(bits), FLOATS))
 

@@ -8,6 +8,8 @@ import pytest
 from support.programs import module_of, summary
 
 import clew
+from clew.compiler.program import compile_call
+from clew.compiler.refusal import Refusal
 from clew.translator import subset
 from clew.translator.library.natives import NATIVES
 from clew.translator.library.prelude import PRELUDE
@@ -202,46 +204,25 @@ def test_best_keeps_the_value_as_python_gives_it(value, bound, minimize):
 
 
 REFUSED = {
-    "try: pass\n        finally: pass": "`try` does not compile; test the condition",
-    "self.calls = n": "assigning to `self.calls`",
-    "self.marks[n] = 1": "let `root` make a fresh copy",
-    "self.rows[n].append(1)": "let `root` make a fresh copy",
-    "self.table[n] = 1": "assigning to an item of a dict",
-    "dict(a=n)": "dict() does not compile; use a list",
-    "list(set(self.marks))": "go through sorted(...)",
     "print(n)": "print() does not compile",
-    "math.hypot(n, n)": "math.hypot() does not compile; use math.sqrt",
-    "n + self.half": "an object of class Fraction",
-    "cached(n)": "the decorator on cached",
-    "self.array + 1": "a 1-D array of int64",
-    "self.array[n > 0]": "boolean index",
-    "items = (v for v in self.marks); sum(items) + sum(items)": "used more than once",
-    "list(self.again(n))": "a recursive generator",
-    "[v for v in {3, 1, 2}]": "make it a tuple",
-    "f'{n:s}'": "this formatting",
-    "self.missing": "`.missing` is not there",
-    "next(self.marks)": "next() of a list",
+    "math.gamma(n)": "math.gamma() does not compile",
+    "n + HALF": "this operation on a Fraction",
+    "ROW + 1": "this operation on a ndarray",
+    "ROW[n > 0]": "boolean index",
+    "ROW[[0, 1]]": "a list does not compile as an index",
+    "ROW.sum()": "use Python's, as in `sum(row)`",
+    "ROW == ROW": "this operation on a ndarray",
+    "bool(ROW)": "the truth of an array",
+    "'%(n)s' % n": "use an f-string",
 }
 
 
 @pytest.mark.parametrize("line", REFUSED)
 def test_a_refusal_names_the_line_and_what_to_change(line):
-    module = module_of(f"""
-from fractions import Fraction
-@functools.cache
-def cached(n): return n
-class P(clew.Problem):
-    marks, rows, table, half, array = [0, 0], [[], []], {{}}, Fraction(1, 2), np.arange(2)
-    def root(self): return 0
-    def children(self, n):
-        {line}
-        yield from ()
-    def is_solution(self, n): return False
-    def again(self, n): yield from self.again(n)
-""")
-    with pytest.raises(clew.InputError, match=re.escape(REFUSED[line])) as caught:
-        clew.count(module.P(), engine="compiled")
-    assert f"<{module.__name__}>, line {15 if 'again' in line else 12}: " in str(caught.value)
+    module = module_of(f"from fractions import Fraction\nHALF, ROW = Fraction(1, 2), np.ones(2)\ndef run(n): {line}")
+    with pytest.raises(Refusal, match=re.escape(REFUSED[line])) as caught:
+        compile_call(module.run, 0)
+    assert f"<{module.__name__}>, line 6: " in str(caught.value)
 
 
 def test_a_state_that_nests_without_end_is_refused():

@@ -1,6 +1,7 @@
 """Sequences of operations on a container, run both in CPython and compiled."""
 
 import os
+from itertools import product
 
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
@@ -8,7 +9,8 @@ from hypothesis import strategies as st
 from support.native import verdicts
 from support.programs import module_of
 
-EXAMPLES = 1000 if os.environ.get("CLEW_THOROUGH") else 40
+THOROUGH = bool(os.environ.get("CLEW_THOROUGH"))
+EXAMPLES = 1000 if THOROUGH else 40
 _RUN = """
 def run(box, steps):
     log = []
@@ -43,9 +45,25 @@ def check_operations(boxes, operations, firsts, seconds, setup="", start=""):
     assert set(verdicts(run, drawn(st.tuples(boxes, st.lists(step, min_size=30, max_size=80))))) == {"same"}
 
 
-def check_expressions(parameters, expressions, inputs, setup=""):
-    """Return the verdicts for each expression."""
+def _try_each(parameters, expressions, inputs, setup):
+    """Compile all the expressions as one function, and yield each with each input and the verdict."""
     lines = [f"    if which == {number}: return {each}" for number, each in enumerate(expressions)]
     function = module_of("\n".join([setup, f"def function(which, {parameters}):", *lines])).function
-    found = verdicts(function, [(which, *each) for which in range(len(expressions)) for each in inputs])
-    return {each: set(found[number * len(inputs) :][: len(inputs)]) for number, each in enumerate(expressions)}
+    cases = [(which, *each) for which, each in product(range(len(expressions)), inputs)]
+    for (which, *arguments), verdict in zip(cases, verdicts(function, cases), strict=True):
+        yield expressions[which], arguments, verdict
+
+
+def check_expressions(parameters, expressions, inputs, setup=""):
+    """Return the verdicts for each expression."""
+    found = {each: set() for each in expressions}
+    for expression, _, verdict in _try_each(parameters, expressions, inputs, setup):
+        found[expression].add(verdict)
+    return found
+
+
+def bails(parameters, expressions, inputs, setup=""):
+    """Return the cases that compiled code leaves to the interpreter. Each expression must succeed at least once."""
+    found = list(_try_each(parameters, expressions, inputs, setup))
+    assert {expression for expression, _, verdict in found if verdict == "same"} == set(expressions)
+    return [(expression, *arguments) for expression, arguments, verdict in found if verdict == "bails"]

@@ -215,7 +215,8 @@ def _is_name(node: ast.AST, name: str) -> bool:
 
 def _absent(flow: Flow, value: Value, name: str) -> Value:
     cls = python_class(value.type)
-    if hasattr(cls, name) or hasattr(cls, "__getattr__") or issubclass(value.type.cls, Opaque):
+    has_raised = isinstance(value.constant, Namespace) and isinstance(getattr(cls, name, None), cached_property)
+    if (hasattr(cls, name) and not has_raised) or hasattr(cls, "__getattr__") or issubclass(value.type.cls, Opaque):
         raise missing(value.type, name)
     # Whatever kept the interpreter from reading it may not have been an AttributeError.
     flow.fail("" if isinstance(value.type, Const) else AttributeError)

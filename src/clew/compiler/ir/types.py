@@ -130,7 +130,7 @@ class Record(Type):
 
     @property
     def family(self) -> Hashable:
-        return self.cls if is_variant(self.cls) else self.python_class
+        return self.cls if is_variant(self.cls) else self.python_class  # type: ignore[no-any-return]
 
     @cached_property
     def layout(self) -> tuple[str, ...]:  # type: ignore[override]

@@ -112,6 +112,9 @@ class Array(Struct):
             refuse("looking for {} in an array does not compile", value)
         return any(each == value for each in _flat(self))
 
+    def __contents__(self) -> Any:
+        return self.shape, tuple(each._number for each in _flat(self))
+
     def tolist(self) -> Any:
         return [each.item() if len(self.shape) == 1 else each.tolist() for each in self]
 

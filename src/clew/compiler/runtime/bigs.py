@@ -177,13 +177,17 @@ def _shifted(number: Big, right: int) -> Big:
     return _trimmed(words, size)
 
 
+def _size(number: Big) -> Big:
+    return -number if number.top < 0 else number
+
+
 @unchecked
 def multiply(one: Big, other: Big) -> Big:
     if _longer(one, other) == 0:
         return big(cast("resize", one.top, 2**64) * other.top)
     if len(one.rest) > len(other.rest):
         one, other = other, one
-    is_negative, one, other = one.top ^ other.top < 0, abs(one), abs(other)
+    is_negative, one, other = one.top ^ other.top < 0, _size(one), _size(other)
     words = buffer(size := len(one.rest) + len(other.rest) + 2)
     for row in range(len(one.rest) + 1):
         factor, carry = unsigned(word_of(one, row)), 0

@@ -112,7 +112,7 @@ class Float:
     __mod__, __rmod__ = _arithmetic(_remainder)
     __divmod__, __rdivmod__ = _arithmetic(_divided)
     __pow__, __rpow__ = _arithmetic(_power)
-    __eq__, __lt__, __le__ = map(_comparison, (operator.eq, operator.lt, operator.le))  # type: ignore[assignment]
+    __eq__, __lt__, __le__ = map(_comparison, (operator.eq, operator.lt, operator.le))
     __gt__, __ge__ = map(_comparison, (operator.gt, operator.ge))
 
     def __float__(self: Any) -> Any:

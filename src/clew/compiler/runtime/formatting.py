@@ -142,7 +142,7 @@ def format_(value: Any, spec: Any = "", /) -> Any:
 @by_family
 def check_format(value: Any, spec: str) -> None:
     if spec and not evaluated(_allows, int if isinstance(value, int) else type(value), spec):
-        give_up(UNWRITTEN)
+        give_up("a format does not suit its value, or that is neither a real number nor a string")
 
 
 def _allows(cls: Any, spec: str) -> bool:

@@ -51,6 +51,8 @@ def hash_(value: Any) -> int:
         if not isinstance(code, int):
             raise TypeError
         return _final(index(code)) if -(2**63) <= code < 2**63 else _of_integer(code)
+    if hasattr(value, "item"):  # One of NumPy's numbers.
+        return hash(value.item())
     if owner is float:
         return _of_float(value)
     if owner is complex:

@@ -79,7 +79,7 @@ def _quotient(one: int, other: int) -> int:
     quotient = _divided(one, other)[0]
     if isinstance(one, Big) or not isinstance(quotient, Big):
         return quotient
-    return -one if other == -1 else held_as(quotient, one)  # type: ignore[no-any-return]
+    return -one if other == -1 else held_as(quotient, one)
 
 
 def _remainder(one: int, other: int) -> int:
@@ -89,7 +89,7 @@ def _remainder(one: int, other: int) -> int:
 def _ratio(one: int, other: int) -> float:
     """A quotient of over 54 bits, whose last is set unless it is exact, rounds as the true one does."""
     shift = 56 + other.bit_length() - one.bit_length()
-    whole, rest = bigs.divided(big(one) << (shift if shift > 0 else 0), big(other) << (-shift if shift < 0 else 0))
+    whole, rest = bigs.divided(big(big(one) << max(shift, 0)), big(big(other) << max(-shift, 0)))
     if not one:
         return 0.0 if other > 0 else -0.0
     if not -960 < shift < 1070:
@@ -112,6 +112,10 @@ def _power(base: int, exponent: int) -> int:
 def _size(number: int) -> int:
     """The result is unsigned."""
     return select(number < 0, -number, +number)  # type: ignore[no-any-return]
+
+
+def _fits_word(number: Any) -> bool:
+    return not isinstance(number, Big) and width_of(number) == 64
 
 
 @extends(int)
@@ -139,7 +143,7 @@ class Integer:
     __mod__, __rmod__ = _arithmetic(_remainder)
     __truediv__, __rtruediv__ = _arithmetic(_ratio)
     __pow__, __rpow__ = _arithmetic(_power)
-    __eq__, __lt__, __le__ = map(_comparison, (operator.eq, operator.lt, operator.le))  # type: ignore[assignment]
+    __eq__, __lt__, __le__ = map(_comparison, (operator.eq, operator.lt, operator.le))
     __gt__, __ge__ = map(_comparison, (operator.gt, operator.ge))
 
     @literal
@@ -189,15 +193,15 @@ class Integer:
         whole, rest = divmod(self, unit)
         return (whole + (rest + (whole & 1) > unit - rest)) * unit
 
-    def __rounded__(self: Any) -> float:
+    def __rounded__(self: Any) -> Any:
         """Return the nearest float, which may be infinite."""
-        if not isinstance(self, Big) and width_of(self) == 64:
-            return cast("sitofp", +self, 0.0)  # type: ignore[no-any-return]
+        if _fits_word(self):
+            return cast("sitofp", low(self), 0.0)
         shift = length - 62 if (length := self.bit_length()) > 62 else 0
         top = self >> shift
         # The last bit stands for all that are dropped.
         leading = operator.index(top) | (top << shift != self)
-        return machine("ldexp", 0.0, cast("sitofp", leading, 0.0), shift if shift < 999 else 999)  # type: ignore[no-any-return]
+        return machine("ldexp", 0.0, cast("sitofp", leading, 0.0), shift if shift < 999 else 999)
 
     def __float__(self: Any) -> float:
         rounded: float = self.__rounded__()
@@ -209,7 +213,7 @@ class Integer:
     def bit_length(self: Any) -> int:
         if not isinstance(self, Big):
             return length_of(_size(self))
-        size = abs(self)
+        size: Any = abs(self)
         return 64 * len(size.rest) + length_of(size.top)
 
     @unchecked

@@ -42,6 +42,9 @@ class Packed(Struct):
             made._items[place] = self._items[places.start + place * places.step]
         return made
 
+    def __contents__(self: Any) -> Any:
+        return tuple(self)
+
     def _item(self, place: int) -> Any:
         return self._items[place]
 

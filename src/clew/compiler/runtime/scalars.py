@@ -60,13 +60,9 @@ def converted(cls: Any, given: Any) -> Any:
     if cls is np.bool_:
         return held(cls, bool(number))
     if evaluated(_is_a, cls, np.integer):
-        whole = (
-            number
-            if isinstance(number, int)
-            else cast("fptosi", number, 0)
-            if abs(number) < 2.0**63
-            else give_up(MISFIT)
-        )
+        if isinstance(number, float) and not abs(number) < 2.0**63:
+            give_up(MISFIT)
+        whole: Any = cast("fptosi", number, 0) if isinstance(number, float) else number
         made = _wrapped(cls, whole.__low__())
         return made if made.item() == whole else give_up(MISFIT)
     if isinstance(number, int) and number.bit_length() > (53 if cls is np.float32 else 64):
