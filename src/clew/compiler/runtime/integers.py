@@ -196,7 +196,7 @@ class Integer:
     def __rounded__(self: Any) -> Any:
         """Return the nearest float, which may be infinite."""
         if _fits_word(self):
-            return cast("sitofp", low(self), 0.0)
+            return cast("sitofp", low(self), 0.0)  # type: ignore[arg-type]
         shift = length - 62 if (length := self.bit_length()) > 62 else 0
         top = self >> shift
         # The last bit stands for all that are dropped.
