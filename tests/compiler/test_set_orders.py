@@ -3,17 +3,19 @@
 import random
 
 import pytest
+from support.native import outcomes
+from support.programs import module_of
+
 from clew.compiler.program import compile_call
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime.forms import keeps_order
 from clew.compiler.runtime.primitives import in_any_order
 from clew.compiler.runtime.table import unchecked
 from clew.compiler.workspace import Workspace
-from support.native import outcomes
-from support.programs import module_of
 
 USE = """
 from clew.compiler.runtime.forms import keeps_order
+from clew.compiler.runtime.primitives import refuse
 
 def doubled(items):
     for each in items:
@@ -23,28 +25,29 @@ def noted(log, each):
     log.append(each)
     return each
 
+def subsets(s):
+    return 1 + sum(subsets({y for y in s if y > x}) for x in s)
+
 def use(s):
     log, t, total = [], set(), 0
-    {lines}
-    return found, log, sorted(t), total
+    LINES
+    return found, log, t, total
 
 def run(numbers):
-    s = set(numbers)
-    return use(s)
-
-def is_followed(numbers):
-    s = set(numbers)
-    use(s)
-    return keeps_order(s)
+    found = use(s := set(numbers))
+    if keeps_order(s):
+        refuse("followed")
+    return found
 """
 UNSEEN = [
     "found = sorted(s), min(s), max(s, default=0), sum(s), any(s), all(s)",
     "found = sum(x * y for x in s for y in s if x < y), sum(x > 8 for x in s), sum(doubled(s)), sum(map(abs, s))",
     "found = min((x % 3, str(x)) for x in s), max(x / 2 for x in s), sorted(x for x in s if x - 8 in s)",
+    "found = subsets(s)",
     "found = any(x > 8 for x in s), all([1, 0][x % 2] for x in s)",
     "found = len({x % 3 for x in s}), s == frozenset(x for x in s if -x not in s), sum(len(s - {x}) for x in s)",
-    "found = 0\nfor x in s:\n    if x > 1:\n        total += x\n        found = max(found, x % 7)\n        t.add(x % 5)",
-    "found = [1, 2]\nfor x in s:\n    copied = found[:]\n    copied[0] = x\n    total ^= sum(copied) + len(f'{x}' + '!')",
+    "found = 0\nfor x in s:\n    if x > 1:\n        total += x\n    found = max(found, x % 7)\n    t.add(x % 5)",
+    "found = [1, 2]\nfor x in s:\n    new = found[:]\n    new[0] = x\n    total ^= sum(new) + len(f'{x}' + '!')",
 ]
 SEEN = [
     "found = list(s)",
@@ -64,6 +67,7 @@ SEEN = [
     "found = 0\nfor x in s:\n    total += x\n    if x > 8:\n        break",
     "found = 0\nfor x in s:\n    total = 2 * total + x",
     "found = 0\nfor x in s:\n    total = x - total",
+    "found = 1\nfor x in s:\n    total, found = found, total\n    t.add(x * found)",
     "found = 0\nfor x in s:\n    total += x\n    total ^= 1",
     "found = 0\nfor x in s:\n    total += x\n    found += total",
     "found = 0\nfor x in s:\n    if x > 8:\n        total = 0\n    total += x",
@@ -78,22 +82,19 @@ NUMBERS = [33, 17, 9, 1, 64, 8, 16, 2]
 
 
 def module_for(lines):
-    return module_of(USE.format(lines=lines.replace("\n", "\n    ")))
+    return module_of(USE.replace("LINES", lines.replace("\n", "\n    ")))
 
 
 @pytest.mark.parametrize("lines", UNSEEN)
 def test_an_order_that_reaches_nothing_is_not_followed(lines):
     module = module_for(lines)
-
-    def both(numbers):
-        return module.run(numbers), module.is_followed(numbers)
-
-    assert list(outcomes(both, [(NUMBERS,)])) == [(module.run(NUMBERS), False)]
+    assert list(outcomes(module.run, [(NUMBERS,)])) == [module.use(set(NUMBERS))]
 
 
 @pytest.mark.parametrize("lines", SEEN)
 def test_an_order_that_can_be_seen_is_followed(lines):
-    assert "_resize" in compile_call(module_for(lines).run, NUMBERS).assembly
+    with pytest.raises(Refusal, match="followed"):
+        compile_call(module_for(lines).run, NUMBERS)
 
 
 def test_a_given_set_that_never_changes_needs_no_hashes_for_its_order():
@@ -160,7 +161,9 @@ def packed(items):
     return made.__members__(), made.__words__(), made.__rest__(), again == made == whole, keeps_order(made)
 
 
-@pytest.mark.parametrize("items", [range(-300, 900, 7), [f"name {number}" for number in range(60)]])
+@pytest.mark.parametrize(
+    "items", [range(-300, 900, 7), [f"name {number}" for number in range(60)], [(1, 2, 3), (3, 2, 1), (0, 0, 0)]]
+)
 def test_equal_sets_pack_alike_and_are_rebuilt(items):
     rng = random.Random(0)
     first, *others = outcomes(packed, [(rng.sample(items, len(items)),) for _ in range(5)])

@@ -6,6 +6,7 @@ import pytest
 from support.native import is_alike, outcomes, verdicts
 from support.operations import EXAMPLES, check_expressions
 from support.programs import module_of
+from support.puzzles import THOROUGH
 
 SETUP = """
 import copy
@@ -78,7 +79,8 @@ MEMBERS = {
     "integers": lambda rng: rng.choice([rng.randrange(-9, 70), rng.randrange(-9, 70), rng.randrange(-8, 8) * 64 - 1]),
     "pairs": lambda rng: (rng.choice([-4, -3, 0, 1, 2, 18, 19]), rng.choice([-4, -3, 0, 1, 5, 19, 20])),
     "letters": lambda rng: rng.choice("abcdefghijklmnopqrstuvwxyz\0éǿȀ€😀"),
-    "words": lambda rng: rng.choice(["", "a", "é", "wide€", "longer words"]) * rng.randrange(3) + rng.choice("xyz"),
+    "words": lambda rng: rng.choice(["", "é", "wide€", "longer words"]) + "x" * rng.randrange(8),
+    "triples": lambda rng: (rng.randrange(4), rng.randrange(4), rng.choice("ab")),
 }
 
 
@@ -105,14 +107,18 @@ def check(kind, operations, shown):
         assert found == run(*arguments(seed))
 
 
-@pytest.mark.parametrize("kind", ["integers", "words"])
+def operations_for(kind):
+    return CHANGES + ALGEBRA + METHODS if THOROUGH or kind == "integers" else CHANGES[:6]
+
+
+@pytest.mark.parametrize("kind", MEMBERS if THOROUGH else ["integers"])
 def test_the_order_is_cpythons(kind):
-    check(kind, [*CHANGES, "s and log.append(s.pop())", *(ALGEBRA + METHODS if kind == "integers" else [])], "list")
+    check(kind, [*operations_for(kind), "s and log.append(s.pop())"], "list")
 
 
 @pytest.mark.parametrize("kind", MEMBERS)
 def test_the_members_are_right_where_the_order_is_unseen(kind):
-    check(kind, CHANGES + ALGEBRA * (kind in ("integers", "words")) + METHODS * (kind == "integers"), "sorted")
+    check(kind, operations_for(kind), "sorted")
 
 
 def test_sets_of_different_forms_combine():
@@ -122,6 +128,21 @@ def test_sets_of_different_forms_combine():
 
     inputs = [({1, 2, 900}, {1.0, 2, 3, 900.0, "a"} - {drop}, number) for drop in "ab" for number in (2, 5, 1800)]
     assert set(verdicts(combine, inputs)) == {"same"}
+
+
+def test_strings_that_are_made_later_join_those_of_the_stock():
+    def grow(given, letters):
+        made = given | {one + other for one in letters for other in letters}
+        return made, made - given, made & {"ab", "zz", "c"}, "ca" in made, letters[0] in made, len(made ^ {"bb", "q"})
+
+    assert verdicts(grow, [({"ab", "a", "long"}, "abc"), (set(), "bq")]) == ["same"] * 2
+
+
+def test_given_sets_may_be_large_or_unused():
+    def search(large, unused, number):
+        return number in large, {number, 5} <= large, len(large - {number}), sum(large)
+
+    assert verdicts(search, [(set(range(2000)), {1}, number) for number in (7, 1999, -1)]) == ["same"] * 3
 
 
 def test_the_first_of_equal_members_is_kept():

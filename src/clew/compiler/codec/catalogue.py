@@ -31,7 +31,9 @@ from clew.compiler.ir.types import (
     Unbound,
     bits_for,
 )
+from clew.compiler.runtime.bitmaps import CODES, Stock
 from clew.compiler.runtime.caches import Cached
+from clew.compiler.runtime.forms import LARGE
 from clew.compiler.runtime.objects import member_class
 from clew.compiler.runtime.primitives import Buffer, Opaque, Raw
 from clew.compiler.runtime.table import CLASSES, NARROW_CLASSES, Struct, fields_of, is_library, is_ours
@@ -59,7 +61,7 @@ class Catalogue(Lattice):
         self._cells: dict[Any, Cell] = {}
         self._seen: dict[int, Any] = {}
         self._pending: list[tuple[Ref, Sequence[Any]]] = []
-        self._widest = Cell()
+        self._widest, self.stock = Cell(), Stock()
 
     def forget_data(self) -> None:
         self._seen, self._cells = {}, {}
@@ -88,7 +90,7 @@ class Catalogue(Lattice):
         if not is_ours(cls) or type(values[0]) is cls:
             return _attributes_of(cls, values)
         lower = partial(cls.lower, is_stray=self._is_stray) if cls is Cached else cls.lower
-        lower = partial(cls.lower_in, cell=cell) if cell and hasattr(cls, "lower_in") else lower
+        lower = partial(cls.lower_in, cell=cell, stock=self.stock) if cell and hasattr(cls, "lower_in") else lower
         return dict(zip(fields_of(cls), zip(*map(lower, values), strict=True), strict=True))
 
     def _is_stray(self, value: Any) -> bool:
@@ -107,6 +109,8 @@ class Catalogue(Lattice):
             if bits > 64:
                 self.widen(self._widest, ITEM, Int(bits))
             return Int(bits) if bits > 64 else INT
+        if cls is str:
+            self.stock.offer(values)
         if cls is bool or cls is float:
             return BOOL if cls is bool else FLOAT
         if cls in self._namespace_classes and any(id(each) in self._namespaces for each in values):
@@ -152,6 +156,8 @@ class Catalogue(Lattice):
             else:
                 self._seen[id(each)], self._cells[id(each)] = each, holder.cell
                 fresh.append(each)
+        if holder.python_class in (set, frozenset) and max(map(len, values)) > CODES:
+            self.widen(holder.cell, LARGE, UNBOUND)
         if fresh:
             self._pending.append((holder, fresh))
         return holder

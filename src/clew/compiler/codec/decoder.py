@@ -71,7 +71,7 @@ class Decoder:
                 name: self.read(field, address + cell.offset(name) * WORD_BYTES) for name, field in cell.fields.items()
             }
             if hasattr(type.cls, "lift_from"):
-                self._objects[address] = type.cls.lift_from(cell, fields)
+                self._objects[address] = type.cls.lift_from(cell, fields, self._catalogue.stock)
             elif made is None:
                 self._objects[address] = type.cls.lift(*map(fields.get, fields_of(type.cls)))
             for name, value in fields.items() if made is not None else ():

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clew.compiler.front.unit import Instance
+from clew.compiler.ir.analysis import callees_first
 from clew.compiler.ir.code import Block, Function, Literal, Op, Operand, Register
 from clew.compiler.ir.types import Numbers
 from clew.compiler.runtime import guards, members, memory, slots
@@ -49,16 +50,23 @@ class Survey:
 
     def of_function(self, function: Function) -> Effects:
         if function not in self._known:
-            # Whoever meets it again by recursion assumes the worst.
-            self._known[function] = Effects({(OLD, None)}, may_raise=True)
-            if (instance := self.instances.get(function)) and not instance.is_refused:
-                self._known[function] = self._of_instance(instance)
+            functions, recursive = callees_first(function, done=self._known)
+            self._known |= {each: Effects() for each in functions}
+            # What is known of a recursion only grows, from one round to the next.
+            while True:
+                before = [self._known[each] for each in functions]
+                for each in functions:
+                    self._known[each] = self._of_instance(self.instances.get(each))
+                if not recursive or before == [self._known[each] for each in functions]:
+                    break
         return self._known[function]
 
-    def _of_instance(self, instance: Instance) -> Effects:
+    def _of_instance(self, instance: Instance | None) -> Effects:
+        if not instance or instance.is_refused:
+            return Effects({(OLD, None)}, may_raise=True)
         host, function = instance.host, instance.function
         if host.__module__ in (memory.__name__, guards.__name__):
-            return Effects(results={0: _NEW})
+            return Effects()
         if host in _COMMUTING:
             return Effects({(0, instance)}, may_raise=True)
         found = self.of_blocks(function.blocks, {each: Origins([at]) for at, each in enumerate(function.parameters)})
@@ -99,7 +107,7 @@ class Survey:
     def _sources(self, op: Op, place: int) -> Iterable[int]:
         """Return the operands from which a result has its origins."""
         if op.name == "call":
-            return self.of_function(op.detail).results.get(place - 1, _OLD)
+            return self.of_function(op.detail).results.get(place - 1, _NEW)
         if op.name in ("move", "offset", "add", "inttoptr", "ptrtoint") or (op.name == "load" and _is_part(op.detail)):
             return [0]
         return [1, 2] if op.name == "select" else [] if op.name == "generator" else _OLD

@@ -50,7 +50,7 @@ Intrinsic = Callable[..., Value | None]
 _NOTHING = constant(None)
 
 
-def intrinsic(original: Any = None) -> Callable[[Intrinsic], Intrinsic]:
+def intrinsic(original: Any = None) -> Callable[[Intrinsic], Callable[..., Any]]:
     """Declare the code for a function, which by default is the primitive of the same name."""
     return lambda write: INTRINSICS.setdefault(original or getattr(primitives, write.__name__.strip("_")), write)
 

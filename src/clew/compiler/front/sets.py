@@ -2,6 +2,7 @@
 
 import ast
 import dis
+import sys
 from collections.abc import Iterator
 from itertools import pairwise
 from types import CodeType
@@ -12,17 +13,20 @@ from clew.compiler.front.calls import call
 from clew.compiler.front.flow import Flow, Value
 from clew.compiler.front.intrinsics import intrinsic
 from clew.compiler.front.operators import index
-from clew.compiler.front.values import cases, constant, convert, data, general, parts_of, record
+from clew.compiler.front.values import cases, constant, convert, data, general, parts_of, record, static
 from clew.compiler.ir.code import WORD, Access, Operand
 from clew.compiler.ir.types import INT, ITEM, NEVER, UNBOUND, Cell, Int, Record, Ref, Run, Type, members
+from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import forms
-from clew.compiler.runtime.bitmaps import CODES, Pairs
+from clew.compiler.runtime.bitmaps import CODES, Names, Pairs
 from clew.compiler.runtime.forms import CHANGED, SEEN, Form, form_of
 from clew.compiler.runtime.members import code_among
 from clew.compiler.runtime.primitives import Buffer
 from clew.compiler.runtime.sets import AnySet, FrozenSet
 from clew.compiler.runtime.table import is_generated
 
+# The last whose table `runtime.slots` has been compared with.
+LATEST_PYTHON = 3, 14
 _NOTHING = constant(None)
 
 
@@ -35,6 +39,8 @@ def folded(flow: Flow, node: ast.Set) -> Value | None:
     if any(isinstance(each, ast.Name) for each in ast.walk(node)):
         return None
     for line, column, held, is_copied in _frozensets(flow.instance.host.__code__):
+        if line == node.lineno and column is None:
+            raise Refusal("a set of constants does not compile where Python runs with -X no_debug_ranges")
         if line == node.lineno and column == node.col_offset:
             return call(flow, constant(set), [data(flow, held)]) if is_copied else data(flow, held)
     return None
@@ -72,7 +78,10 @@ def _form(flow: Flow, value: Value) -> Form:
 
 @intrinsic(forms.keeps_order)
 def _keeps_order(flow: Flow, value: Value) -> Value:
-    return constant(all(flow.lattice.field(_cell(value), name, flow.instance) is not NEVER for name in (SEEN, CHANGED)))
+    keeps_order = all(flow.lattice.field(_cell(value), name, flow.instance) is not NEVER for name in (SEEN, CHANGED))
+    if keeps_order and sys.version_info[:2] > LATEST_PYTHON:
+        raise Refusal("the order of a set does not compile on this version of Python; loop over sorted(...) of it")
+    return constant(keeps_order)
 
 
 @intrinsic(forms.has_bitmap)
@@ -132,13 +141,19 @@ def _is_canonical(flow: Flow, value: Value) -> Value:
     return constant(holds(value.type))
 
 
+def _stock(flow: Flow, coding: Any, name: str) -> list[Value]:
+    return [static(flow.unit.world.read(getattr, flow.lattice.stock, name))] if coding is Names else []
+
+
 @intrinsic(forms.code_of)
 def _code_of(flow: Flow, holder: Value, value: Value) -> Value:
     coding = _form(flow, holder).coding or flow.fail()  # It had one when this was called, and the caller is stale.
 
     def find(each: Value) -> Value:
         each = general(flow, each)
-        return flow.invoke(coding.code, each) if coding.takes(each.type) else flow.invoke(code_among, holder, each)
+        if not coding.takes(each.type):
+            return flow.invoke(code_among, holder, each)
+        return flow.invoke(coding.code, each, *_stock(flow, coding, "codes"))
 
     return cases(flow, value, find)
 
@@ -146,7 +161,7 @@ def _code_of(flow: Flow, holder: Value, value: Value) -> Value:
 @intrinsic(forms.member_of)
 def _member_of(flow: Flow, holder: Value, code: Value) -> Value:
     form = _form(flow, holder)
-    found = flow.invoke(form.coding.member, code)
+    found = flow.invoke(form.coding.member, code, *_stock(flow, form.coding, "names"))
     return convert(flow, record(parts_of(found), form.member.cls) if form.coding is Pairs else found, form.member)
 
 

@@ -1,7 +1,8 @@
 """Facts about the flow of a function."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
 
 from clew.compiler.ir.code import Block, Function, Register
 
@@ -19,6 +20,33 @@ def reachable(starts: Iterable[Block], barriers: Collection[Block] = ()) -> list
         else:
             order.append(stack.pop()[0])  # type: ignore[arg-type]
     return order[-2::-1]
+
+
+def callees(function: Function) -> list[Function]:
+    return [op.detail for op in function.ops() if op.name in ("call", "generator", "next")]
+
+
+def callees_first(
+    entry: Function, prepare: Callable[[Function], object] = bool, done: Any = ()
+) -> tuple[list[Function], list[Function]]:
+    """Return the functions that `entry` reaches, and enough of them that every recursion passes through one."""
+    order: dict[Function, None] = {}
+    recursive: dict[Function, None] = {}
+    active = set()
+
+    def visit(function: Function) -> None:
+        if function in active:
+            recursive[function] = None
+        elif function not in order and function not in done:
+            active.add(function)
+            prepare(function)
+            for callee in callees(function):
+                visit(callee)
+            active.remove(function)
+            order[function] = None
+
+    visit(entry)
+    return list(order), list(recursive)
 
 
 def predecessors(function: Function) -> dict[Block, list[Block]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from clew.compiler.ir.analysis import callees, callees_first
 from clew.compiler.ir.code import Function
 from clew.compiler.passes import frames, guarding
 from clew.compiler.passes.fusing import fuse
@@ -22,7 +23,7 @@ def lower(entry: Function, translated: Callable[[Any], Function]) -> list[Functi
     copyable: set[Function] = set()
 
     def optimise(first: Function) -> Function:
-        functions, recursive = _callees_first(first, simplify, finished)
+        functions, recursive = callees_first(first, simplify, finished)
         for function in functions:
             for step in (inline, fuse):
                 if step(function, copyable):
@@ -37,42 +38,15 @@ def lower(entry: Function, translated: Callable[[Any], Function]) -> list[Functi
         return first
 
     runtime = cache(lambda function: optimise(translated(function)))
-    frames.suspend_on_heap(_callees_first(optimise(entry))[0], runtime)
-    for function in _callees_first(entry)[1]:
+    frames.suspend_on_heap(callees_first(optimise(entry))[0], runtime)
+    for function in callees_first(entry)[1]:
         guarding.limit_recursion(function, runtime(guards.descend))
-    functions, recursive = _callees_first(entry)
+    functions, recursive = callees_first(entry)
     collecting = set(recursive)
     for function in functions:
-        if function.name == "_collect" or not collecting.isdisjoint(_callees(function)):
+        if function.name == "_collect" or not collecting.isdisjoint(callees(function)):
             collecting.add(function)
             guarding.keep_pointers(function, collecting)
         frames.write_choices(function)
         after_each_pass(function)
     return functions
-
-
-def _callees(function: Function) -> list[Function]:
-    return [op.detail for op in function.ops() if op.name in ("call", "generator", "next")]
-
-
-def _callees_first(
-    entry: Function, prepare: Callable[[Function], object] = bool, done: Any = ()
-) -> tuple[list[Function], list[Function]]:
-    """Return the functions that `entry` reaches, and enough of them that every recursion passes through one."""
-    order: dict[Function, None] = {}
-    recursive: dict[Function, None] = {}
-    active = set()
-
-    def visit(function: Function) -> None:
-        if function in active:
-            recursive[function] = None
-        elif function not in order and function not in done:
-            active.add(function)
-            prepare(function)
-            for callee in _callees(function):
-                visit(callee)
-            active.remove(function)
-            order[function] = None
-
-    visit(entry)
-    return list(order), list(recursive)

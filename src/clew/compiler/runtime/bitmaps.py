@@ -1,8 +1,9 @@
-"""The members of a set that are held as bits: small integers, characters, and pairs of small integers.
+"""The members of a set that are held as bits: small integers, pairs of them, characters, and names.
 
 A *coding* gives each such value a code below `CODES`, and any other value that it `takes` -1.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -68,15 +69,47 @@ class Pairs:
         return code // COLUMNS + LEAST_IN_PAIR, code % COLUMNS + LEAST_IN_PAIR
 
 
+@unchecked
+class Names:
+    """The strings of the *stock*: the first few that the compiler has met, in the data or the code."""
+
+    takes = Characters.takes
+
+    @staticmethod
+    def code(value: Any, codes: dict[str, int]) -> int:
+        return codes.get(value, -1)
+
+    @staticmethod
+    def member(code: int, names: list[str]) -> Any:
+        return names[code]
+
+
+class Stock:
+    def __init__(self) -> None:
+        # With the empty string, each is a `Text`.
+        self.names, self.codes = [""], {"": 0}
+
+    def offer(self, names: Sequence[str]) -> None:
+        if (new := set(names).difference(self.codes)) and len(new) + len(self.names) <= CODES:
+            self.names = sorted([*self.names, *new])
+            self.codes = {name: code for code, name in enumerate(self.names)}
+
+
 def coding_of(type: Type) -> Any:
     """Return the coding for members of a type, if their codes tell all about them."""
     if isinstance(type, Int):
         return Integers
-    return Characters if type.cls is Char else Pairs if isinstance(type, Record) and Pairs.takes(type) else None
+    if issubclass(type.cls, String):
+        return Characters if type.cls is Char else Names
+    return Pairs if isinstance(type, Record) and Pairs.takes(type) else None
+
+
+def codes_of(coding: Any, stock: Stock) -> dict[Any, int]:
+    return stock.codes if coding is Names else _fixed_codes(coding)
 
 
 @cache
-def codes_of(coding: Any) -> dict[Any, int]:
+def _fixed_codes(coding: Any) -> dict[Any, int]:
     return {coding.member(code): code for code in range(ROWS * COLUMNS if coding is Pairs else CODES)}
 
 

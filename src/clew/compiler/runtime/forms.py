@@ -10,12 +10,12 @@ from array import array
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from clew.compiler.ir.types import ITEM, NEVER, Cell, Ref, Type
-from clew.compiler.runtime.bitmaps import CODES, codes_of, coding_of
+from clew.compiler.ir.types import INT, ITEM, NEVER, Cell, Ref, Type
+from clew.compiler.runtime.bitmaps import CODES, Stock, codes_of, coding_of
 from clew.compiler.runtime.primitives import _compiled_only
 
 # A cell has each of these as a field of no size, or lacks it.
-SEEN, CHANGED = "order is seen", "is made or changed"
+SEEN, CHANGED, LARGE = "order is seen", "is made or changed", "is given too many members for a bitmap"
 DUMMY = -(2**63)
 _NO_SLOTS = array("q")
 
@@ -32,11 +32,11 @@ def form_of(
     keys = field(cell, "_keys")
     member = field(keys.cell, ITEM) if isinstance(keys, Ref) else NEVER
     if field(cell, SEEN) is NEVER:
-        return Form(member, coding_of(member), False)
+        return Form(member, coding_of(member) if field(cell, LARGE) is NEVER else None, False)
     return Form(member, None, field(cell, CHANGED) is not NEVER)
 
 
-def lower(given: Any, cell: Cell | None = None) -> tuple[Any, ...]:
+def lower(given: Any, cell: Cell | None = None, stock: Any = None) -> tuple[Any, ...]:
     """Members that become bits stay among the keys, past their end, so that their types are checked too."""
     form, size, bits = form_of(cell or Cell()), len(given), 0
     if form.keeps_order:
@@ -45,15 +45,15 @@ def lower(given: Any, cell: Cell | None = None) -> tuple[Any, ...]:
         marks = array("q", [key and (~code or DUMMY) for key, code in zip(entries[::2], entries[1::2], strict=True)])
         return given, (None,), size, fill, last + 1, 0, finger, 0, marks, b"", size, 0
     rest = given
-    if form.coding:
-        codes = codes_of(form.coding)
+    if cell and form.coding and cell.root.fields["bits"] != INT:  # No code has asked for a bitmap otherwise.
+        codes = codes_of(form.coding, stock)
         rest, coded = [each for each in given if each not in codes], [each for each in given if each in codes]
         given, bits = rest + coded, sum(1 << codes[each] for each in coded)
         bits -= bits >> CODES - 1 << CODES
     return given, (None,), len(rest), len(rest), len(rest), 0, 0, 0, _NO_SLOTS, b"", size, bits
 
 
-def members_in(cell: Cell, fields: dict[str, Any]) -> list[Any]:
+def members_in(cell: Cell, fields: dict[str, Any], stock: Stock) -> list[Any]:
     """Return the members of a set that has been decoded field by field."""
     form, size, keys, found = form_of(cell), fields["_size"], fields.get("_keys", ()), []
     if form.keeps_order and fields["_shift"]:
@@ -62,7 +62,7 @@ def members_in(cell: Cell, fields: dict[str, Any]) -> list[Any]:
         used = size if form.keeps_order else fields["_used"]
         found = [keys[place] for place in range(used) if size == used or not fields["_gaps"][place]]
     if form.coding:
-        coded = [form.coding.member(code) for code in range(CODES) if fields["bits"] >> code & 1]
+        coded = [each for each, code in codes_of(form.coding, stock).items() if fields["bits"] >> code & 1]
         found += map(form.member.cls._make, coded) if hasattr(form.member.cls, "_make") else coded
     return found
 

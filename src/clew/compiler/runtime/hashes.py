@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+from contextlib import suppress
 from operator import index
 from typing import Any
 
@@ -27,13 +28,16 @@ NAN = "a NaN is hashed, which Python does by its identity"
 _PRIMES = 11400714785074694791 - 2**64, 14029467366897019727 - 2**64, 2870177450012600261
 
 
-def _secrets() -> list[int]:
-    return [*(ctypes.c_int64 * 2).in_dll(ctypes.pythonapi, "_Py_HashSecret"), hash(None)]
+def _siphash_key() -> list[int]:
+    if sys.hash_info.algorithm == "siphash13" and not sys.hash_info.cutoff and sys.byteorder == "little":
+        with suppress(ValueError):
+            return list((ctypes.c_int64 * 2).in_dll(ctypes.pythonapi, "_Py_HashSecret"))
+    return []
 
 
 # These differ from process to process. In a list they are data, and stay out of the cached code.
-_SECRETS = _secrets()
-_IS_SIPHASH = sys.hash_info.algorithm == "siphash13" and not sys.hash_info.cutoff and sys.byteorder == "little"
+_KEY, _OF_NONE = _siphash_key(), [hash(None)]
+_IS_SIPHASH = bool(_KEY)
 
 
 @implements(hash)
@@ -45,7 +49,7 @@ def hash_(value: Any) -> int:
     if owner is None:
         raise TypeError
     if value is None:
-        return _SECRETS[2]
+        return _OF_NONE[0]
     if isinstance(value, Member) or not evaluated(is_library, owner):
         code = value.__hash__()
         if not isinstance(code, int):
@@ -133,7 +137,7 @@ def _of_string(text: str) -> int:
     widest = 0
     for character in text:
         widest |= ord(character)
-    bits, one, other = 8 if below(widest, 1 << 8) else 16 if below(widest, 1 << 16) else 32, _SECRETS[0], _SECRETS[1]
+    bits, one, other = 8 if below(widest, 1 << 8) else 16 if below(widest, 1 << 16) else 32, _KEY[0], _KEY[1]
     state = one ^ 0x736F6D6570736575, other ^ 0x646F72616E646F6D, one ^ 0x6C7967656E657261, other ^ 0x7465646279746573
     word = filled = 0
     for character in text:

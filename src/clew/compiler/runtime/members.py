@@ -3,8 +3,8 @@
 Beside a bitmap, no field of the `Table` but `_size` is set until a member *spills* into it.
 """
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 from clew.compiler.runtime import slots
 from clew.compiler.runtime.bitmaps import WORDS
@@ -22,11 +22,12 @@ from clew.compiler.runtime.primitives import machine, unordered
 from clew.compiler.runtime.protocols import mix, same
 from clew.compiler.runtime.table import cold, unchecked
 
+T = TypeVar("T")
 FIRST_ROOM = 4
 
 
 @cold
-def seldom(step: Any, *given: Any) -> Any:
+def seldom(step: Callable[..., T], *given: Any) -> T:
     """Keep the code for members that have no bit out of the way."""
     return step(*given)
 

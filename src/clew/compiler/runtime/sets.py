@@ -26,9 +26,7 @@ from clew.compiler.runtime.protocols import mix, stir
 from clew.compiler.runtime.table import implements, unchecked
 
 UNORDERED = "the order of a set in the state is used; loop over sorted(...) of it, and take min(...) rather than pop()"
-UNNUMBERED = (
-    "a state does not compile with a set of objects that say how to hash them, or of none; use numbers or tuples"
-)
+UNNUMBERED = "a set of such objects does not compile in a state; use numbers, strings, tuples or frozen dataclasses"
 _ODDS = tuple(pow(0x2545F4914F6CDD1D, power + 1, 1 << 63) for power in range(WORDS))
 
 
@@ -40,8 +38,8 @@ class AnySet(Table):
     lower = lower_in = staticmethod(forms.lower)
 
     @classmethod
-    def lift_from(cls, cell: Any, fields: dict[str, Any]) -> Any:
-        return cls.__implements__(forms.members_in(cell, fields))  # type: ignore[attr-defined]
+    def lift_from(cls, cell: Any, fields: dict[str, Any], stock: Any) -> Any:
+        return cls.__implements__(forms.members_in(cell, fields, stock))  # type: ignore[attr-defined]
 
     def __init__(self, items: Any = ..., /) -> None:
         if isinstance(items, AnySet):
@@ -133,7 +131,7 @@ class AnySet(Table):
     # For the searches. Equal sets of one cell give equal results, whatever their history, thread or process.
 
     def __members__(self) -> Any:
-        return _canonical(self, unordered(self), self.size, self.size - self._size)
+        return _canonical(self, unordered(self), self.size)
 
     def __words__(self) -> Any:
         words: Any = ()
@@ -143,7 +141,7 @@ class AnySet(Table):
 
     def __rest__(self) -> Any:
         """Return the members that are not in `__words__`."""
-        return _canonical(self, in_table(self), self._size, 0) if self._size else ()
+        return _canonical(self, in_table(self), self._size) if self._size else ()
 
     def __rebuilt__(self, members: Any, words: Any = ()) -> Any:
         """Return a new set of the type of this one, which is not read."""
@@ -241,20 +239,20 @@ def _as_member(value: Any) -> Any:
 
 
 @unchecked
-def _canonical(members: Any, source: Any, size: int, coded: int) -> Any:
-    """The first so many items are in order. Shell's method sorts the others by their codes."""
+def _canonical(members: Any, source: Any, size: int) -> Any:
+    """Sort members by what they stir, by Shell's method."""
     if not is_canonical(members):
         refuse(UNNUMBERED)
     items, gap, count = buffer(size), 1, 0
     for each in source:
         items[count] = each
         count += 1  # noqa: SIM113
-    while gap < size - coded >> 3:
+    while gap < size >> 3:
         gap = 3 * gap + 1
     while gap:
-        for place in range(coded + gap, size):
+        for place in range(gap, size):
             code, hole = mix(0, each := items[place]), place
-            while hole >= coded + gap and (earlier := mix(0, items[hole - gap])) >= code:
+            while hole >= gap and (earlier := mix(0, items[hole - gap])) >= code:
                 if earlier == code:
                     give_up("two members of a set in a state have the same hash")
                 items[hole], hole = items[hole - gap], hole - gap

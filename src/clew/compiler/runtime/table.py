@@ -4,7 +4,7 @@ A class that `implements` one of Python's has that class's methods, and may have
 
     lower(value)     its fields for a Python value, in the order of its annotations; runs in the interpreter
     lift(*fields)    the Python value again; runs in the interpreter
-    lower_in(value, cell), lift_from(cell, fields)    the same, where the layout depends on what the cell has learnt
+    lower_in, lift_from    the same for a set, whose layout depends on its cell
     make(...)        what a call of Python's class does, where that is not `__init__`
     fits(value)      only in a narrow form, such as a character: whether a Python value has that form
     variant(value)   the subclass, if any, for such a value, as for an array's type of item; each is a family
