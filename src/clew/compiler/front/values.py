@@ -190,10 +190,10 @@ def for_indexing(flow: Flow, items: Value) -> Value:
 
 
 def item_of(flow: Flow, items: Value, index: Operand) -> Value:
-    """Return an item of a tuple, whose index is in range."""
+    """Return an item of a tuple, whose index is in range unless this is never reached."""
     assert is_tuple(items.type)
     if isinstance(items.type, Record) and isinstance(index, Literal):
-        return parts_of(items)[int(index.value)]
+        return parts_of(items)[int(index.value)] if 0 <= index.value < len(items.type.items) else flow.fail()
     items, type = for_indexing(flow, items), item_type(flow, items.type)
     if type is NEVER:
         flow.fail()
