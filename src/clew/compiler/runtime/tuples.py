@@ -70,6 +70,7 @@ class Tuple:
         raise ValueError
 
     def __mix__(self: Any, code: int) -> int:
+        code = 5 * code + len(self)  # The same items may be split among inner tuples in many ways.
         for place in indexes(len(self)):
             code = mix(code, item(self, place))
         return code
