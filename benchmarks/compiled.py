@@ -100,7 +100,7 @@ def examples():
 
 def screens():
     def unscreened(problem):
-        with patch("clew.translator.machine.has_wide_vectors", return_value=False):
+        with patch("clew.compiler.llvm.machine.has_wide_vectors", return_value=False):
             return solve(problem)
 
     def row(problem):

@@ -12,7 +12,6 @@ from clew import machine
 from clew.run.memory import default_limit
 from clew.search.goals import COUNT
 from clew.search.request import make_request
-from clew.translator.workspace import is_affordable
 
 GB = 10**9
 NO_LIMIT = 9223372036854771712
@@ -118,7 +117,6 @@ def test_the_defaults_keep_within_the_quotas(layout, lay_out):
     lay_out(*files)
     assert make_request(COUNT, {}).workers == cores
     assert default_limit() == gigabytes * GB * 3 // 4
-    assert is_affordable(GB // 8, None) == (gigabytes >= 8)
 
 
 def test_a_small_search_imports_no_library_to_learn_them():

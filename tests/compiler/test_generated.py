@@ -5,7 +5,9 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from support.programs import module_of, random_function, random_tree, verdicts
+from clew.translator.walker import translate_walker
+from support.native import verdicts
+from support.programs import module_of, random_function, random_tree
 
 from clew.compiler.refusal import Refusal
 from clew.search.goals import GOALS
@@ -13,7 +15,6 @@ from clew.search.protocol import Budget, Incumbent, Outcome
 from clew.search.tree.branch import Branch, Descent
 from clew.search.tree.driver import Driver
 from clew.search.tree.walk import walk
-from clew.translator.walker import translate_walker
 
 FUNCTIONS, TREES = (2400, 600) if os.environ.get("CLEW_THOROUGH") else (27, 6)
 MOST_NODES = 400

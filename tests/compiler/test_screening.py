@@ -4,12 +4,13 @@ import os
 from random import Random
 
 import pytest
-from support.programs import EDGES, Author, module_of, summary, verdicts
+from clew.translator import machine, screening
+from clew.translator.walker import translate_walker
+from support.native import verdicts
+from support.programs import EDGES, Author, module_of, summary
 
 import clew
 from clew.search.goals import COUNT
-from clew.translator import machine, screening
-from clew.translator.walker import translate_walker
 
 LOOPS = 1500 if os.environ.get("CLEW_THOROUGH") else 24
 LENGTHS = [0, 1, 7, 8, 9, 16, 17, 55, 56, 57, 58, 64, 113, 114, 115, 130]

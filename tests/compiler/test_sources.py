@@ -12,7 +12,7 @@ from support.programs import module_of
 
 import clew
 from clew.compiler.front import source
-from clew.translator import machine
+from clew.compiler.llvm import machine
 
 SOURCE = """\
 import math

@@ -1,8 +1,6 @@
 """What people write compiles, and what does not is named with its line."""
 
-import ast
 import re
-from pathlib import Path
 
 import pytest
 from support.programs import module_of, summary
@@ -10,9 +8,6 @@ from support.programs import module_of, summary
 import clew
 from clew.compiler.program import compile_call
 from clew.compiler.refusal import Refusal
-from clew.translator import subset
-from clew.translator.library.natives import NATIVES
-from clew.translator.library.prelude import PRELUDE
 
 NATURAL = {
     "returned comprehensions": """
@@ -236,7 +231,7 @@ def test_a_state_that_nests_without_end_is_refused():
         clew.count(module_of(source).P(), engine="compiled")
 
 
-def test_a_root_that_keeps_its_scratch_in_a_field_is_refused():
+def test_a_root_that_keeps_its_scratch_in_a_field_stays_in_the_interpreter():
     source = """
         class P(clew.Problem):
             def root(self):
@@ -248,29 +243,5 @@ def test_a_root_that_keeps_its_scratch_in_a_field_is_refused():
                     yield 0, marks
             def is_solution(self, marks): return False
     """
-    with pytest.raises(clew.InputError, match="keeps part of its state outside"):
+    with pytest.warns(clew.ClewWarning, match="line 11: this changes data that outlives the search"):
         clew.count(module_of(source).P(), engine="compiled")
-
-
-def listed_in_manual(heading):
-    page = (Path(__file__).parents[2] / "docs" / "compiling.md").read_text()
-    rows = page.split(f"\n### {heading}\n")[1].split("\n#")[0].splitlines()
-    cells = [row.split(" | ") for row in rows if row.startswith("|")][2:]
-    return {name.strip("| `"): re.findall("`(.+?)`", listed) for name, listed in cells}
-
-
-def test_the_manual_lists_the_allow_list():
-    assert listed_in_manual("Syntax") == {
-        "Statements": list(subset.STATEMENTS.values()),
-        "Expressions": list(subset.EXPRESSIONS.values()),
-    }
-    assert listed_in_manual("Functions") == {module: names.split() for module, names in subset.FUNCTIONS.items()}
-    assert listed_in_manual("Methods") == {owner: names.split() for owner, names in subset.METHODS.items()}
-
-
-def test_the_allow_list_is_what_the_translator_has():
-    tables = {**subset.FUNCTIONS, **subset.METHODS}
-    listed = {f"{owner}.{name}".removeprefix("builtins.") for owner, names in tables.items() for name in names.split()}
-    assert listed ^ (NATIVES.keys() | PRELUDE.keys()) == {"super", "bin.count"}
-    for kind, example in subset.EXPRESSIONS.items():
-        assert kind is ast.Lambda or isinstance(ast.parse(example, mode="eval").body, kind)

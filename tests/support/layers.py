@@ -100,6 +100,7 @@ def ways(folder):
     return [
         {"engine": "python"},
         {"engine": "compiled", "workers": 1},
+        {"engine": "compiled", "workers": 1, "spill": folder},
         {"engine": "python", "spill": folder},
         {"engine": "compiled", "workers": 3, "spill": folder, "memory_limit": "300kB"},
     ]

@@ -5,19 +5,8 @@ import math
 import sys
 import textwrap
 import types
-import warnings
 from itertools import count
 from random import Random
-
-import numpy as np
-
-import clew
-from clew.compiler.refusal import Refusal
-from clew.search.goals import COUNT
-from clew.search.protocol import Budget
-from clew.search.tree.branch import Branch
-from clew.search.tree.driver import Driver
-from clew.translator.walker import translate_walker
 
 HEADER = """\
 import collections, dataclasses, enum, functools, itertools, math, typing
@@ -40,69 +29,6 @@ def module_of(source):
 
 def summary(result):
     return result.count, result.nodes, result.promising, result.solution, result.value, type(result.value)
-
-
-class Calls(clew.Problem):
-    """Child `i` is a solution if `function(*inputs[i])` gives `expected[i]`."""
-
-    def __init__(self, function, inputs, expected):
-        self.function, self.inputs, self.expected = function, inputs, expected
-
-    def root(self):
-        return -1, False
-
-    def children(self, state):
-        if state[0] < 0:
-            for index in range(len(self.inputs)):
-                yield index, (index, False)
-        else:
-            result = self.function(*self.inputs[state[0]])
-            yield 0, (state[0], True if result == self.expected[state[0]] else None)
-
-    def promising(self, state):
-        return state[1] is not None
-
-    def is_solution(self, state):
-        return state[1]
-
-
-def verdicts(function, inputs):
-    """For each input, say "same", "raises" or "bails". Fail if compiled code does anything else than Python."""
-    results = [_attempt(function, arguments) for arguments in inputs]
-    problem = Calls(function, inputs, [result if _is_plain(result) else None for result in results])
-    driver, found = Driver(translate_walker(problem, COUNT), COUNT), []
-    for index, (arguments, result) in enumerate(zip(inputs, results, strict=True)):
-        try:
-            outcome = driver.run(Branch((index,), 1), Budget(60), None)
-        except Refusal as refusal:
-            assert isinstance(result, Exception) or not refusal.python_raises, (arguments, result)
-            found.append("raises" if isinstance(result, Exception) else "bails")
-        else:
-            assert outcome.count == 1 if _is_plain(result) else _has_nan(result), (arguments, result)
-            found.append("same")
-    return found
-
-
-def _attempt(function, arguments):
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return function(*arguments)
-    except Exception as error:
-        return error
-
-
-def _is_plain(result):
-    if isinstance(result, tuple | list):
-        return all(map(_is_plain, result))
-    if isinstance(result, int | np.integer):
-        return -(2**63) <= int(result) < 2**63
-    return not isinstance(result, Exception | complex) and not _has_nan(result)
-
-
-def _has_nan(result):
-    if isinstance(result, tuple | list):
-        return any(map(_has_nan, result))
-    return isinstance(result, float | np.floating) and math.isnan(result)
 
 
 EDGES = [0, 1, -1, 2, 3, -7, 62, 63, 64, 127, 128, 255, 2**31, 2**53 + 1, 2**62, 2**63 - 1, -(2**63), -(2**63) + 1]

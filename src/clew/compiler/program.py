@@ -4,7 +4,7 @@ A translation is kept for as long as the data that it reads has the same types, 
 """
 
 import threading
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from operator import getitem
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from clew.compiler.codec.catalogue import Catalogue, Namespace
 from clew.compiler.codec.decoder import Decoder
 from clew.compiler.codec.encoder import Encoder, Image, Misfit
-from clew.compiler.front import entry
+from clew.compiler.front import entry, packing  # noqa: F401
 from clew.compiler.front.invoking import scope_for
 from clew.compiler.front.statements import translate
 from clew.compiler.front.unit import Fault, Unit, Widths, refusals_in
@@ -48,14 +48,19 @@ class Whole(NamedTuple):
     value: Any
 
 
+class Own(NamedTuple):
+    """As an argument: data that the program may change, as far as nothing else reaches it. It then changes no other."""
+
+    value: Any
+
+
 @dataclass(frozen=True)
 class Program:
-    """It pickles without its last five fields, and can then run in a process that has no source.
+    """It pickles without its last four fields, and can then run in a process that has no source.
 
     Attributes:
         refusal: What is wrong with helpers that did not compile. The code fails if it gets to one.
-        written: The given objects that it may change. A `Box` stands for a global or a field that it assigns to.
-        is_reordered: Whether what `in_any_order` was given may come in another order than Python's.
+        arguments, result: Their types.
     """
 
     assembly: str
@@ -63,11 +68,10 @@ class Program:
     faults: dict[int, Fault]
     places: list[str]
     refusal: Refusal | None
-    written: Sequence[Any] = ()
+    arguments: Sequence[Any] = ()
     result: Type | None = None
     _catalogue: Catalogue | None = None
-    _opaque: Sequence[Any] = ()
-    is_reordered: bool = False
+    _encoder: Encoder | None = None
 
     def __reduce__(self) -> Any:
         return Program, (self.assembly, self.image, self.faults, self.places, None)
@@ -77,9 +81,11 @@ class Program:
         fault, place = self.faults[-status % PLACE], self.places[-status // PLACE]
         return Overflow(fault.cause, place, fault.site) if fault.site else Refusal(fault.cause, place, fault.ground)
 
-    def decode(self, type: Type, address: int) -> Any:
-        assert self._catalogue
-        return Decoder(self._catalogue, self._opaque).read(type, address)
+    def decoder(self, locate: Callable[[int], int]) -> Decoder:
+        """`locate` turns an address of the image into one of a workspace."""
+        assert self._catalogue and self._encoder
+        given = {locate(address): each for address, _, each in self._encoder.placed.values()}
+        return Decoder(self._catalogue, self._encoder.opaque, given)
 
 
 def compile_call(function: FunctionType, *arguments: Any, lenient: bool = False) -> Program:
@@ -139,6 +145,8 @@ class _Translation:
             else self._world.read(getitem, self._given, number, is_exact=isinstance(each, Exactly))
             for number, each in enumerate(arguments)
         ]
+        self._own = [read for read, each in zip(reads, arguments, strict=True) if isinstance(each, Own)]
+        unit.is_guarded = bool(self._own)
 
         def runtime(function: FunctionType) -> Function:
             unit.settle(
@@ -152,8 +160,8 @@ class _Translation:
         if refusal and not all(is_in_helper for _, is_in_helper in refusals):
             raise refusal
         functions = lower(main.function, runtime)
-        sizes = (each.type.size for each in self._world.reads.values())
-        starts = dict(zip(self._world.reads.values(), accumulate(sizes, initial=0), strict=False))
+        self._reads = sorted(self._world.reads.values(), key=self._own.__contains__)
+        starts = dict(zip(self._reads, accumulate((each.type.size for each in self._reads), initial=0), strict=False))
 
         def offset_of(static: Static) -> int:
             return WORD_BYTES * (starts[static.entry] + sum(map(words_in, static.entry.type.layout[: static.word])))
@@ -167,21 +175,11 @@ class _Translation:
 
         faults = {status: fault._replace(exception=None) for fault, status in unit.faults.items()}
         assembly = Module(offset_of, caught).write(functions)
-        return Program(
-            assembly,
-            Image([], [], []),
-            faults,
-            list(unit.places),
-            refusal,
-            (),
-            call.result,
-            self._catalogue,
-            (),
-            call.is_reordered,
-        )
+        types, image = [read and read.type for read in reads], Image([], [], [])
+        return Program(assembly, image, faults, list(unit.places), refusal, types, call.result, self._catalogue)
 
     def _aim(self, arguments: Sequence[Any]) -> None:
-        self._given.target = [each.value if isinstance(each, Exactly | Whole) else each for each in arguments]
+        self._given.target = [each.value if isinstance(each, Exactly | Whole | Own) else each for each in arguments]
         for namespace in self._wholes:
             namespace.target = arguments[namespace.number].value if arguments else None
 
@@ -191,16 +189,12 @@ class _Translation:
         fits = not any(fault.site and fault.site.code in widened for fault in self._program.faults.values())
         encoder = Encoder(self._catalogue)
         self._aim(arguments)
-        for read in self._world.reads.values():
+        for read in self._reads:
             try:
                 if fits or not read.type.layout:
-                    encoder.add(read.value(), read.type)
+                    encoder.add(read.value(), read.type, is_own=read in self._own)
             except Misfit:
                 fits = False
                 self.varying.add(read.name)
         self._aim(())
-        return (
-            replace(self._program, image=encoder.image, written=encoder.written, _opaque=encoder.opaque)
-            if fits
-            else None
-        )
+        return replace(self._program, image=encoder.image, _encoder=encoder) if fits else None

@@ -12,7 +12,13 @@ class Ground(Enum):
 
 
 class Refusal(Exception):
-    """`cause` says what is wrong and what to change. `place` is the user's file and line."""
+    """`cause` says what is wrong and what to change. `place` is the user's file and line.
+
+    Attributes:
+        progress: The nodes that compiled code had visited in its task when it gave up.
+    """
+
+    progress = 0
 
     def __init__(self, cause: str, place: str = "", ground: Ground = Ground.SUBSET) -> None:
         super().__init__(cause)

@@ -4,6 +4,7 @@ import ctypes
 import mmap
 import sys
 from array import array
+from contextlib import suppress
 from typing import Any
 
 from clew.compiler.codec.encoder import SEGMENT_SHIFT, STATIC
@@ -25,12 +26,15 @@ _Entry = ctypes.CFUNCTYPE(*[ctypes.c_int64] * (2 + MOST_ARGUMENTS))
 class Memory:
     """Words at a fixed address. They are zero, and take up room only once they are written."""
 
-    def __init__(self, size: int) -> None:
-        """`size` is in bytes."""
+    def __init__(self, size: int, *, is_dense: bool = False) -> None:
+        """`size` is in bytes. If it `is_dense`, all of it will be used, so large pages waste nothing."""
         try:
             self._map = mmap.mmap(-1, size // WORD_BYTES * WORD_BYTES + WORD_BYTES, access=mmap.ACCESS_COPY)
         except (OSError, OverflowError):
             raise MemoryError from None
+        if is_dense and hasattr(mmap, "MADV_HUGEPAGE"):
+            with suppress(OSError):
+                self._map.madvise(mmap.MADV_HUGEPAGE)
         self.words = memoryview(self._map).cast("q")
         self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
         self.end = self.address + size
@@ -70,8 +74,9 @@ class Workspace:
             self._header.words[STATICS // WORD_BYTES :],
         ]
         context.roots, context.roots_end = data.address + WORD_BYTES * fixed, data.end
+        context.given, context.own = data.address, data.end - WORD_BYTES * image.own
         bases = [data.address, context.roots, context.roots + WORD_BYTES * kept, 0, *map(_address_of, image.in_place)]
-        shifts = [base - (segment << SEGMENT_SHIFT) for segment, base in enumerate(bases)]
+        self._shifts = shifts = [base - (segment << SEGMENT_SHIFT) for segment, base in enumerate(bases)]
         for home, words in zip(homes, image.segments, strict=True):
             home[: len(words)] = words
         for segment, places in image.pointers:
@@ -86,11 +91,6 @@ class Workspace:
         self._given[:] = self._as_given
         self.context.frame = self.context.frames
 
-    @property
-    def is_as_given(self) -> bool:
-        """Whether the given data is, word for word, what it was. It may be equal to that all the same."""
-        return self._given.tobytes() == self._as_given.tobytes()
-
     def call(self, *numbers: int) -> int:
         """Return the result if that is an integer, which must not be negative, or else a status for `Program.why`."""
         self.context.calls = self.context.laps = 0
@@ -99,7 +99,8 @@ class Workspace:
 
     def result(self) -> Any:
         assert self.program.result
-        return self.program.decode(self.program.result, self.address + RESULT)
+        decoder = self.program.decoder(lambda address: address + self._shifts[address >> SEGMENT_SHIFT])
+        return decoder.read(self.program.result, self.address + RESULT)
 
 
 def _address_of(numbers: Any) -> int:

@@ -17,7 +17,10 @@ from time import thread_time
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+from clew.compiler.refusal import Refusal
+from clew.errors import InputError
 from clew.kernels.patience import Job, Waiter, waiter
+from clew.search.request import Request
 
 T = TypeVar("T")
 Fraction = Callable[[], float | None]
@@ -116,9 +119,7 @@ class Tier:
 
     def _first_price(self) -> float:
         kernels = LOADING_SECONDS + NUMBA_SECONDS * _is_to_import("numba") if self.job else 0.0
-        methods = (
-            CLASS_SECONDS + COMPILER_SECONDS * _is_to_import("clew.translator.machine") if self._translates else 0.0
-        )
+        methods = CLASS_SECONDS + COMPILER_SECONDS * _is_to_import("clew.compiler.program") if self._translates else 0.0
         return kernels + methods
 
     def _can_load(self) -> bool:
@@ -163,6 +164,16 @@ def tier_of_class(problem: object, name: str, job: Job | None = None, compile_se
     """Return the tier of a problem's methods, together with any kernels that call them."""
     tiers = _of_class.setdefault(type(problem), {})
     return tiers.get(name) or tiers.setdefault(name, Tier(name, job, compile_seconds, translates=True))
+
+
+def guarded(compile: Callable[[], T], request: Request) -> T:
+    """Unless the user asked for the compiler, its failure must not end a search that the interpreter can finish."""
+    try:
+        return compile()
+    except Exception as error:
+        if request.engine == "compiled" or isinstance(error, Refusal | InputError):
+            raise
+        raise Refusal(f"compiling failed with {error!r}") from error
 
 
 def rehearsal(verb: str, problem: object, **keywords: Any) -> Job:

@@ -239,9 +239,8 @@ def test_the_rehearsals_call_every_kernel():
     code = """
 import gc, types
 from clew.problems import Queens
-from clew.search.graph.tiers import tier_of
-for weighted in False, True:
-    tier_of(types.SimpleNamespace(problem=Queens(1), weighted=weighted)).job()
+from clew.search.graph.tiers import packed_tier
+packed_tier(types.SimpleNamespace(problem=Queens(1))).job()
 from clew.kernels.kernel import _Kernel
 print([len(each.overloads) for each in gc.get_objects() if type(each) is _Kernel])
 """

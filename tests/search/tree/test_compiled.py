@@ -17,13 +17,13 @@ from walks import Walks
 
 import clew
 from clew import problems
+from clew.compiler.llvm import machine
+from clew.compiler.runtime import guards
 from clew.search.goals import COUNT
 from clew.search.protocol import Budget
 from clew.search.request import Request
 from clew.search.tree import compiled as search
-from clew.search.tree import driver
 from clew.search.tree.branch import Branch
-from clew.translator import laps
 
 WHEEL = [(0, rim) for rim in range(1, 6)] + [(rim, rim % 5 + 1) for rim in range(1, 6)]
 
@@ -135,33 +135,55 @@ def digits(line, promising="True", root="1"):
 
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize(
-    ("engine", "changes", "message"),
+    ("engine", "line", "message"),
     [
-        ("compiled", {"line": "n = n * (1 + 400 * digit)**2"}, "line 11: an integer needs more than 64 bits"),
-        ("compiled", {"line": "pass", "root": "2**70"}, "line 7: an integer needs more than 64 bits"),
-        (
-            "compiled",
-            {"line": "pass", "promising": "state[2].reverse() or state[2].clear() or 1"},
-            "line 13: only `children`",
-        ),
-        ("compiled", {"line": "n += len(set(range(300 * (n == 13))))"}, "line 11: a set grows large"),
-        (
-            "auto",
-            {"line": "n += len({v: 1 for v in range(digit)})"},
-            "line 11: a dict comprehension does not compile; use",
-        ),
+        ("compiled", "self.marks[0] += 0 * digit", "line 11: this changes data that outlives the search"),
+        ("auto", "n += len(dir(n)) * 0", r"line 11: dir\(\) does not compile"),
     ],
 )
-def test_the_interpreter_takes_over_with_one_warning(hasty, engine, changes, message, workers):
-    problem = digits(**changes)
+def test_the_interpreter_takes_over_with_one_warning(hasty, engine, line, message, workers):
     with pytest.warns(clew.ClewWarning, match=message) as caught:
-        result = clew.count(problem, engine=engine, workers=workers)
+        result = clew.count(digits(line), engine=engine, workers=workers)
     assert (result.count, result.nodes, result.engine) == (3**7, 3280, "python")
     assert [each.filename for each in caught] == [__file__]
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"line": "n = n * (1 + 400 * digit)**2"},
+        {"line": "n = n**3 if depth > 3 else n + 7"},
+        {"line": "pass", "root": "2**70"},
+        {"line": "scratch[0] += 1; n = n * 1000**digit + scratch[0]"},
+    ],
+)
+def test_integers_that_outgrow_their_width_stay_compiled(hasty, changes, workers):
+    problem = digits(**changes, promising="state[1] % 11")
+    result = clew.count(problem, engine="compiled", workers=workers)
+    assert (summary(result), result.engine) == (summary(clew.count(problem, engine="python", workers=1)), "compiled")
+
+
+def with_helper(line):
+    problem = digits(line, promising="state[1] % 1001")
+    type(problem).odd = module_of("def odd(self, n):\n  a = dir(n)\n  b = vars(int)\n  return len(a) + len(b)").odd
+    return problem
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_rare_helper_need_not_compile(workers):
+    problem = with_helper("n = 3 * n + (self.odd(n) if n == 1000 and not digit else 0)")
+    result = clew.count(problem, engine="compiled", workers=workers)
+    assert (summary(result), result.engine) == (summary(clew.count(problem, engine="python", workers=1)), "compiled")
+
+
+def test_a_frequent_helper_must_compile_and_all_its_faults_are_listed():
+    with pytest.raises(clew.InputError, match=r"(?s)2 causes.*dir\(\).*vars\(\)"):
+        clew.count(with_helper("n += self.odd(n)"), engine="compiled", workers=1)
+
+
 def test_a_failure_of_the_compiler_does_not_end_an_automatic_search(hasty, monkeypatch):
-    monkeypatch.setattr(driver.machine, "load", Mock(side_effect=OSError("no executable memory")))
+    monkeypatch.setattr(machine, "load", Mock(side_effect=OSError("no executable memory")))
     with pytest.warns(clew.ClewWarning, match="compiling failed with OSError"):
         assert clew.count(digits("pass"), workers=1).count == 3**7
 
@@ -186,8 +208,7 @@ def test_a_list_that_is_only_sometimes_a_field_is_not_changed():
     ],
 )
 def test_a_loop_that_seems_endless_is_left_to_the_interpreter(monkeypatch, line):
-    monkeypatch.setattr(laps, "MOST_LAPS", 1000)
-    monkeypatch.setattr(driver, "MOST_LAPS", 1000)
+    monkeypatch.setattr(guards, "MOST_LAPS", 1000)
     problem = digits(line)
     with pytest.warns(clew.ClewWarning, match="line 11: this has repeated"):
         assert clew.count(problem, engine="compiled", workers=1).count == 3**7
@@ -209,7 +230,7 @@ def test_an_endless_loop_stops_at_the_time_limit_and_leaves_nothing_running():
 def test_deep_recursion_cannot_crash_the_process():
     problem = digits("n = self.down(n + 10**7 * (depth == 6))")
     type(problem).down = module_of("def down(self, n): return 1 + self.down(n - 1) if n else 0").down
-    with pytest.warns(clew.ClewWarning, match="recursion goes too deep"), pytest.raises(RecursionError):
+    with pytest.raises(RecursionError):
         clew.count(problem, engine="compiled")
 
 
@@ -228,8 +249,9 @@ def test_an_error_is_pythons_own(line, error):
     assert caught.traceback[-1].lineno + 1 == 11
 
 
-def test_a_built_in_that_cannot_compile_gives_no_warning():
-    automatic = search.CompiledSearch(problems.SubsetSum([2**70, 1], 1), Request(COUNT))
+def test_a_built_in_that_cannot_compile_gives_no_warning(monkeypatch):
+    monkeypatch.setattr(machine, "load", Mock(side_effect=OSError("no executable memory")))
+    automatic = search.CompiledSearch(problems.SubsetSum([2, 1], 1), Request(COUNT))
     with warnings.catch_warnings(action="error"):
         automatic.settle()
     assert automatic.worker.engine == "python"
@@ -237,9 +259,9 @@ def test_a_built_in_that_cannot_compile_gives_no_warning():
 
 CHAIN = """
     class P(clew.Problem):
-        def root(self): return ()
-        def children(self, path): yield 0, path + (len(path),)
-        def is_solution(self, path): return len(path) == {depth}
+        def root(self): return 0
+        def children(self, length): yield 0, length + 1
+        def is_solution(self, length): return length == {depth}
 """
 
 

@@ -76,8 +76,8 @@ class Catalogue(Lattice):
             if type(data) is int:
                 self._of_class(int, [data])
             return Const(data)
-        if is_exact and type(data) is tuple and len(data) <= RECORD_WORDS:
-            return Record(tuple, tuple(self.type_of(each, is_exact=True) for each in data))
+        if is_exact and _is_tuple_class(type(data)) and len(data) <= RECORD_WORDS:
+            return Record(type(data), tuple(self.type_of(each, is_exact=True) for each in data))
         found = self._of_column([data])
         while self._pending:
             holder, values = self._pending.pop()
@@ -117,7 +117,7 @@ class Catalogue(Lattice):
             others = [each for each in values if id(each) not in self._namespaces]
             known = (Const(self._namespaces[id(each)]) for each in values if id(each) in self._namespaces)
             return self.join_all([*known, self._of_column(others)])
-        if cls is tuple or (issubclass(cls, tuple) and hasattr(cls, "_fields")):
+        if _is_tuple_class(cls):
             return self._of_tuples(cls, values)
         stand_in = stand_in_for(cls, values)
         if stand_in and is_ours(stand_in) and hasattr(stand_in, "variant"):
@@ -184,6 +184,10 @@ class Catalogue(Lattice):
 def owner_of(view: memoryview) -> Any:
     """Return the object of which a view shows the whole memory."""
     return view.obj if (base := getattr(view.obj, "base", None)) is None else base
+
+
+def _is_tuple_class(cls: type) -> bool:
+    return cls is tuple or (issubclass(cls, tuple) and hasattr(cls, "_fields"))
 
 
 def code_of(numbers: Any) -> str:

@@ -1,8 +1,9 @@
-"""Native data as Python's again. What comes back is a copy, with its aliases kept."""
+"""Native data as Python's again. Aliases are kept, and an object that was given comes back as itself."""
 
 import ctypes
 import struct
-from collections.abc import Sequence
+from collections import ChainMap
+from collections.abc import Mapping, MutableMapping, Sequence
 from typing import Any
 
 from clew.compiler.codec.catalogue import Catalogue, Namespace
@@ -28,9 +29,9 @@ from clew.compiler.runtime.table import fields_of, is_ours
 
 
 class Decoder:
-    def __init__(self, catalogue: Catalogue, opaque: Sequence[Any]) -> None:
+    def __init__(self, catalogue: Catalogue, opaque: Sequence[Any], given: Mapping[int, Any]) -> None:
         self._catalogue, self._opaque = catalogue, opaque
-        self._objects: dict[int, Any] = {}
+        self._objects: MutableMapping[int, Any] = ChainMap({}, given)  # type: ignore[arg-type]
 
     def read(self, type: Type, address: int) -> Any:
         if isinstance(type, Const):

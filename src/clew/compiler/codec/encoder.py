@@ -18,6 +18,7 @@ from clew.compiler.ir.types import (
     ITEM,
     NEVER,
     UNBOUND,
+    Cell,
     Const,
     Int,
     Numbers,
@@ -45,43 +46,49 @@ class Misfit(Exception):
 
 
 class Image(NamedTuple):
-    """`pointers` lists the words to relocate, as a segment and a slice."""
+    """`pointers` lists the words to relocate, as a segment and a slice. The program's `own` words end the third."""
 
     segments: list["array[int]"]
     pointers: list[tuple[int, slice]]
     in_place: list[Any]
+    own: int = 0
 
     def __reduce__(self) -> Any:
-        return Image, (self.segments, self.pointers, list(map(bytes, self.in_place)))
+        return Image, (self.segments, self.pointers, list(map(bytes, self.in_place)), self.own)
 
 
 class Encoder:
     """
     Attributes:
-        written: The given objects that the program may change.
+        placed: By its `id`, each mutable object's address and cell, and the object.
         opaque: The objects that compiled code knows only by their number.
     """
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self.image = Image([array("q") for _ in range(STATIC + 1)], [], [])
-        self.written: list[Any] = []
+        self._least_segment = FIXED
         self.opaque: list[Any] = []
         self._numbers: dict[int, int] = {}
-        self._placed: dict[Any, tuple[int, Any, Any]] = {}
+        self.placed: dict[Any, tuple[int, Any, Any]] = {}
         self._pending: list[tuple[Ref, list[Any], int]] = []
 
-    def add(self, value: Any, type: Type) -> None:
-        """Lay out a value as the next static words."""
+    def add(self, value: Any, type: Type, *, is_own: bool = False) -> None:
+        """Lay out a value as the next static words. Those that are the program's own come last."""
+        self._least_segment, before = Origin.GIVEN if is_own else FIXED, len(self.image.segments[Origin.GIVEN])
         self._block(type, [value], STATIC, owner=FIXED)
         while self._pending:
             holder, values, start = self._pending.pop()
-            cell, columns = holder.cell.root, self._catalogue.columns_of(holder.cls, values, holder.cell)
+            cell, segment = holder.cell.root, self._segment(holder.cell)
+            columns = self._catalogue.columns_of(holder.cls, values, holder.cell)
             for name, field in cell.fields.items():
-                words = self._columns(field, columns.get(name) or [UNBOUND.value] * len(values), cell.written)
-                self._fill(field, words, cell.written, start + cell.offset(name), _stride(holder), len(values))
-            if cell.written is Origin.GIVEN or any(map(_is_written_buffer, cell.fields.values())):
-                self.written += values
+                words = self._columns(field, columns.get(name) or [UNBOUND.value] * len(values), segment)
+                self._fill(field, words, segment, start + cell.offset(name), _stride(holder), len(values))
+        if is_own:
+            self.image = self.image._replace(own=self.image.own + len(self.image.segments[Origin.GIVEN]) - before)
+
+    def _segment(self, cell: Cell) -> int:
+        return max(cell.root.written, self._least_segment)
 
     def _reserve(self, segment: int, words: int) -> int:
         start = len(self.image.segments[segment])
@@ -119,7 +126,7 @@ class Encoder:
         if isinstance(type, Numbers):
             return [self._raw(type, values, owner)]
         if isinstance(type, Ref) and type.cls is Buffer:
-            return [self._sequences(type.cell.root.fields.get(ITEM, NEVER), values, type.cell.root.written)]
+            return [self._sequences(type.cell.root.fields.get(ITEM, NEVER), values, self._segment(type.cell))]
         classes = {bool, int} if getattr(type, "may_be_bool", False) else {type.python_class, type.cls}
         _require(classes.issuperset(map(_class_of, values)))
         if isinstance(type, Int):
@@ -180,26 +187,25 @@ class Encoder:
         """Views of one object share its memory here too."""
         _require(view.format == type.code and type.cell is not None)
         cell = type.cell.root  # type: ignore[union-attr]
-        if id(owner := owner_of(view)) not in self._placed:
+        if id(owner := owner_of(view)) not in self.placed:
             if cell.written or view.nbytes < LEAST_BYTES_IN_PLACE:
-                self.written += [owner] if cell.written else []
                 address = self._raw(Numbers("B"), [view.tobytes()], Origin.GIVEN if cell.written else FIXED)[0]
             else:
                 self.image.in_place.append(view)
                 address = _address(STATIC + len(self.image.in_place), 0)
-            self._placed[id(owner)] = address, cell, view
-        address, placed, first = self._placed[id(owner)]
+            self.placed[id(owner)] = address, cell, view
+        address, placed, first = self.placed[id(owner)]
         _require(first.nbytes == view.nbytes and (placed is cell or not (placed.written or cell.written)))
         return address
 
     def _objects(self, type: Ref, values: Sequence[Any]) -> Column:
         """An object that is met twice is laid out once, so that a change shows under both names."""
-        cell, stride, placed = type.cell.root, _stride(type), self._placed
+        cell, stride, placed = type.cell.root, _stride(type), self.placed
         if fresh := list({id(each): each for each in values if id(each) not in placed}.values()):
-            start = self._reserve(cell.written, stride * len(fresh))
+            start = self._reserve(segment := self._segment(cell), stride * len(fresh))
             self._pending.append((type, fresh, start))
             for number, each in enumerate(fresh):
-                placed[id(each)] = _address(cell.written, start + number * stride), cell, each
+                placed[id(each)] = _address(segment, start + number * stride), cell, each
         found = [placed[id(each)] for each in values]
         _require(all(each[1] is cell for each in found))
         return [each[0] for each in found]
@@ -223,10 +229,6 @@ def _fit(cls: Any, values: Sequence[Any]) -> bool:
     if is_variant(cls):
         return all(type(each) is cls.__implements__ and cls.variant(each) is cls for each in values)
     return "fits" not in vars(cls) or all(map(cls.fits, values))
-
-
-def _is_written_buffer(field: Type) -> bool:
-    return isinstance(field, Ref) and field.cls is Buffer and field.cell.root.written is Origin.GIVEN
 
 
 def _stride(type: Ref) -> int:

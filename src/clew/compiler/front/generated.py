@@ -30,6 +30,8 @@ def written_again(cls: Any, name: str) -> FunctionType | None:
         source = f"def __hash__(self): return hash({_key(cls, 'self', 'hash')})"
     elif is_generated(cls, "__hash__") and name == "__key__":
         source = f"def __key__(self): return {_key(cls, 'self', 'hash')}"
+    elif is_generated(cls, "__eq__") and name == "__compared__":
+        source = f"def __compared__(self): return {_key(cls, 'self', 'compare')}"
     elif is_generated(cls, name) and name == "__init__":
         source = _initialiser(cls, names)
     else:

@@ -247,7 +247,7 @@ def _copy(flow: Flow, source: Value, start: Value, target: Value, at: Value, siz
             pointers.store(flow, target, flow.op("add", place, number), each)
         return _NOTHING
     if isinstance(source.type, Numbers):
-        pointers.note_write(target)
+        pointers.note_write(flow, target)
     else:
         source = as_run(flow, source) if is_tuple(source.type) else _frozen(flow, source, size)  # type: ignore[assignment]
         assert isinstance(source.type, Run)
@@ -268,9 +268,15 @@ def _copy(flow: Flow, source: Value, start: Value, target: Value, at: Value, siz
 
 @intrinsic()
 def _clear(flow: Flow, target: Value, size: Value) -> Value:
-    pointers.note_write(target)
+    pointers.note_write(flow, target)
     count = flow.op("mul", _word(flow, size), pointers.stride(flow, target.type))
     flow.do("machine", target.word, Literal("i8", 0), count, FALSE, detail="llvm.memset.p0.i64")
+    return _NOTHING
+
+
+@intrinsic()
+def _prefetch(flow: Flow, pointer: Value) -> Value:
+    flow.do("machine", pointer.word, *(Literal("i32", each) for each in (0, 3, 1)), detail="llvm.prefetch.p0")
     return _NOTHING
 
 

@@ -12,7 +12,7 @@ from clew.compiler.front.source import definition_of
 from clew.compiler.front.unit import is_runtime
 from clew.compiler.front.values import cases, constant, convert, data, parts_of, record, static
 from clew.compiler.ir.code import GENERATOR, Register
-from clew.compiler.ir.types import NEVER, Const, Generator, Record, Union
+from clew.compiler.ir.types import NEVER, Const, Generator, Record, Type, Union
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime.primitives import Keywords
 from clew.compiler.runtime.table import traits_of
@@ -84,7 +84,7 @@ def enter(flow: Flow, scope: Scope, host: FunctionType, arguments: Sequence[Valu
         if type.cls is Keywords:  # The names stay constants.
             pairs = (Record(tuple, (each.items[0], parameter(each.items[1]))) for each in type.items[0].items)
             return Record(Keywords, (Record(tuple, tuple(pairs)),))
-        is_kept = keeps_literals or (keeps_bools and isinstance(type, Const) and type.cls is bool)
+        is_kept = keeps_literals or (keeps_bools and _is_flag(type))
         return type if is_kept else flow.lattice.general(type)
 
     types = tuple(parameter(each.type) for each in arguments)
@@ -101,6 +101,13 @@ def enter(flow: Flow, scope: Scope, host: FunctionType, arguments: Sequence[Valu
             raise Silent
         flow.close("unreachable", [])
     return Value(callee.result, results)
+
+
+def _is_flag(type: Type) -> bool:
+    """Say whether a value is a constant boolean, or a named tuple of those."""
+    if isinstance(type, Record):
+        return hasattr(type.cls, "_fields") and all(map(_is_flag, type.items))
+    return isinstance(type, Const) and type.cls is bool
 
 
 def _bind(

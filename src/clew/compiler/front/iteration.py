@@ -20,6 +20,7 @@ from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import guards, objects
 from clew.compiler.runtime.primitives import indexes
 from clew.compiler.runtime.ranges import Range
+from clew.compiler.runtime.table import is_ours
 
 UNFINISHED = "a generator is left before its end, and has a `finally` to run; move that out of the generator"
 
@@ -77,7 +78,7 @@ def for_each(
 
 def _is_exempt(flow: Flow) -> bool:
     """A search leaves `children` only to come back to it."""
-    return "choice_point" in flow.instance.host.__code__.co_names and not flow.is_checked
+    return not flow.is_checked and not is_ours(flow.instance.host)
 
 
 def _counted(flow: Flow, items: Value) -> tuple[Operand, Callable[[Operand], Value]] | None:

@@ -41,13 +41,14 @@ def store(flow: Flow, pointer: Value, index: Operand, value: Value) -> None:
     number = numbers.as_float(flow, value) if type.code in "fd" else numbers.resized(flow, value)
     if (kind := _kind(type)) != number.kind:
         number = flow.emit("fptrunc" if type.code == "f" else "trunc", kind, number)
-    note_write(pointer)
+    note_write(flow, pointer)
     return flow.do("store", pointer.word, index, number, detail=_access(type))
 
 
-def note_write(pointer: Value) -> None:
+def note_write(flow: Flow, pointer: Value) -> None:
     if isinstance(pointer.type, Numbers | Ref) and pointer.type.cell:
-        storage.note_write(pointer.type.cell, getattr(pointer.type, "origin", Origin.GIVEN))
+        storage.note_write(pointer.type.cell, origin := getattr(pointer.type, "origin", Origin.GIVEN))
+        storage.guard_write(flow, pointer, origin)
 
 
 def _kind(type: Numbers) -> str:

@@ -8,7 +8,7 @@ from clew.compiler.front.flow import Flow, Value
 from clew.compiler.ir.code import BIT, GENERATOR, POINTER, WORD, WORD_BYTES, Access, Late, Operand, word, words_in
 from clew.compiler.ir.types import INT, ITEM, NEVER, Cell, Generator, Origin, Record, Ref, Run, Type, Union
 from clew.compiler.refusal import Refusal
-from clew.compiler.runtime import memory
+from clew.compiler.runtime import guards, memory
 from clew.compiler.runtime.primitives import Buffer
 
 
@@ -91,6 +91,7 @@ def admit(flow: Flow, holder: Value, type: Type, name: str = ITEM) -> Type:
     cell = holder.type.cell
     flow.lattice.widen(cell, name, type)
     note_write(cell, holder.type.origin)
+    guard_write(flow, holder, holder.type.origin)
     if has_pointers(type := flow.lattice.field(cell, name, flow.instance)):
         flow.invoke(memory.remember, Value(INT, [flow.emit("ptrtoint", WORD, holder.word)]))
     return type
@@ -100,6 +101,11 @@ def note_write(cell: Cell, origin: Origin) -> None:
     if origin is Origin.SEALED:
         raise Refusal("changing what a cached function has returned does not compile; change a copy")
     cell.root.written, cell.root.is_stored_to = max(cell.root.written, origin), True
+
+
+def guard_write(flow: Flow, holder: Value, origin: Origin) -> None:
+    if origin is Origin.GIVEN and flow.unit.is_guarded:
+        flow.invoke(guards.require_own, Value(INT, [flow.emit("ptrtoint", WORD, holder.word)]))
 
 
 def place_of(holder: Value, name: str) -> tuple[Operand, Operand, Access]:

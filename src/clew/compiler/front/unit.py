@@ -19,7 +19,7 @@ from clew.compiler.ir.types import NEVER, Cell, Generator, Type
 from clew.compiler.llvm import machine
 from clew.compiler.refusal import Ground, Refusal
 from clew.compiler.runtime.context import EXHAUSTED
-from clew.compiler.runtime.table import traits_of
+from clew.compiler.runtime.table import is_ours, traits_of
 
 MOST_TRANSLATIONS, MOST_INSTANCES = 100, 5000
 UNSETTLED = "the types of the values never settle; give each variable one kind of value"
@@ -46,7 +46,7 @@ class Step(NamedTuple):
 
 def is_runtime(function: FunctionType) -> bool:
     """Say whether a function is Clew's own, so that its user's lines are to blame for what goes wrong in it."""
-    return str(function.__module__).startswith("clew.compiler.runtime.") or "unchecked" in traits_of(function)
+    return is_ours(function) or "unchecked" in traits_of(function)
 
 
 class Instance:
@@ -91,6 +91,11 @@ class Instance:
 
 
 class Unit:
+    """`widths` has the bits for each operation that overflowed in an earlier translation.
+
+    If it `is_guarded`, the program gives up rather than change given data that is not its own.
+    """
+
     def __init__(
         self,
         catalogue: Catalogue,
@@ -100,6 +105,7 @@ class Unit:
     ) -> None:
         self.lattice, self.world, self.widths, self._translate = catalogue, world, widths, translate
         self._widened_lines = {line for _, line in widths}
+        self.is_guarded = False
         self.faults: dict[Fault, int] = {}
         self.places: dict[str, int] = {"": 0}
         self.closure_classes: dict[Hashable, type] = {}

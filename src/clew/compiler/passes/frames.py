@@ -131,7 +131,7 @@ def write_choices(function: Function) -> None:
     What is written only in the function's first block is not saved, since every call works that out again.
     """
     choices = [block for block in function.blocks if block.exit.name == "choice"]
-    if not choices:
+    if not any(block.exit.name in ("choice", "backtrack") for block in function.blocks):
         return
     liveness, written, top = Liveness(function), writes(function), in_context("frame")
     early = {*function.parameters, *(result for op in function.blocks[0].ops for result in op.results)}
@@ -158,7 +158,7 @@ def write_choices(function: Function) -> None:
             jump(resumption),
         )
     pop = Block(Op("load", [end], [CONTEXT, word(0)], top), *_restore(end, -1, trailer))
-    pop.ops.append(Op("switch", [], [trailer], list(pops), list(pops.values())))
+    pop.ops.append(Op("switch", [], [trailer], list(pops), list(pops.values())) if pops else Op("unreachable"))
     for block in function.blocks:
         if block.exit.name == "backtrack":
             block.ops[-1] = jump(pop)

@@ -22,6 +22,8 @@ class Context(ctypes.Structure):
             "top end guard pinned bias",  # The hole, as `memory` explains it.
             "heap frontier limit cursor taken budget starts marks queue queued",  # The rest of the heap.
             "roots roots_end",  # The given data that may point into the heap.
+            "given own",  # Where the given data starts, and where the part of it that may be changed does.
+            "packing_limit",
             "stack stack_limit calls most_calls laps most_laps",  # As `guards` explains them.
             "frames frame frames_end",  # The frames of choice points: the first, the next, and the end of the room.
         )

@@ -1,10 +1,10 @@
-"""Noticing an endless loop or recursion, since nothing can stop machine code from outside.
+"""Noticing a write to data that must not change, and an endless loop, since nothing stops machine code from outside.
 
 A *lap* is one turn of something that may never end: a `while` loop, a loop over a vast range, or a recursive call.
 A search sets the count to zero at each node.
 """
 
-from clew.compiler.runtime.primitives import context, give_up, stack_pointer
+from clew.compiler.runtime.primitives import below, context, give_up, stack_pointer
 from clew.compiler.runtime.table import unchecked
 
 # The interpreter would need some seconds for this many.
@@ -12,6 +12,18 @@ MOST_LAPS = 10**8
 VAST = 1 << 32
 ENDLESS = "this has repeated a hundred million times at one node; if it is endless, press Ctrl-C"
 TOO_DEEP = "the recursion is too deep for compiled code"
+OUTSIDE = "this changes data that outlives the search; let `root` make a fresh copy, and keep that in the state"
+
+
+@unchecked
+def is_outside(address: int) -> bool:
+    """Say whether an object was given, and not as the program's `Own`."""
+    return below(address - context().given, context().own - context().given)
+
+
+def require_own(address: int) -> None:
+    if is_outside(address):
+        give_up(OUTSIDE)
 
 
 @unchecked

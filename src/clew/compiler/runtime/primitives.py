@@ -99,6 +99,10 @@ def clear(target: Any, size: int) -> None:
     _compiled_only()
 
 
+def prefetch(pointer: Any) -> None:
+    """Begin to bring memory into the cache."""
+
+
 def unwatched(given: Any) -> Any:
     """Return the same object, for writes that change nothing that Python could see. They last between searches."""
     return given

@@ -78,13 +78,18 @@ def is_generated(cls: type, name: str) -> bool:
     return code is not None and code.co_filename == "<string>" and hasattr(cls, "__dataclass_fields__")
 
 
+def compares_fields(cls: type) -> bool:
+    """Say whether a class has the equality of a dataclass."""
+    return is_generated(next(base for base in cls.__mro__ if "__eq__" in vars(base)), "__eq__")
+
+
 def is_hook(cls: type, name: str) -> bool:
     """Tell the `lower` that lays out a value from the method that a string has by that name."""
     return name == "lower" and isinstance(vars(cls)[name], staticmethod)
 
 
-def is_ours(cls: type) -> bool:
-    return str(cls.__module__).startswith("clew.compiler.runtime.")
+def is_ours(code: Any) -> bool:
+    return str(code.__module__).startswith("clew.compiler.runtime.")
 
 
 def traits_of(function: Any) -> frozenset[str]:

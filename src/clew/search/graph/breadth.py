@@ -151,7 +151,8 @@ class _Search:
         self.progress.keep_place(self.sizes, self.forgot, save)
 
     def _report(self) -> None:
-        self.progress.add_layer(self.sizes, self.nodes, self.forgot, partial(in_order, self.last.keys))
+        last = self.last.states if self.space.may_be_unhashable else self.last.keys
+        self.progress.add_layer(self.sizes, self.nodes, self.forgot, partial(in_order, last))
 
     def _expand(self) -> Working[Layer]:
         """Return the next layer, unless a solution turns up in it."""

@@ -1,20 +1,25 @@
 """Which engine searches a graph, and when one hands over to another.
 
-Every engine gives the same answer, so a handover may depend on the clock. The compiled engine starts afresh, since it
-redoes in moments what the interpreter has done. The interpreter takes over from the last whole layer if it can.
-A class with history stays in the interpreter; see `history`.
+    interpreter   at first, and for a class with history; see `history`
+    compiled      once that pays
+    packed        for a breadth-first search of integers and tuples that is large, spills or is saved
+
+Every engine gives the same answer, so a handover may depend on the clock. A faster engine starts afresh, since it
+redoes in moments what has been done. The interpreter takes over from the last whole layer that it can read.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from time import thread_time
-from typing import Any
+from time import perf_counter, thread_time
+from typing import Any, TypeVar
 
-from clew.compiler.refusal import Ground, Refusal
+from clew.compiler.refusal import Ground, Overflow, Refusal, place_of
 from clew.errors import InputError, warn
 from clew.kernels.patience import load, patiently
 from clew.problem import Problem
+from clew.result import Status
 from clew.search.goals import Found
 from clew.search.graph.breadth import breadth_first
 from clew.search.graph.cheapest import cheapest_first
@@ -23,12 +28,14 @@ from clew.search.graph.progress import Progress
 from clew.search.graph.records import Flattener, Unpackable
 from clew.search.graph.saving import Saved
 from clew.search.graph.space import STATES_JUDGED, Space, UnexplainedFault
-from clew.search.graph.tiers import Growth, tier_of
+from clew.search.graph.tiers import Growth, packed_tier
 from clew.search.protocol import Control, Steps, Stop, Tally
-from clew.search.tiering import NOTICEABLE_SECONDS
+from clew.search.tiering import NOTICEABLE_SECONDS, guarded, tier_of_class
 
-# The packed engine spends about this on a layer however thin, so a long corridor is better left to the interpreter.
+# The packed engine spends about this on a layer however thin, so a long corridor is better left to another.
 SECONDS_PER_LAYER = 0.0005
+# With fewer states, the compiled engine is as fast as the packed one. A layer must hold this many on average.
+STATES_BEFORE_PACKING, STATES_PER_LAYER = 2_000_000, 2000
 # Kernels may be long in coming. By now it costs little to find out that the class could not use them, and to say so.
 SECONDS_BEFORE_VETTING = 2.0
 # What the interpreter holds for a typical state.
@@ -36,6 +43,7 @@ BYTES_PER_STATE = 300
 # The interpreter takes a noticeable time over this many.
 MANY_STATES = 100_000
 
+T = TypeVar("T")
 Attempt = Generator[Any, None, bool]
 _ADVICE = "keep such data in the state, and a cache in `functools.cache`"
 _END = object()
@@ -68,8 +76,11 @@ class _Engines:
         self.control, self.request = control, control.request
         self.started = thread_time()
         self._expander: Any = None
+        self._has_left = False
         self.space = space = Space(problem, seeks=self.request.goal.seeks, unique=self.request.unique)
         self.spills, engine = bool(self.request.spill) and not space.weighted, self.request.engine
+        self._must_pack = self.spills or (self.request.checkpoint is not None and not space.seeks)
+        self._tier = packed_tier(space) if self._must_pack else tier_of_class(problem, "graph")
         for root in space.start.values():
             space.vet(root)
         may_leave_at_once = engine == "compiled" or (engine == "auto" and self.request.memory_limit)
@@ -93,7 +104,7 @@ class _Engines:
             return
         # Only the interpreter reads states that were not packed, and starting afresh would lose too much.
         must_interpret = saved is not None and is_far_on and not saved.is_packed
-        if engine != "python" and not must_interpret and (yield from self._run_compiled()):
+        if engine != "python" and not must_interpret and (yield from self._leave_interpreter()):
             return
         self.control.engine = "python"
         if self.spills and (yield from self._run_spilling()):
@@ -147,16 +158,14 @@ class _Engines:
 
     def _interpret_a_while(self) -> Attempt:
         progress, history, limit = self.progress, self.space.history, self.request.memory_limit
-        tier, fraction = tier_of(self.space), Growth(progress).fraction
-        first_depth = progress.depth
+        tier, fraction, first_depth = self._tier, Growth(progress).fraction, progress.depth
         while tier.interpret(next, self.interpreter, _END) is not _END:
             age = thread_time() - self.started
-            is_wide = age > SECONDS_PER_LAYER * (progress.depth - first_depth)
-            if is_wide and age > SECONDS_BEFORE_VETTING and history.is_known and not self._expander:
+            is_wide = not self._must_pack or age > SECONDS_PER_LAYER * (progress.depth - first_depth)
+            if self._must_pack and is_wide and age > SECONDS_BEFORE_VETTING and history.is_known:
                 try:
-                    self._check_packable(None)
-                    self._compile()
-                except (Refusal, Unpackable):
+                    self._expander = self._expander or self._make_expander(None)
+                except Refusal:
                     return False
             if (is_wide and tier.is_due(fraction)) or (limit and progress.tally.nodes * BYTES_PER_STATE > limit / 2):
                 if history.is_known:
@@ -165,39 +174,91 @@ class _Engines:
             yield
         return True
 
-    def _go_on_refused(self, refusal: Exception) -> Attempt:
-        while self.request.engine == "auto" and not self.spills and thread_time() - self.started < NOTICEABLE_SECONDS:
+    def _leave_interpreter(self) -> Attempt:
+        while True:
+            try:
+                return (yield from self._run_packed() if self._must_pack else self._run_compiled())
+            except Overflow as overflow:
+                load("clew.compiler.program").widen(overflow)
+                self._expander = None
+            except UnexplainedFault:
+                self.spills = False
+                return False
+            except Refusal as refusal:
+                return (yield from self._go_on_refused(refusal))
+
+    def _go_on_refused(self, refusal: Refusal) -> Attempt:
+        has_begun, self.control.engine = self._has_left, "python"
+        is_subset = refusal.ground is Ground.SUBSET and not (has_begun and isinstance(refusal, Unpackable))
+        if self.request.engine == "compiled" and is_subset:
+            raise InputError(f"{self.space.name} cannot be compiled: {refusal}") from None
+        if has_begun and self._must_pack:
+            self._restart(self.progress.latest())
+        may_end_soon = self.request.engine == "auto" and not self.spills and not has_begun
+        while may_end_soon and thread_time() - self.started < NOTICEABLE_SECONDS:
             if next(self.interpreter, _END) is _END:
                 return True
             yield
-        self._explain(refusal)
+        # If the states cannot be packed, the attempt to spill them is about to say so.
+        if not refusal.python_raises and not (self.spills and isinstance(refusal, Unpackable)):
+            refusal.place = refusal.place or place_of(self.space.problem, "children")
+            warn(f"{self.space.name} goes on in the slower interpreter: {refusal}")
         return False
 
     def _run_compiled(self) -> Attempt:
-        space, saved = self.space, self.saved if self.saved and self.saved.is_packed else None
+        space, driver = self.space, load("clew.search.graph.compiled.driver")
+        self._check_history()
+        program = self._translate(lambda: driver.translate_search(space))
+        search = guarded(lambda: patiently(lambda: driver.CompiledSearch(space, self.progress, program)), self.request)
+        yield from self._begin()
+        should_leave = self._when_to_pack()
         try:
-            self._check_packable(saved)
-            expander = self._compile()
+            if (yield from search.steps(should_leave)):
+                return True
+        except Refusal as refusal:
+            raise (refusal.ground is Ground.SUBSET and program.refusal) or refusal from None
+        except Stop as stop:
+            # The other engines take less room, or can forget old layers.
+            if stop.status is not Status.MEMORY_LIMIT or space.weighted:
+                raise
+            if not self._can_pack():
+                if space.reversible or space.graded:
+                    return False
+                raise
+        del search
+        return (yield from self._run_packed())
+
+    def _when_to_pack(self) -> Callable[[int], bool]:
+        tier, may_pack, since = packed_tier(self.space), not self.space.weighted, perf_counter()
+
+        def is_due(states: int) -> bool:
+            nonlocal may_pack, since
+            if not may_pack or states < max(STATES_BEFORE_PACKING, STATES_PER_LAYER * self.progress.depth):
+                return False
+            tier.charge(-since + (since := perf_counter()))
+            may_pack = self._can_pack()
+            return may_pack and tier.is_due()
+
+        return is_due
+
+    def _can_pack(self) -> bool:
+        with suppress(Refusal):
+            self._expander = self._expander or self._make_expander(None)
+        return bool(self._expander)
+
+    def _run_packed(self) -> Attempt:
+        saved = self.saved if self.saved and self.saved.is_packed else None
+        self._expander = self._expander or self._make_expander(saved)
+        packed_tier(self.space).wait()
+        yield from self._begin()
+        yield from load(f"{_PACKED}.search").packed_search(self.space, self.progress, self._expander, saved)
+        return True
+
+    def _begin(self) -> Generator[Any, None, None]:
+        if not self._has_left:
             yield from self._check_restart()
-        except (Refusal, Unpackable) as refusal:
-            if self.request.engine == "compiled" and getattr(refusal, "ground", Ground.SUBSET) is Ground.SUBSET:
-                raise InputError(f"{space.name} cannot be compiled: {refusal}") from None
-            return (yield from self._go_on_refused(refusal))
-        tier_of(space).wait()
-        self.control.engine = "compiled"
+        self.control.engine, self._has_left = "compiled", True
         self._restart(self.saved)
-        try:
-            if space.weighted:
-                yield from load(f"{_PACKED}.cheapest").packed_cheapest(space, self.progress, expander)
-            else:
-                yield from load(f"{_PACKED}.search").packed_search(space, self.progress, expander, saved)
-            return True
-        except UnexplainedFault:
-            self.spills = False
-        except (Refusal, Unpackable) as refusal:
-            self._explain(refusal)
-            self._restart(self.progress.latest())
-        return False
 
     def _run_spilling(self) -> Attempt:
         space, saved = self.space, self.saved
@@ -222,14 +283,13 @@ class _Engines:
     def _check_packable(self, saved: Saved | None) -> Any:
         """Return the shape of the states so far."""
         space, flattener = self.space, Flattener(saved.shape if saved else None)
-        if cause := space.history.cause:
-            raise Unpackable(f"{cause}; {_ADVICE}")
-        for key in space.start:
-            flattener.row(key)
+        self._check_history()
+        for key, root in space.start.items():
+            flattener.row(key if space.is_symmetric else root)
         if saved and not saved.is_packed:
             raise Unpackable("the checkpoint holds states that are not made of tuples and 64-bit integers")
         with space.history.aside():
-            if space.canonical and not space.weighted and not patiently(space.keys_are_states):
+            if space.is_symmetric and not patiently(space.keys_are_states):
                 raise Unpackable("only its results are kept, so `canonical` must return a state with the same moves")
         return flattener.shape
 
@@ -239,15 +299,14 @@ class _Engines:
         with space.history.aside():
             patiently(lambda: [flattener.row(space.key(state)) for state in space.first_states(STATES_JUDGED)])
 
-    def _compile(self) -> Any:
-        from clew.search.graph.expander import Expander
+    def _check_history(self) -> None:
+        if cause := self.space.history.cause:
+            raise Unpackable(f"{cause}; {_ADVICE}")
 
-        if not self._expander:
-            with self.space.history.aside():
-                self._expander = patiently(lambda: Expander(self.space))
-        return self._expander
+    def _make_expander(self, saved: Saved | None) -> Any:
+        self._check_packable(saved)
+        return self._translate(lambda: load("clew.search.graph.expander").Expander(self.space))
 
-    def _explain(self, refusal: Exception) -> None:
-        # If the states cannot be packed, the attempt to spill them is about to say so.
-        if not (refusal.python_raises if isinstance(refusal, Refusal) else self.spills):
-            warn(f"{refusal}. Until then, {self.space.name} is searched by the slower interpreter.")
+    def _translate(self, translate: Callable[[], T]) -> T:
+        with self.space.history.aside():
+            return guarded(lambda: patiently(translate), self.request)

@@ -148,7 +148,7 @@ class Progress:
         """Record that these are all the states there are."""
         self.tally.exhausted = True
         if self.space.seeks:
-            symmetry = ", up to symmetry" if self.space.canonical else ""
+            symmetry = ", up to symmetry" if self.space.is_symmetric else ""
             many = f"no solution lies among all {states:,} reachable states{symmetry}"
             few = ("the start is not promising", "the start is no solution, and no move leads anywhere else")
             self.tally.reason = "; ".join(filter(None, [many if states > 1 else few[states], self.tally.reason]))
@@ -189,8 +189,8 @@ class Progress:
                 raise InputError(
                     f"a checkpoint holds canonical forms, so {self.space.name}.canonical must return a state"
                 )
-        for key in self.space.start:
-            encode(key)
+        for key, root in self.space.start.items():
+            encode(key if self.space.is_symmetric else root)
 
 
 def _with_changes(snapshot: Callable[[], Snapshot], changes: list[Any]) -> Snapshot:

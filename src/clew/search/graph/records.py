@@ -12,6 +12,7 @@ from functools import partial, reduce
 from itertools import islice
 from typing import Any
 
+from clew.compiler.refusal import Refusal
 from clew.search.graph.values import show
 
 Shape = Any
@@ -21,7 +22,7 @@ LEAST_WORD, MOST_WORD = -(1 << 63), (1 << 63) - 1
 DEEPEST_NESTING = 16
 
 
-class Unpackable(Exception):
+class Unpackable(Refusal):
     """A state is not made of tuples and 64-bit integers, or is not built like the states before it."""
 
 
@@ -65,10 +66,11 @@ def restore(shape: Shape, row: Sequence[int]) -> Any:
 
 def in_order(states: Iterable[Hashable]) -> list[Hashable]:
     """Sort states by their rows, as packed keys sort. States that have no rows stay as they are."""
+    states = list(states)
     try:
         return sorted(states, key=row_of)
     except Unpackable:
-        return list(states)
+        return states
 
 
 def siblings(shape: Shape, row: Sequence[int]) -> Iterable[list[int]]:

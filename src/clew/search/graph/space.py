@@ -10,7 +10,7 @@ from clew.errors import InputError
 from clew.problem import Problem, overrides
 from clew.search.children import open_children, unpack
 from clew.search.graph.history import TRIFLING_SECONDS, History
-from clew.search.graph.values import deep_contents, is_immutable, show
+from clew.search.graph.values import deep_contents, frozen, is_hashable, is_immutable, show
 
 # A look at a state's children, as opposed to a search of them, stops here: `children` may be endless.
 MOST_CHILDREN_INSPECTED = 1000
@@ -46,15 +46,14 @@ class Space:
 
     Attributes:
         seeks: Whether solutions matter, as they do to `shortest`.
-        canonical: The problem's method if symmetric states count once, and otherwise `None`.
+        is_symmetric: Whether symmetric states count once.
         weighted: Whether the search is by cost rather than by layers.
         reversible, graded: The claim that the search relies on. At most one is true.
     """
 
     def __init__(self, problem: Problem[Any, Any], *, seeks: bool, unique: bool) -> None:
         self.problem, self.name, self.seeks = problem, type(problem).__name__, seeks
-        symmetric = (seeks or unique) and overrides(problem, "canonical")
-        self.canonical: Callable[[Any], Hashable] | None = problem.canonical if symmetric else None
+        self.is_symmetric = (seeks or unique) and overrides(problem, "canonical")
         self.weighted = seeks and (overrides(problem, "cost") or overrides(problem, "heuristic"))
         self.history = History(problem)
         self.reversible = bool(problem.reversible)
@@ -66,6 +65,16 @@ class Space:
         return self.problem.root()
 
     @cached_property
+    def may_be_unhashable(self) -> bool:
+        """Whether states hold lists or the like, as the root does, so that their keys are `frozen` copies."""
+        return not self.is_symmetric and not is_hashable(self.root)
+
+    @cached_property
+    def canonical(self) -> Callable[[Any], Hashable] | None:
+        """What gives a state's key, unless that is the state itself."""
+        return self.problem.canonical if self.is_symmetric else frozen if self.may_be_unhashable else None
+
+    @cached_property
     def start(self) -> dict[Hashable, Any]:
         """The first layer, from key to state. It is empty unless the root is promising."""
         return {self.key(self.root): self.root} if self.problem.promising(self.root) else {}
@@ -73,13 +82,12 @@ class Space:
     def key(self, state: Any) -> Hashable:
         """Return the key of a state, or explain why it has none."""
         key = self.canonical(state) if self.canonical else state
-        try:
-            hash(key)
-        except TypeError:
-            source = f"{self.name}.canonical gave" if self.canonical else f"{self.name} has the state"
+        if not is_hashable(key):
+            source = f"{self.name}.canonical gave {show(key)}" if self.is_symmetric else ""
             raise InputError(
-                f"{source} {show(key)}, which cannot be hashed: graph search needs states such as integers and tuples"
-            ) from None
+                f"{source or f'{self.name} has the state {show(state)}'}, which cannot be hashed: "
+                "graph search needs states such as integers and tuples, all built as the root is"
+            )
         return key
 
     def edges(self, state: Any) -> Iterator[Edge]:
@@ -145,7 +153,7 @@ class Space:
 
     def keys_are_states(self) -> bool:
         """Say whether canonical forms can be expanded in place of their states, judging by the first few."""
-        if not self.canonical:
+        if not self.is_symmetric:
             return True
         for state in self.first_states(STATES_JUDGED):
             key, expected = self.key(state), {edge.key for edge in self.inspect(state)}

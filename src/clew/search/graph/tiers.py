@@ -11,6 +11,8 @@ from clew.search.tiering import Tier, rehearsal, tier_of_class
 class _Doubling(Problem[int, int]):
     """A search that calls every kernel: its states outgrow their fields, and its layers need sorting."""
 
+    graded = True
+
     def root(self) -> int:
         return 1
 
@@ -22,19 +24,15 @@ class _Doubling(Problem[int, int]):
         return number == 1 << 18
 
 
-class _Graded(_Doubling):
-    graded = True
+def packed_tier(space: Space) -> Tier:
+    return tier_of_class(space.problem, "breadth", _rehearse, 6.0)
 
 
-class _Weighted(_Doubling):
-    def cost(self, number: int, child: int) -> int:
-        return 1
+def _rehearse() -> None:
+    from tempfile import TemporaryDirectory
 
-
-def tier_of(space: Space) -> Tier:
-    if space.weighted:
-        return tier_of_class(space.problem, "cheapest", rehearsal("shortest", _Weighted(), engine="compiled"), 3.0)
-    return tier_of_class(space.problem, "breadth", rehearsal("shortest", _Graded(), engine="compiled"), 6.0)
+    with TemporaryDirectory() as folder:  # A search that may spill is packed from the start.
+        rehearsal("shortest", _Doubling(), engine="compiled", spill=folder)()
 
 
 class Growth:

@@ -1,10 +1,15 @@
 """Looking at states of any type."""
 
 import sys
+from collections import defaultdict, deque
+from dataclasses import fields
 from enum import Enum
 from typing import Any
 
+from clew.compiler.runtime.table import compares_fields
+
 _ATOMS = (int, float, str, bytes, Enum, type(None))
+_PLAIN = frozenset({int, bool, float, str, type(None), frozenset})
 DEPTH_LOOKED_AT = 4
 MOST_CHARACTERS = 200
 
@@ -17,6 +22,34 @@ def is_immutable(state: Any) -> bool:
             return False
         level = [item for part in level if isinstance(part, tuple | frozenset) for item in part]
     return True
+
+
+def is_hashable(state: Any) -> bool:
+    try:
+        hash(state)
+    except TypeError:
+        return False
+    return True
+
+
+def frozen(state: Any) -> Any:
+    """Return what is equal just where the state is, with nothing left in it of lists, sets, dicts or dataclasses."""
+    kind = type(state)
+    if kind is list or kind is deque or (isinstance(state, tuple) and kind.__eq__ is tuple.__eq__):
+        items = tuple(state)
+        items = items if _PLAIN.issuperset(map(type, items)) else tuple(map(frozen, items))
+        return items if isinstance(state, tuple) else (_Frozen, kind, items)
+    if kind in (set, bytearray):
+        return frozenset(state) if kind is set else bytes(state)
+    if kind in (dict, defaultdict):
+        return _Frozen, dict, frozenset(zip(state, map(frozen, state.values()), strict=True))
+    if kind not in _PLAIN and compares_fields(kind):
+        return _Frozen, kind, frozen(tuple(getattr(state, each.name) for each in fields(state) if each.compare))
+    return state
+
+
+class _Frozen:
+    """Tells a frozen copy from any tuple of the user's."""
 
 
 def deep_contents(state: Any, depth: int = DEPTH_LOOKED_AT) -> Any:

@@ -4,15 +4,16 @@
     history in the state     one compiled walk from the root
     any other history        the live walk, in the interpreter
 
-Importing this loads neither the translator nor LLVM.
+Importing this loads no part of the compiler that is slow to import.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from clew.compiler.refusal import Ground, Refusal, place_of
+from clew.compiler.refusal import Ground, Overflow, Refusal, place_of
 from clew.errors import InputError
 from clew.kernels.patience import patiently
 from clew.problem import Problem, overrides
@@ -21,7 +22,7 @@ from clew.search.goals import Found
 from clew.search.history.snapshot import SEARCHING, DataSnapshot
 from clew.search.protocol import History, Outcome
 from clew.search.request import Request
-from clew.search.tiering import NOTICEABLE_SECONDS, tier_of_class
+from clew.search.tiering import NOTICEABLE_SECONDS, guarded, tier_of_class
 from clew.search.tree.branch import Branch, Sighting
 from clew.search.tree.native import CompiledReplayer, CompiledWalk, Follower, warn_of
 from clew.search.tree.places import Places
@@ -57,7 +58,7 @@ class CompiledSearch(TreeSearch):
             if self._tier.is_due() and (self._is_required or self._may_hand_over()):
                 self.settle()
         elif isinstance(self._worker, CompiledReplayer):
-            self._worker.report()
+            self._attend(self._worker)
         self._report()
 
     def settle(self) -> None:
@@ -67,7 +68,6 @@ class CompiledSearch(TreeSearch):
         self._has_tried, places = True, self._places or self._starting_point()
         try:
             driver = self._compile(places)
-            places.sees_order = False
             if not self.is_live or self._replays(places):
                 self._hand_to(CompiledReplayer(places, driver, may_warn=self._may_warn), places)
             elif not self._can_walk_alone(places):
@@ -75,9 +75,6 @@ class CompiledSearch(TreeSearch):
             else:
                 self._hand_to(CompiledWalk(driver, self._live), places)
         except Refusal as refusal:
-            if self._is_required and refusal.ground is Ground.SUBSET:
-                raise InputError(f"{type(self.problem).__name__} cannot be compiled: {refusal}") from None
-            places.sees_order = True
             self._explain(refusal)
             return
         self._driver = driver
@@ -89,7 +86,7 @@ class CompiledSearch(TreeSearch):
         return self._has_tried and self._worker.engine == "python" and super().wants_processes(task)
 
     def receive(self, outcome: Outcome[Branch]) -> None:
-        if outcome.found and outcome.found.witness is None:
+        if outcome.found and type(outcome.found.solution) is Sighting:
             assert self._places and self._driver
             with self._turn():
                 descent = Follower(self._places, self._driver).go_to(outcome.found.solution)
@@ -106,12 +103,11 @@ class CompiledSearch(TreeSearch):
         if not self._driver or not places:
             return
         refusal = getattr(worker, "refusal", None)
-        if isinstance(worker, CompiledReplayer) and not (refusal or history.args) and self._can_walk_alone(places):
+        may_go_on = self._widen(refusal, places) if refusal else isinstance(worker, CompiledReplayer)
+        if may_go_on and not history.args and self._can_walk_alone(places):
             self._worker, self._places, self._read = CompiledWalk(self._driver, self._live), places, read
             self._to_skip = delivered
-            return
-        places.sees_order = True
-        if not (refusal and isinstance(worker, CompiledReplayer)):
+        elif not (refusal and isinstance(worker, CompiledReplayer)):
             self._explain(refusal or Refusal(str(history) or _NOT_REPLAYABLE, ground=Ground.LIMIT))
 
     def _answers(self, solutions: list[Any]) -> Iterator[Any]:
@@ -124,6 +120,27 @@ class CompiledSearch(TreeSearch):
                 solution = self._live.answer(self._follower.go_to(solution))
             yield solution
 
+    def _attend(self, worker: CompiledReplayer) -> None:
+        if worker.refusal and self._widen(worker.refusal, worker.places):
+            assert self._driver
+            worker.take(self._driver)
+        elif worker.refusal and worker.refusal.ground is Ground.SUBSET and self._driver:
+            worker.refusal = self._driver.program.refusal or worker.refusal
+            self._insist(worker.refusal)
+        worker.report()
+
+    def _widen(self, refusal: Refusal, places: Places) -> bool:
+        """If integers have outgrown their width, compile again, and say whether that worked."""
+        if not isinstance(refusal, Overflow):
+            return False
+        from clew.compiler.program import widen
+
+        widen(refusal)
+        with suppress(Refusal), self._turn():
+            self._driver, self._follower = self._compile(places), None
+            return True
+        return False
+
     def _can_walk_alone(self, places: Places) -> bool:
         # A compiled walk's place cannot be saved.
         return not self._is_saving and self._live.can_be_repeated(places)
@@ -131,25 +148,27 @@ class CompiledSearch(TreeSearch):
     def _compile(self, places: Places) -> "Driver":
         if not places.can_replay:
             raise Refusal(f"its methods draw on {places.data.obstacle}; use a list or a tuple", ground=Ground.LIMIT)
-        request = self._request
-        try:
-            from clew.search.tree.driver import Driver
-            from clew.translator.walker import translate_walker
+        return guarded(partial(self._make_driver, places), self._request)
 
-            # Translating calls `root`, so it is not left to a thread that might outlast the search.
-            with places.aside():
-                walker = translate_walker(self.problem, self.goal)
-            if fault := places.root_fault(answers=not self.goal.counts):
-                raise Refusal(fault, place_of(self.problem, "root"), Ground.LIMIT)
-            memory = request.memory_limit and request.memory_limit // request.workers
-            return patiently(partial(Driver, walker, self.goal, memory, request.time_limit is not None))
-        except Exception as error:
-            if self._is_required or isinstance(error, Refusal | InputError):
-                raise
-            # Nobody asked for the compiler, so its failure must not end a search that the interpreter can finish.
-            raise Refusal(f"compiling failed with {error!r}") from error
+    def _make_driver(self, places: Places) -> "Driver":
+        from clew.search.tree.driver import Driver, translate_walk
+
+        # A detour calls the methods once more, which a user would see in their output.
+        request, lenient = self._request, places.is_trusted or not places.data.reach.has_output
+        # Translating calls `root`, so it is not left to a thread that might outlast the search.
+        with places.aside():
+            program = translate_walk(self.problem, self.goal, lenient=lenient)
+        if fault := places.root_fault(answers=not self.goal.counts):
+            raise Refusal(fault, place_of(self.problem, "root"), Ground.LIMIT)
+        memory = request.memory_limit and request.memory_limit // request.workers
+        return patiently(partial(Driver, program, self.problem, self.goal, memory, request.time_limit is not None))
+
+    def _insist(self, refusal: Refusal) -> None:
+        if self._is_required and refusal.ground is Ground.SUBSET:
+            raise InputError(f"{type(self.problem).__name__} cannot be compiled: {refusal}") from None
 
     def _explain(self, refusal: Refusal) -> None:
+        self._insist(refusal)
         self._unreported = refusal if self._may_warn else None
         self._report()
 

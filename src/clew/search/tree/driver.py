@@ -3,114 +3,110 @@
 import ctypes
 from array import array
 from collections import deque
-from contextlib import suppress
 from time import perf_counter
+from typing import Any
 
-from clew.compiler.refusal import TOO_LARGE, Ground, Refusal
-from clew.result import Status as Ending
+from clew.compiler.program import EACH_CALL, Exactly, Own, Program, Whole, compile_call
+from clew.compiler.refusal import Ground, Refusal
+from clew.compiler.runtime import guards, packing
+from clew.compiler.workspace import Memory, Workspace
+from clew.problem import Problem, overrides
+from clew.result import Status
 from clew.search.goals import Found, Goal
 from clew.search.protocol import Budget, History, Incumbent, Outcome, Stop
+from clew.search.tree import incumbent as best
 from clew.search.tree.branch import Branch, Path, Sighting, shared_depth
-from clew.translator import machine
-from clew.translator.context import Status
-from clew.translator.image import plain_words
-from clew.translator.laps import ENDLESS, MOST_LAPS
-from clew.translator.program import ENTRY_POINT
-from clew.translator.walker import Entry, Incumbency, Walker
-from clew.translator.workspace import GROWTH, TOO_MUCH_MEMORY, Buffer, Workspace, is_affordable
+from clew.search.tree.walker import (
+    DIGEST,
+    EXPAND,
+    PASS,
+    PAUSED,
+    SKIP,
+    SOLUTION,
+    START,
+    TOO_DEEP,
+    VISIT,
+    WEIGH,
+    Place,
+    walk,
+)
 
-FIRST_DEPTH = 4096
-FIRST_FUEL = 64
+FIRST_FUEL = 256
 # The clock is read between calls, whose fuel is tuned to last about this long.
 CALL_SECONDS = 0.004
-# A walk that cannot start again has this much room from the outset. Memory is taken only as it is used.
-AMPLE_WORDS, AMPLE_DEPTH = 1 << 27, 1 << 20
+# What a walk may take without a limit. Memory is taken only as it is used.
+AMPLE_BYTES = 1 << 31
+# A level costs its frame and its index, and that index again in the paths of some tasks.
+LEVEL_BYTES = 256
 
-_Signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
 
-
-class _NoRoom(History):
-    """A walk has grown its memory, and must start again from a replay, which one with history cannot."""
+def translate_walk(problem: Problem[Any, Any], goal: Goal, *, lenient: bool) -> Program:
+    """The first root only shows which parts of the second are fresh."""
+    shared, root = problem.root(), problem.root()
+    aim = Exactly((goal.counts, goal.optimises, goal.optimises and overrides(problem, "bound")))
+    return compile_call(walk, Whole(problem), aim, Own(root), shared, EACH_CALL, EACH_CALL, lenient=lenient)
 
 
 class NativeWalk(Workspace):
-    """A workspace with a stack. Between tasks it rests at the node `parked`, and can go on from there."""
+    """Between tasks it rests at the node `parked`, and can go on from there."""
 
     def __init__(self, driver: "Driver") -> None:
-        walker = driver.walker
-        super().__init__(walker.program.image)
-        self._driver, self._frame_words, self.best = driver, walker.frame_words, Buffer(walker.value_type.size)
-        self.fuel = FIRST_FUEL
+        limit, deepest = driver.memory_limit, driver.memory_limit // LEVEL_BYTES
+        super().__init__(driver.program, limit // 2, limit // 4)
+        self._path, self._scratch = Memory(8 * deepest), Memory(limit // 8 + packing.SLACK)
+        self.best = Memory(8 * best.MOST_WORDS)
+        self.place = Place(path=self._path.address, deepest=deepest, scratch=self._scratch.address)
+        self.place.best, self.place.minimizes = self.best.address, driver.minimizes
+        self.context.packing_limit = self._scratch.end - packing.SLACK
+        self._driver, self.fuel = driver, FIRST_FUEL
         self.parked: Path | None = None
-        self.deepen(FIRST_DEPTH)
-
-    def deepen(self, depth: int) -> None:
-        self._frames, self._path = Buffer(depth * self._frame_words), Buffer(depth)
-        self.context.path, self.context.deepest = self._path.address, depth
 
     def path(self) -> Path:
-        return tuple(self._path.words[: self.context.depth])
+        return tuple(self._path.words[1 : self.place.depth + 1])
 
-    def call(self, entry: Entry) -> int:
-        """Return `SOLUTION`, `PAUSED` or `DONE`."""
-        status: int = self._driver.code(self.address, entry, self.best.address)
-        if status < Status.DONE:
-            self.parked = None
-            self._make_room(status)
-            raise _NoRoom
+    def take(self, step: int) -> int:
+        """Go on with this step, and return why the walk stops."""
+        self.context.most_laps = self._driver.patience
+        status = self.call(ctypes.addressof(self.place), step)
+        if status < 0:
+            raise self.program.why(status)
+        if status == TOO_DEEP:
+            raise Stop(Status.MEMORY_LIMIT, f"the tree is more than {self.place.depth:,} levels deep")
         return status
 
     def replay(self, path: Path, floor: int = 0) -> int:
         """Come to the first node of a branch from the root."""
         self.reset()
-        self.context.frame, self.context.depth = self._frames.address, 0
-        return self._follow(Entry.REPLAY, path, 0, floor)
+        return self._follow(START, (0, *path), 0, floor)
 
     def move_on(self, later: Path) -> int:
         """Go on from `parked` as `Descent.move_on` does."""
         assert self.parked is not None
         fork = shared_depth(self.parked, later)
-        return self._follow(Entry.NEXT if fork < len(self.parked) else Entry.REPLAY, later, fork, 0)
+        step = PASS if fork < len(self.parked) else EXPAND if fork < len(later) else VISIT
+        return self._follow(step, (0, *later), fork + 1, 0)
 
     def pass_on(self) -> int:
         """Having finished a branch, come to the node that follows it."""
-        return self._follow(Entry.NEXT, (), 0, 0)
+        return self._follow(SKIP, (), 0, 0)
 
     def sighting(self) -> Sighting:
-        if self._driver.walker.marks:
-            self.call(Entry.DIGEST)
-        return Sighting(self.path(), self.context.digest)
+        if self.place.has_objects:
+            self.take(DIGEST)
+        return Sighting(self.path(), self.place.digest)
 
     def sight(self, path: Path, *, moving_on: bool = False) -> Sighting | None:
         """Come to `path` without visiting a node, and digest that place. `None` is the end of the tree."""
-        while True:
-            with suppress(_NoRoom):
-                status = self.move_on(path) if moving_on and self.parked is not None else self.replay(path)
-                return self.sighting() if status == Status.PAUSED else None
+        status = self.move_on(path) if moving_on and self.parked is not None else self.replay(path)
+        return self.sighting() if status == PAUSED else None
 
-    def _follow(self, entry: Entry, path: Path, reached: int, floor: int) -> int:
-        context, route = self.context, array("q", path)
-        context.route, context.goal = route.buffer_info()
-        context.reached, context.floor, context.fuel, context.patience = reached, floor, 0, self._driver.patience
-        status = self.call(entry)
-        context.goal = 0
+    def _follow(self, step: int, path: Path, reached: int, floor: int) -> int:
+        place, route = self.place, array("q", path)
+        place.route, place.length = route.buffer_info()
+        place.reached, place.floor, place.fuel = reached, floor, 0
+        status = self.take(step)
+        place.length = 0
         return status
-
-    def _make_room(self, status: int) -> None:
-        depth, arena_words, limit = self.context.deepest, self.arena_words, self._driver.memory_limit
-        if status == Status.STACK_FULL:
-            # A level costs its frame and its index, and that index again in the paths of some tasks.
-            if not is_affordable(GROWTH * depth * (self._frame_words + 4) + arena_words, limit):
-                raise Stop(Ending.MEMORY_LIMIT, f"the tree is more than {depth:,} levels deep")
-            self.deepen(GROWTH * depth)
-        elif status != Status.ARENA_FULL:
-            raise self._driver.walker.program.refusal(status)
-        elif is_affordable(GROWTH * arena_words, limit):
-            self.resize(GROWTH * arena_words)
-        elif self.context.depth > FIRST_DEPTH:
-            raise Stop(Ending.MEMORY_LIMIT, f"the tree is more than {self.context.depth:,} levels deep")
-        else:
-            raise Refusal(TOO_MUCH_MEMORY, ground=Ground.LIMIT)
 
 
 class Driver:
@@ -118,107 +114,109 @@ class Driver:
 
     No time limit could stop an endless loop in the interpreter. So if the search `is_timed`, a loop that seems
     endless is not a `Refusal`: its task goes back, to be tried for a little longer each time.
+
+    Attributes:
+        marks: Whether a replay may come to another place than a walk, so that the two must be compared.
     """
 
-    def __init__(self, walker: Walker, goal: Goal, memory_limit: int | None = None, is_timed: bool = False) -> None:
-        self.walker, self.goal, self.memory_limit, self._is_timed = walker, goal, memory_limit, is_timed
-        self.patience = MOST_LAPS
-        self.code = _Signature(machine.load(walker.program.assembly, ENTRY_POINT))
-        self._idle: deque[NativeWalk] = deque()
+    def __init__(
+        self, program: Program, problem: Problem[Any, Any], goal: Goal, memory_limit: int | None, is_timed: bool
+    ) -> None:
+        self.program, self.goal, self.memory_limit = program, goal, memory_limit or AMPLE_BYTES
+        self.minimizes, self.patience, self._is_timed = bool(problem.minimize), guards.MOST_LAPS, is_timed
+        self._after_solution = WEIGH if problem.expand_solutions else SKIP
+        (first := NativeWalk(self)).replay(())
+        self.marks, first.parked, self._idle = bool(first.place.has_objects), (), deque([first])
 
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Driver, (self.walker, self.goal, self.memory_limit, self._is_timed)
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_idle": deque()}
 
     def run(self, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
-        """Do as a `Replayer` would with this task, or raise a `Refusal` if the code bails."""
-        walk = self._take_walk(task.path)
-        while True:
+        """Do as a `Replayer` would with this task, or raise a `Refusal` if the code gives up."""
+        walk = self.take_walk(task.path)
+        try:
+            outcome = self._run(walk, task, budget, incumbent)
+        except Refusal as refusal:
+            if refusal.cause != guards.ENDLESS or not self._is_timed:
+                raise
+            self.patience += self.patience // 4
+            return Outcome(left=[task])
+        self._idle.append(walk)
+        return outcome
+
+    def take_walk(self, path: Path | None) -> NativeWalk:
+        """Return an idle walk, and if possible one that is parked at `path`."""
+        for each in sorted(self._idle.copy(), key=lambda each: each.parked != path):
             try:
-                outcome = self._run(walk, task, budget, incumbent)
-            except _NoRoom:
+                self._idle.remove(each)
+            except (ValueError, IndexError):  # Another thread was quicker.
                 continue
-            except Refusal as refusal:
-                if refusal.cause != ENDLESS or not self._is_timed:
-                    raise
-                self.patience += self.patience // 4
-                return Outcome(left=[task])
-            self._idle.append(walk)
-            return outcome
-
-    def new_walk(self) -> NativeWalk:
+            return each
         return NativeWalk(self)
-
-    def from_root(self) -> NativeWalk:
-        """Return a walk for `go_on` that need never replay."""
-        walk = NativeWalk(self)
-        walk.resize(min(AMPLE_WORDS, (self.memory_limit or AMPLE_WORDS << 3) >> 3))
-        walk.deepen(max(FIRST_DEPTH, min(AMPLE_DEPTH, walk.arena_words // self.walker.frame_words)))
-        walk.replay(())
-        return walk
 
     def go_on(self, walk: NativeWalk, floor: int, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
         """Call the code until the branch or the budget ends. Solutions are given as sightings."""
-        context, status, outcome = walk.context, int(Status.PAUSED), Outcome[Branch]()
-        context.floor, context.promising, context.count, context.patience = floor, 0, 0, self.patience
-        self._set_incumbent(walk, incumbent)
+        place, status, outcome = walk.place, PAUSED, Outcome[Branch]()
+        place.floor, place.pruned, place.count = floor, 0, 0
+        _set_incumbent(walk, incumbent if self.goal.optimises else None)
         now, most_nodes = perf_counter(), budget.nodes
-        deadline, was_clogged = now + budget.seconds, walk.is_clogged
-        while status == Status.SOLUTION or (status == Status.PAUSED and outcome.nodes < most_nodes):
-            context.fuel = fuel = min(walk.fuel, most_nodes - outcome.nodes)
-            status = walk.call(Entry.VISIT if status == Status.PAUSED else Entry.AFTER_SOLUTION)
-            outcome.nodes += fuel - context.fuel
+        deadline = now + budget.seconds
+        while status == SOLUTION or (status == PAUSED and outcome.nodes < most_nodes):
+            place.fuel = fuel = min(walk.fuel, most_nodes - outcome.nodes)
+            try:
+                status = walk.take(VISIT if status == PAUSED else self._after_solution)
+            except Refusal as refusal:
+                refusal.progress = outcome.nodes + fuel - place.fuel
+                raise
+            outcome.nodes += fuel - place.fuel
             started, now = now, perf_counter()
             if now - started > 2 * CALL_SECONDS:
                 walk.fuel = max(1, walk.fuel // 4)
-            elif now - started < CALL_SECONDS / 2 and status == Status.PAUSED and fuel == walk.fuel:
+            elif now - started < CALL_SECONDS / 2 and status == PAUSED and fuel == walk.fuel:
                 walk.fuel *= 2
-            if status == Status.SOLUTION and self.goal.lists:
+            if status == SOLUTION and self.goal.lists:
                 outcome.solutions.append(walk.sighting())
-            elif status == Status.SOLUTION:
+            elif status == SOLUTION:
                 outcome.found = Found(walk.sighting())
                 if self.goal.ends_at_solution:
                     break
-            if now > deadline or walk.is_clogged > was_clogged or len(outcome.solutions) >= budget.solutions:
+            if now > deadline or len(outcome.solutions) >= budget.solutions:
                 most_nodes = outcome.nodes
-        outcome.promising, outcome.count = context.promising, context.count
-        outcome.left = [Branch(walk.path(), floor)] if status == Status.PAUSED else []
+        outcome.promising, outcome.count = outcome.nodes - place.pruned, place.count
+        outcome.left = [Branch(walk.path(), floor)] if status == PAUSED else []
         return outcome
 
     def _run(self, walk: NativeWalk, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
         outcome, was_parked, walk.parked = Outcome[Branch](), walk.parked == task.path, None
         started = perf_counter()
-        if was_parked or walk.replay(task.path, task.floor) == Status.PAUSED:
+        if was_parked or walk.replay(task.path, task.floor) == PAUSED:
             outcome = self.go_on(walk, task.floor, budget.repaying(perf_counter() - started), incumbent)
         is_over = self.goal.ends_at_solution and outcome.found
-        if self.walker.marks and not is_over and not self._ends_as_assumed(walk, task, outcome):
+        if self.marks and not is_over and not self._ends_as_assumed(walk, task, outcome):
             raise History
-        walk.parked = outcome.left[0].path if outcome.left and not walk.is_clogged else None
+        walk.parked = outcome.left[0].path if outcome.left else None
         return outcome
 
     def _ends_as_assumed(self, walk: NativeWalk, task: Branch, outcome: Outcome[Branch]) -> bool:
         if (path := outcome.left[0].path if outcome.left else task.sequel()) is None:
             return True
-        walked = walk.sighting() if outcome.left or walk.pass_on() == Status.PAUSED else None
-        other = self._take_walk(None)
-        replayed = other.sight(path)
+        walked = walk.sighting() if outcome.left or walk.pass_on() == PAUSED else None
+        other = self.take_walk(None)
+        try:
+            replayed = other.sight(path)
+        except Refusal as refusal:
+            if refusal.ground is Ground.ERROR:  # The walk has come this way with no error.
+                return False
+            raise
         other.parked = None
         self._idle.append(other)
         return walked == replayed
 
-    def _take_walk(self, path: Path | None) -> NativeWalk:
-        for walk in sorted(self._idle.copy(), key=lambda walk: walk.parked != path):
-            try:
-                self._idle.remove(walk)
-            except (ValueError, IndexError):  # Another thread was quicker.
-                continue
-            return walk
-        return NativeWalk(self)
 
-    def _set_incumbent(self, walk: NativeWalk, incumbent: Incumbent | None) -> None:
-        walk.context.incumbency = Incumbency.OPEN
-        if incumbent:
-            words = plain_words(incumbent.value, self.walker.value_type)
-            if words is None:
-                raise Refusal(TOO_LARGE, ground=Ground.LIMIT)
-            walk.best.words[: len(words)] = array("q", words)
-            walk.context.incumbency = Incumbency.TIES_WIN if incumbent.loses_ties else Incumbency.STRICT
+def _set_incumbent(walk: NativeWalk, incumbent: Incumbent | None) -> None:
+    walk.place.incumbency = best.OPEN
+    if incumbent:
+        if len(words := best.words_of(incumbent.value)) > best.MOST_WORDS:
+            raise Refusal(best.UNFIT, ground=Ground.LIMIT)
+        walk.best.words[: len(words)] = words
+        walk.place.incumbency = best.TIES_WIN if incumbent.loses_ties else best.STRICT

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from clew.compiler.refusal import Refusal, place_of
+from clew.compiler.refusal import Ground, Refusal, place_of
 from clew.errors import gathered_warnings, warn
 from clew.problem import Problem
 from clew.search.protocol import Budget, History, Incumbent, Outcome, Worker
@@ -15,14 +15,23 @@ from clew.search.tree.replay import Replayer
 if TYPE_CHECKING:
     from clew.search.tree.driver import Driver, NativeWalk
 
+# A detour costs about what the interpreter takes over so many nodes.
+NODES_PER_DETOUR, FREE_DETOURS, DETOUR_NODES = 2000, 4, 4
+
 
 class CompiledReplayer(Replayer):
-    """Both engines take the same tasks, so one at which compiled code bails is simply run again in the interpreter."""
+    """Both engines take the same tasks, so one at which compiled code gives up is run again in the interpreter.
+
+    At a helper that did not compile, the interpreter makes a *detour* of a few nodes, for as long as that is rare.
+    """
 
     def __init__(self, places: Places, driver: "Driver", *, may_warn: bool) -> None:
         super().__init__(places, driver.goal)
+        self._may_warn, self._detours, self._nodes = may_warn, 0, 0
+        self.take(driver)
+
+    def take(self, driver: "Driver") -> None:
         self.driver, self.engine, self.threaded = driver, "compiled", True
-        self._may_warn = may_warn
         self.refusal: Refusal | None = None
 
     def run(self, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
@@ -30,14 +39,26 @@ class CompiledReplayer(Replayer):
             if gathered_warnings.get() is not None:  # This is an executor's worker, which the search cannot ask.
                 self.report()
             return super().run(task, budget, incumbent)
+        driver = self.driver
         try:
-            return self.driver.run(task, budget, incumbent)
-        except Refusal as refusal:  # The task goes back untouched, for the runner to give it to the right thread.
-            self.refusal, self.engine, self.threaded = refusal, "python", False
-            return Outcome(left=[task])
+            outcome = driver.run(task, budget, incumbent)
+        except Refusal as refusal:
+            if refusal.ground is Ground.SUBSET and self._detours < FREE_DETOURS + self._nodes / NODES_PER_DETOUR:
+                return self._go_round(refusal, task, budget, incumbent)
+            if driver is self.driver:
+                self.refusal, self.engine, self.threaded = refusal, "python", False
+            return Outcome(left=[task])  # The runner gives it to the right thread.
+        self._nodes += outcome.nodes
+        return outcome
+
+    def _go_round(self, refusal: Refusal, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
+        if 1 < refusal.progress <= budget.nodes:
+            return self.run(task, budget._replace(nodes=refusal.progress - 1), incumbent)
+        self._detours += 1
+        return super().run(task, budget._replace(nodes=min(budget.nodes, DETOUR_NODES)), incumbent)
 
     def report(self) -> None:
-        """Warn, once, if the code has bailed."""
+        """Warn, once, if the code has given up."""
         if self.refusal and self._may_warn:
             self._may_warn = False
             warn_of(self.problem, self.refusal)
@@ -69,7 +90,8 @@ class CompiledWalk(Worker[Branch]):
             raise History from None
 
     def _caught_up(self) -> "NativeWalk":
-        walk = self._driver.from_root()
+        walk = self._driver.take_walk(None)
+        walk.replay(())
         self._driver.go_on(walk, 0, Budget(math.inf, self._nodes), None)
         return walk
 
@@ -84,7 +106,9 @@ class Follower:
     def __init__(self, places: Places, driver: "Driver") -> None:
         with places.aside():
             self.descent = Descent(places.problem)
-        self._beside = driver.new_walk() if driver.walker.marks else None
+        self._beside = driver.take_walk(None) if driver.marks else None
+        if self._beside:
+            self._beside.parked = None
 
     def go_to(self, sighting: Sighting) -> Descent:
         if beside := self._beside:

@@ -41,12 +41,11 @@ class Places:
     """Replays start from the data as it is when this is made, and leave no trace. A copy starts from its own data.
 
     Attributes:
-        sees_order: False if the code is known never to go through a set that the search makes.
         holds_marks: Whether the walk has marked data that `root` makes afresh for each replay.
     """
 
     def __init__(self, problem: Problem[Any, Any], seconds: float = math.inf) -> None:
-        self.problem, self.is_trusted, self.sees_order = problem, is_trusted(problem), True
+        self.problem, self.is_trusted = problem, is_trusted(problem)
         self.holds_marks = False
         self._decimals = decimal.getcontext().copy()
         self._data = None if self.is_trusted else DataSnapshot(problem, seconds=seconds)
@@ -152,7 +151,7 @@ class Places:
     def _of_walk(self, descent: Descent, digester: Digester) -> bytes:
         # The state comes first, so that the scratch data in it is digested once and not at every level.
         place = digester.of((descent.arrived and descent.state, descent.path, descent.moves, descent.levels))
-        return place + (self._orders(digester, descent.state) if self.sees_order else b"")
+        return place + self._orders(digester, descent.state)
 
     def _replayed(self, path: Path | None, digest: Callable[[Descent], bytes | None]) -> bytes | None:
         # The walk has come this way with no error, so any is the replay's own.

@@ -2,6 +2,5 @@
 
 The kernels are the same for every problem. They reach the user's methods through an *expander*, a C function that
 turns the rows of parents into *entries*: `[tag, row of the child's key]` for each promising child, where the tag is
-`parent << 32 | place << 1 | is a solution`. In a search by cost, an entry goes on with the row of the real child, the
-move's cost and the child's heuristic.
+`parent << 32 | place << 1 | is a solution`.
 """

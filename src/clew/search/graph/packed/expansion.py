@@ -32,8 +32,8 @@ class Expander(Protocol):
     def workspace(self) -> Any:
         """Return memory for one thread. Its `address` is the context."""
 
-    def recover(self, workspace: Any, code: int) -> bool:
-        """Make ready to repeat a call that returned a code below -1, or raise what it means."""
+    def why(self, status: int) -> BaseException:
+        """Explain a code below -1."""
 
 
 class Caller:
@@ -58,7 +58,7 @@ class Caller:
         elif code == NO_ROOM:
             self._room *= 2
         else:
-            self._expander.recover(self._workspace, code)
+            raise self._expander.why(code)
 
     def row_at(self, start: int) -> Row:
         """Return a row from among the entries of the last call."""

@@ -28,9 +28,9 @@ class InterpretedExpander:
     def workspace(self) -> Any:
         return SimpleNamespace(address=0)
 
-    def recover(self, workspace: Any, code: int) -> bool:
+    def why(self, status: int) -> BaseException:
         assert self._error
-        raise self._error
+        return self._error
 
     def _guarded(self, context: int, parents: int, count: int, out: int, room: int) -> int:
         try:

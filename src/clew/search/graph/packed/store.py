@@ -118,11 +118,11 @@ class Store:
         workers: How many workers' buffers the limit has room for.
     """
 
-    def __init__(self, control: Control, *, may_spill: bool = True) -> None:
+    def __init__(self, control: Control) -> None:
         self.control, self.limit = control, control.memory_limit
         self._held, self._kept = _Gauge(), _Gauge()
-        self.folder = control.request.spill if may_spill else None
-        self._advice = SPILL_ADVICE if may_spill and not self.folder else ""
+        self.folder = control.request.spill
+        self._advice = "" if self.folder else SPILL_ADVICE
         blocks = self.limit // LIMIT_IN_BLOCKS_PER_WORKER
         workers = control.request.workers if control.engine == "compiled" else 1
         self.workers = max(1, min(workers, blocks // (8 * LEAST_BLOCK_BYTES)))

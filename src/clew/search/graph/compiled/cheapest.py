@@ -1,0 +1,120 @@
+"""Dijkstra's search and A*, in the interpreter's order exactly. Each visit has a record.
+
+`kept` is the queue, and the list of states. Costs are floats, which are exact for integers below 2**53.
+"""
+
+from heapq import heappop, heappush
+from numbers import Integral
+from typing import Any
+
+from clew.compiler.runtime.primitives import cast, give_up, refuse
+from clew.compiler.runtime.table import unchecked
+from clew.search.graph.compiled.table import (
+    EXHAUSTED,
+    LINK,
+    NODE_LIMIT,
+    NOWHERE,
+    SOLVED,
+    add,
+    extra_at,
+    find,
+    is_kept,
+    state_at,
+)
+
+# The extra words after the link: the cost so far or else `_REPLACED`, and the place among the states.
+_SPENT, _PLACE, _REPLACED = 1, 2, -1
+EXACT_BELOW, INFINITY = 2.0**53, float("inf")
+INEXACT = "compiled sums of costs would not be exact; keep them below 2**53"
+
+
+def nothing_kept() -> tuple[list[Any], list[Any]]:
+    return [], []
+
+
+@unchecked
+def enter(table: Any, rules: Any, like: Any, kept: Any) -> None:
+    table.extra = _PLACE + is_kept(rules, like)
+
+
+@unchecked
+def cost(table: Any, problem: Any, state: Any, child: Any) -> float:
+    if table.cursor == NOWHERE:
+        return 0.0
+    if not (step := _real(table, problem.cost(state, child))) >= 0:
+        give_up()
+    return step + _spent(table, table.cursor)
+
+
+@unchecked
+def offer(table: Any, problem: Any, rules: Any, kept: Any, child: Any, key: Any) -> None:
+    (slot, rival), (queue, states), spent = find(table, key), kept, child.cost
+    if rival == NOWHERE:
+        table.count += 1
+    elif spent < _spent(table, rival):
+        extra_at(table, rival)[_SPENT] = _REPLACED
+    else:
+        return
+    if (left := _real(table, problem.heuristic(child.state))) != left:
+        give_up()
+    left = left if left > 0 else 0.0
+    if EXACT_BELOW <= spent < INFINITY or EXACT_BELOW <= spent + left < INFINITY:
+        give_up(INEXACT)
+    heappush(queue, (_bits(spent + left), _bits(left), table.used))
+    extra = add(table, key, slot)
+    extra[LINK], extra[_SPENT] = child.link, _bits(spent)
+    if is_kept(rules, child.state):
+        extra[_PLACE] = len(states)
+        states.append(child.state)
+
+
+@unchecked
+def waits_for_batch(table: Any) -> bool:
+    return True
+
+
+@unchecked
+def may_go_on(table: Any, rules: Any, kept: Any) -> bool:
+    while kept[0]:
+        total, _, table.cursor = heappop(kept[0])
+        if extra_at(table, table.cursor)[_SPENT] != _REPLACED:
+            table.bound = max(table.bound, total)
+            return True
+    table.status = EXHAUSTED
+    return False
+
+
+@unchecked
+def take(table: Any, problem: Any, rules: Any, numbers: Any, like: Any, kept: Any) -> Any:
+    state = state_at(table, problem, rules, numbers, like, kept[1], extra_at(table, table.cursor)[_PLACE])
+    if table.expanded == table.most_nodes:
+        table.status = NODE_LIMIT
+    elif problem.is_solution(state):
+        table.status = SOLVED
+    else:
+        table.expanded += 1
+    return state
+
+
+@unchecked
+def listed(table: Any, rules: Any, like: Any, kept: Any) -> None:
+    pass
+
+
+@unchecked
+def _real(table: Any, number: Any) -> float:
+    if not isinstance(number, (float, Integral)):
+        refuse("a cost or a heuristic that is {} does not compile; convert it with int() or float()", number)
+    table.is_real |= isinstance(number, float)
+    return float(number)
+
+
+@unchecked
+def _spent(table: Any, record: int) -> float:
+    return cast("bitcast", extra_at(table, record)[_SPENT], 0.0)  # type: ignore[no-any-return]
+
+
+@unchecked
+def _bits(number: float) -> int:
+    """Floats that are not negative are in the order of their bits."""
+    return cast("bitcast", number, 0)  # type: ignore[no-any-return]

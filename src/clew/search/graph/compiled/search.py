@@ -1,0 +1,92 @@
+"""The loop of a compiled graph search. It pauses at a choice point, and the next call goes on from there."""
+
+from typing import Any, NamedTuple
+
+from clew.compiler.runtime.memory import mark, release
+from clew.compiler.runtime.packing import admitted
+from clew.compiler.runtime.primitives import address_of, backtrack, choice_point, context, give_up, raw_at, view
+from clew.compiler.runtime.table import literal, unchecked
+from clew.search.graph.compiled.table import (
+    BATCH,
+    NOWHERE,
+    OFFSET_BITS,
+    Key,
+    Table,
+    fetch_rival,
+    fetch_slot,
+    fill_slots,
+    stage,
+)
+from clew.search.level import level
+
+START, GO_ON, FILL_SLOTS, LIST = range(4)
+MOST_CHILDREN = 1 << 63 - OFFSET_BITS
+
+
+class Child(NamedTuple):
+    state: Any
+    start: Any
+    size: int
+    link: int
+    cost: Any
+
+
+@literal
+@unchecked
+def search(problem: Any, order: Any, rules: Any, like: Any, kept: Any, address: int, entry: int) -> Any:
+    """`order` is `breadth` or `cheapest`, and has `kept` for its own. `like` is a box with the root."""
+    table = view(Table, address)
+    if entry == FILL_SLOTS:
+        return fill_slots(table)
+    if entry == LIST:
+        return order.listed(table, rules, like.value, kept)
+    order.enter(table, rules, like.value, kept)
+    if entry != START:
+        backtrack()
+    numbers: dict[Any, int] = {}
+    state, marked, batch, end, table.cursor = like.value, mark(), [], raw_at("B", table.stage), NOWHERE
+    while True:
+        place = -1
+        for step in level(problem, like.value, state, table.cursor == NOWHERE):
+            child, place, table.fuel, context().laps = admitted(like, step), place + 1, table.fuel - 1, 0
+            if problem.promising(child):
+                size, link = stage(problem, rules, numbers, child, end), (place << OFFSET_BITS) + table.cursor + 1
+                batch.append(Child(child, end, size, link, order.cost(table, problem, state, child)))
+                end += size
+            if len(batch) == 2 * BATCH or table.fuel < 0:
+                if place >= MOST_CHILDREN - 2 * BATCH:
+                    give_up("a state has too many children for compiled code")
+                end = _offer(table, problem, order, rules, kept, batch)
+                if table.status or (_must_pause(table) and choice_point()):
+                    return None
+        table.fuel -= 1
+        if len(batch) >= BATCH or table.fuel < 0 or order.waits_for_batch(table):
+            end = _offer(table, problem, order, rules, kept, batch)
+            if table.status or not order.may_go_on(table, rules, kept) or (_must_pause(table) and choice_point()):
+                return None
+            release(address_of(marked))
+            marked, batch = mark(), []
+        state = order.take(table, problem, rules, numbers, like.value, kept)
+        if table.status:
+            return None
+
+
+@unchecked
+def _offer(table: Any, problem: Any, order: Any, rules: Any, kept: Any, batch: Any) -> Any:
+    """Empty the batch, and return where the next is staged."""
+    codes, children = raw_at("q", table.codes), batch.__view__()
+    for place, child in enumerate(children):
+        codes[place] = fetch_slot(table, child.start, child.size).code
+    for place, child in enumerate(children):
+        fetch_rival(table, Key(child.start, child.size, codes[place]))
+    for place, child in enumerate(children):
+        order.offer(table, problem, rules, kept, child, Key(child.start, child.size, codes[place]))
+        if table.status:
+            break
+    batch.clear()
+    return raw_at("B", table.stage)
+
+
+@unchecked
+def _must_pause(table: Any) -> bool:
+    return bool(table.fuel < 0 or table.count > table.capacity or table.used > table.room)

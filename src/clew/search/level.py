@@ -1,0 +1,16 @@
+"""A loop over states in compiled code, which has one copy of its body for the root and for all the others."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from clew.compiler.runtime.table import unchecked
+
+
+@unchecked
+def level(problem: Any, root: Any, state: Any, is_first: bool) -> Iterator[Any]:
+    """Yield the root alone, or else the children of `state`. Moves are dropped, so most are never made."""
+    if is_first:
+        yield root
+    else:
+        for _, child in problem.children(state):
+            yield child

@@ -1,0 +1,147 @@
+"""Depth-first search, in the Python that compiles. It visits the nodes that the interpreter does, in the same order.
+
+Each level is a choice point in the loop over its children, and so is the node at which a call returns. The next call
+goes on from there, with the *step* that it is given. The root is the only child of a level of its own.
+"""
+
+import ctypes
+from typing import Any
+
+from clew.compiler.runtime.context import FRAME_SHIFT
+from clew.compiler.runtime.memory import mark, release
+from clew.compiler.runtime.packing import hash_of, pack
+from clew.compiler.runtime.primitives import (
+    address_of,
+    backtrack,
+    choice_point,
+    context,
+    holds_objects,
+    raw_at,
+    view,
+)
+from clew.compiler.runtime.protocols import stir
+from clew.compiler.runtime.table import cold, literal, unchecked
+from clew.search.level import level
+from clew.search.tree.incumbent import OPEN, beats, keep
+
+# What is done with a node. `PASS` goes on to its siblings even above the floor. `WEIGH` asks for its bound.
+SKIP, PASS, EXPAND, VISIT, WEIGH, DIGEST, START = range(7)
+# Why a call returns.
+PAUSED, SOLUTION, DONE, TOO_DEEP = range(7, 11)
+LARGEST_FRAME_BYTES = 8 << FRAME_SHIFT
+
+
+class Place(ctypes.Structure):
+    """Where a walk is. A path here starts with the root's index, which is zero.
+
+    Attributes:
+        depth, path, deepest: The node's depth, the address of its path, and the room there.
+        floor: The walk ends rather than go on among the siblings of a node this near the root.
+        fuel: The nodes that may still be visited. Without any, it follows the `route`, and then pauses.
+        route, length, reached: The address of a path, its length, and how much of it has been matched.
+        best, incumbency, minimizes: See `incumbent`.
+        has_objects: Whether states hold anything mutable. If not, every replay is sure to come to the walk's place.
+        digest, scratch: The result of `DIGEST`, and the address of room to work it out.
+    """
+
+    _fields_ = tuple(
+        (name, ctypes.c_int64)
+        for names in (
+            "depth path deepest floor fuel pruned count",
+            "route length reached best incumbency minimizes has_objects digest scratch",
+        )
+        for name in names.split()
+    )
+
+
+@literal
+@unchecked
+def walk(problem: Any, goal: Any, root: Any, shared: Any, address: int, entry: int) -> int:
+    """`goal` says whether the search counts, optimises and has a bound. `shared` is what must not be changed."""
+    place, thread, (counts, optimises, is_bounded) = view(Place, address), context(), goal
+    if entry == DIGEST:
+        place.digest = _of_frames()
+    if entry != START:
+        backtrack()
+    state, place.depth = root, 0
+    while True:
+        marked, index = mark(), -1
+        for node in level(problem, root, state, place.depth == 0):
+            index, step = index + 1, VISIT
+            while True:
+                thread.laps = 0
+                if step == VISIT:
+                    step = _visit(problem, counts, optimises, place, node) if place.fuel else _arrive(place, index)
+                if step == WEIGH:
+                    is_hopeless = is_bounded and place.incumbency != OPEN and not beats(problem.bound(node), place)
+                    step = SKIP if is_hopeless else EXPAND
+                if step <= EXPAND:
+                    break
+                if step == DIGEST:
+                    _add_to_digest(place, node, root)
+                raw_at("q", place.path)[place.depth], place.has_objects = index, holds_objects(node)
+                if choice_point():
+                    return step
+                step = entry
+            if step == EXPAND:
+                if place.depth == place.deepest or thread.frame > thread.frames_end - 2 * LARGEST_FRAME_BYTES:
+                    return TOO_DEEP
+                if choice_point():
+                    raw_at("q", place.path)[place.depth] = index
+                    state, place.depth = node, place.depth + 1
+                    break
+                step, place.depth = SKIP, place.depth - 1
+            while step == SKIP and place.depth <= place.floor:
+                if choice_point():
+                    return DONE
+        else:
+            release(address_of(marked))
+            backtrack()
+
+
+@unchecked
+def _visit(problem: Any, counts: bool, optimises: bool, place: Any, node: Any) -> int:
+    place.fuel -= 1
+    if not problem.promising(node):
+        place.pruned += 1
+        return SKIP
+    if not problem.is_solution(node):
+        return WEIGH
+    if counts:
+        place.count += 1
+    elif not optimises or keep(problem.value(node), place):
+        return SOLUTION
+    return WEIGH if problem.expand_solutions else SKIP
+
+
+@cold
+@unchecked
+def _arrive(place: Any, index: int) -> int:
+    """If the route's child does not exist, the walk comes back up, to whatever follows."""
+    if place.reached >= place.length or place.depth < place.reached:
+        return PAUSED
+    if place.depth > place.reached or index != raw_at("q", place.route)[place.depth]:
+        return PASS
+    place.reached += 1
+    return PAUSED if place.reached == place.length else EXPAND
+
+
+@cold
+@unchecked
+def _of_frames() -> int:
+    """Digest the numbers in the suspended calls. Addresses differ between two ways to one place."""
+    code, end = 0, context().frame
+    while end > context().frames:
+        trailer = raw_at("q", end)[-1]
+        size, pointers = trailer >> FRAME_SHIFT & (1 << FRAME_SHIFT) - 1, trailer >> 2 * FRAME_SHIFT
+        end -= 8 * size
+        code = stir(code, hash_of(raw_at("B", end + 8 * pointers), 8 * (size - pointers)))
+    return code
+
+
+@cold
+@unchecked
+def _add_to_digest(place: Any, node: Any, root: Any) -> None:
+    if holds_objects(node):
+        start = raw_at("B", place.scratch)
+        place.digest = stir(place.digest, hash_of(start, address_of(pack((node, root), start, {})) - place.scratch))

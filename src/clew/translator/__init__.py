@@ -1,1 +1,0 @@
-"""The old translator, until the searches have moved to `clew.compiler`."""
