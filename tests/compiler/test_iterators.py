@@ -1,6 +1,7 @@
 """The built-in functions of iterables, and `itertools`, `operator` and `functools`, against CPython."""
 
 # ruff: noqa: B905
+import collections
 import functools
 import itertools as it
 import math
@@ -123,8 +124,20 @@ def functions(items):
     return calls, getters, backwards, folds, ENDS(items), op.itemgetter(n - 1)(items)
 
 
+AGES, Pair = {1: 2, 3: 4}, collections.namedtuple("Pair", "left right")
+JOIN, AGE_OF, ENTRIES = "-".join, AGES.get, AGES.items()
+
+
+def named_methods(items):
+    one, other = it.tee(x for x in items)
+    counts = op.countOf(items, 1), op.methodcaller("count", 1)(items)
+    pair = Pair._make(items[:2])._asdict()
+    return JOIN("ab" * len(items)), [*map(AGE_OF, items)], [*ENTRIES], next(other), [*zip(one, other)], counts, pair
+
+
 @pytest.mark.parametrize(
-    "function", [extremes, zips, laziness, known_selections, any_selections, slices, streams, groups, functions]
+    "function",
+    [extremes, zips, laziness, known_selections, any_selections, slices, streams, groups, functions, named_methods],
 )
 def test_it_is_as_in_python(function):
     found = verdicts(function, LISTS)
@@ -146,3 +159,15 @@ def test_sorting_gives_up_without_a_total_order():
         return sorted(costs), sorted(map(Job, costs))
 
     assert verdicts(sorts, [([2.0, 0.0, -0.0, 1.0],), ([2.0, math.nan, 1.0],)]) == ["same", "bails"]
+
+
+@pytest.mark.parametrize("known", [op.lt, op.le, op.gt, op.ge])
+def test_total_ordering(known):
+    methods = {f"__{known.__name__}__": lambda a, b: known(a.cost, b.cost), "__eq__": lambda a, b: a.cost == b.cost}
+    cls = functools.total_ordering(type("Ordered", (), {"__init__": Job.__init__, **methods}))
+
+    def compare(cost):
+        one, other = cls(cost), cls(1)
+        return one < other, one <= other, one > other, one >= other
+
+    assert verdicts(compare, [(0,), (1,), (2,)]) == ["same"] * 3

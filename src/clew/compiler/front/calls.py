@@ -39,7 +39,7 @@ def call(flow: Flow, callee: Value, given: Sequence[Value], named: Named = UNNAM
         return call(flow, method(flow, callee, "__call__") or flow.fail(), given, named, rest)
     if function in INTRINSICS and not rest and (result := INTRINSICS[function](flow, *given, **named)):
         return result
-    function = FUNCTIONS.get(function, function)
+    function = FUNCTIONS.get(function) or FUNCTIONS.get(getattr(function, "__code__", None), function)
     if isinstance(function, FunctionType) and not is_library(function):
         return _spread(flow, scope_for(function).node.args, given, named, rest, partial(invoke, flow, function))
     if isinstance(function, EnumMeta):

@@ -1,5 +1,6 @@
 """Dicts and their views."""
 
+import gc
 from collections.abc import Iterator
 from typing import Any
 
@@ -170,6 +171,8 @@ class Dict(Table):
 
 class View(Struct):
     _table: Any
+
+    lower = staticmethod(gc.get_referents)  # Only this tells whose view it is.
 
     def __len__(self) -> Any:
         return self._table._size

@@ -1,6 +1,7 @@
 """`operator`, and those parts of `functools` that call or make a function."""
 
 import functools
+import itertools
 import operator
 from typing import Any
 
@@ -24,6 +25,11 @@ FUNCTIONS |= {
     operator.getitem: lambda a, b, /: a[b],
     operator.call: lambda a, /, *b: a(*b),
 }
+
+
+@implements(operator.countOf)
+def count_of(items: Any, value: Any, /) -> Any:
+    return tuple(items).count(value)
 
 
 @implements(operator.setitem)
@@ -117,6 +123,13 @@ def _paths(names: tuple[str, ...]) -> type:
     return pinned(tuple(tuple(name.split(".")) for name in names))
 
 
+@implements(operator.methodcaller)
+@literal
+def methodcaller(name: Any, /, *given: Any) -> Any:
+    getter = AttributeGetter.make(name)
+    return lambda holder: getter(holder)(*given)
+
+
 @implements(functools.partial)
 class Partial(Struct):
     func: Any
@@ -160,6 +173,29 @@ def reduce(function: Any, iterable: Any, initial: Any = Absent, /) -> Any:
     if total is None:
         give_up()
     return total[0]
+
+
+def _derived(wanted: str, known: str) -> Any:
+    """Return a comparison as `total_ordering` makes it from another."""
+    method, is_negated = f"__{known}__", wanted[0] != known[0]
+    minds_equality, is_strict = is_negated == (wanted[1] == known[1]), wanted[1] == "t"
+
+    def compare(self: Any, other: Any) -> Any:
+        result = getattr(self, method)(other)
+        if result is NotImplemented:
+            return result
+        result = not result if is_negated else result
+        if not minds_equality:
+            return result
+        return result and self != other if is_strict else result or self == other
+
+    return compare
+
+
+FUNCTIONS |= {
+    getattr(functools, "_{}_from_{}".format(*pair)): _derived(*pair)
+    for pair in itertools.permutations(("lt", "le", "gt", "ge"), 2)
+}
 
 
 @implements(functools.cmp_to_key)

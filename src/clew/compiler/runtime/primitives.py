@@ -4,7 +4,7 @@ Indexes of a `Buffer` and of `Raw` numbers are never checked, and `+` moves eith
 """
 
 from collections.abc import Callable, Iterable
-from types import MethodType
+from types import BuiltinMethodType, MethodDescriptorType, MethodType
 from typing import Any, NoReturn
 
 from clew.compiler.runtime.table import Struct, implements
@@ -35,6 +35,21 @@ class Method(Struct):
     @staticmethod
     def lower(method: MethodType) -> tuple[Any, Any]:
         return method.__func__, method.__self__
+
+
+@implements(BuiltinMethodType)
+class BuiltinMethod(Method):
+    """A method of a string or a container that has been given a name, as in `join = "".join`."""
+
+    @staticmethod
+    def fits(method: Any) -> bool:
+        cls = type(method.__self__)
+        is_method = isinstance(getattr(cls, method.__name__, None), MethodDescriptorType)
+        return is_method and cls.__module__ in ("builtins", "collections")
+
+    @staticmethod
+    def lower(method: Any) -> tuple[Any, Any]:
+        return getattr(type(method.__self__), method.__name__), method.__self__
 
 
 class Opaque(Struct):

@@ -9,7 +9,7 @@ from clew.compiler.runtime.guards import lap
 from clew.compiler.runtime.iterators import Absent, each_of, filtered, source, starred, step
 from clew.compiler.runtime.primitives import give_up, indexes, is_constant, item
 from clew.compiler.runtime.protocols import same
-from clew.compiler.runtime.table import implements
+from clew.compiler.runtime.table import implements, literal
 
 
 @implements(itertools.count)
@@ -187,6 +187,26 @@ def _batches(items: Any, size: int) -> Iterator[Any]:
 
 if hasattr(itertools, "batched"):
     implements(itertools.batched)(batched)
+
+
+@implements(itertools.tee)
+@literal
+def tee(iterable: Any, n: Any = 2, /) -> Any:
+    if n < 0:
+        raise ValueError
+    return each_of(_branch, ((iter(iterable), []),) * n)
+
+
+def _branch(shared: Any) -> Iterator[Any]:
+    (items, taken), place = shared, 0
+    while True:
+        if place == len(taken):
+            found = step(items)
+            if found is None:
+                return
+            taken.append(found[0])
+        yield taken[place]
+        place += 1
 
 
 @implements(itertools.groupby)

@@ -1,5 +1,6 @@
 """Tuples. A list lends its items as one, so this is also where lists are searched and compared."""
 
+from collections import namedtuple
 from collections.abc import Iterator
 from operator import index
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from clew.compiler.runtime.primitives import buffer, copy, frozen, indexes, is_constant, item, part, position
 from clew.compiler.runtime.protocols import mix, same
 from clew.compiler.runtime.ranges import Slice
-from clew.compiler.runtime.table import extends, pure, unchecked
+from clew.compiler.runtime.table import extends, implements, pure, unchecked
 
 
 @extends(tuple)
@@ -125,3 +126,19 @@ def precedes(one: Any, other: Any, or_equal: bool) -> bool:
         if not same(left, right):
             return bool(left <= right if or_equal else left < right)
     return len(one) <= len(other) if or_equal else len(one) < len(other)
+
+
+# Each class of named tuples has functions of its own, with the same code.
+_Named: Any = namedtuple("_Named", ())
+
+
+@implements(_Named._make.__code__)
+def _make(cls: Any, iterable: Any) -> Any:
+    if len(items := tuple(iterable)) != len(cls._fields):
+        raise TypeError
+    return cls(*items)
+
+
+@implements(_Named._asdict.__code__)
+def _asdict(self: Any) -> Any:
+    return dict(zip(type(self)._fields, self, strict=True))
