@@ -109,6 +109,7 @@ def add(table: Any, key: Key, slot: Any) -> Any:
     return raw_at("Q", address_of(start + (2 + key.size)))
 
 
+@unchecked
 def is_kept(rules: Any, state: Any) -> Any:
     """Say whether states are kept as they are, since their keys do not give them back."""
     return rules.is_symmetric or not can_unpack(state)
