@@ -21,6 +21,8 @@ from support.programs import EDGES, FLOATS, module_of
 from support.templates import COMPOUNDS, ERRORS, EXPRESSIONS, SHARED, VARIABLES
 
 INPUTS, MOST_WIDENINGS = 12, 1
+# The statements of a function, of which each may be a block.
+LENGTHS = [1, 1, 2]
 # The integers that a batch is given now and then, from one word to more than the widest register.
 RARE_INTEGERS = [[-9, 17, 300]] * 5 + [EDGES, [2**64, -(2**100), 2**127 - 1], [2**1100 + 1, -(2**70)]]
 CAUGHT = [
@@ -79,7 +81,7 @@ class Author:
 
     def function(self, name, numbers):
         """Return the source of the function and of its inputs. A container is made by it, or else given to it."""
-        body = [self.statement(self.random.choice([1, 1, 2])) for _ in range(self.random.choice([1, 1, 2]))]
+        body = [self.statement(self.random.choice([1, 1, 2])) for _ in range(self.random.choice(LENGTHS))]
         last = self.expression(self.random.choice(sorted(self.kinds - {*"kxygh"})), 2)
         made = [each for each in self.used if _FIRST_VALUES[each] != each]
         given = [each for each in made if each not in "gh" and self.random.random() < 0.3]
