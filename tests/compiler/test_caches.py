@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 import pytest
 from support.native import outcomes, verdicts
 
-from clew.compiler.program import EACH_CALL, Whole, compile_call
+from clew.compiler.program import EACH_CALL, Own, Whole, compile_call
 from clew.compiler.refusal import Refusal
 from clew.compiler.workspace import Workspace
 
@@ -29,6 +29,7 @@ def test_the_same_calls_miss(most, typed):
             log.append(x)
             return [x * by]
 
+        assert noted and noted != lru_cache(len)
         for turn in range(turns):
             seed = seed * 48271 % 2147483647
             x = seed % 23
@@ -82,18 +83,18 @@ class Stairs:
         return max(self.steps)
 
 
-def _climb(stairs, n):
+def _climb(stairs, n, state=None):
     return stairs.ways(n) % 1009 + stairs.longest
 
 
-def test_a_method_is_cached_for_each_object_and_writes_nothing():
+def test_a_method_is_cached_for_each_object_and_changes_nothing_outside_the_state():
     assert verdicts(lambda n: [_climb(Stairs([1, k]), n) for k in (2, 3)], [(40,)]) == ["same"]
     Stairs.ways.cache_clear()
     Stairs.longest.fget.cache_clear()
     programs = []
     for stairs in (Stairs([1, 2]), Stairs([2, 3])):
         _climb(stairs, 5)
-        programs.append(program := compile_call(_climb, Whole(stairs), EACH_CALL))
-        (workspace := Workspace(program)).call(60)
-        assert workspace.result() == _climb(stairs, 60) and not program.written
+        programs.append(program := compile_call(_climb, Whole(stairs), EACH_CALL, Own([])))
+        assert (workspace := Workspace(program)).call(60) >= 0
+        assert workspace.result() == _climb(stairs, 60)
     assert programs[0].assembly is programs[1].assembly

@@ -3,6 +3,7 @@
 import copy
 import re
 import textwrap
+import warnings
 from collections import Counter
 from contextlib import contextmanager
 from random import Random
@@ -16,7 +17,7 @@ from clew.compiler.program import EACH_CALL, compile_call, widen
 from clew.compiler.refusal import Overflow, Refusal
 from clew.compiler.runtime import memory
 from clew.compiler.workspace import Workspace
-from support.native import is_alike
+from support.native import copied_result, is_alike
 from support.programs import EDGES, FLOATS, module_of
 from support.templates import COMPOUNDS, ERRORS, EXPRESSIONS, SHARED, VARIABLES
 
@@ -35,6 +36,8 @@ CAUGHT = [
     "AssertionError",
     "NameError",
 ]
+# What stands in a result for a variable that cannot.
+SHOWN = {"g": "next(g, None)", "h": "h(2)", "row": "[int(each) for each in row]"}
 _TEMPLATES = {kind: [each.strip() for each in re.split("[;\n]", text)] for kind, text in EXPRESSIONS.items()}
 _FIRST_VALUES = {name: value for group in VARIABLES.values() for name, value in group.items()}
 
@@ -44,7 +47,7 @@ class Author:
 
     def __init__(self, random):
         self.random, self.used = random, dict.fromkeys("ab")
-        self.kinds = {*"ikbtlnyx", *random.sample("fcsrdezqmuopghv", 3)}
+        self.kinds = {*"ikbtlnyx", *random.sample("afcsrdezqmuopghv", 3)}
 
     def fill(self, template, depth):
         return re.sub("<([a-zA-Z])>", lambda found: self.expression(found[1], depth), template)
@@ -67,6 +70,12 @@ class Author:
         return self.random.choices(templates, map(leaning, templates))[0]
 
     def statement(self, depth, in_loop=False):
+        while True:
+            text = self._statement(depth, in_loop)
+            if not (in_loop and " g = " in f" {text}"):  # Iterators that wrap one another without end have no type.
+                return text
+
+    def _statement(self, depth, in_loop):
         def block(found):
             lines = [self.statement(depth - 1, in_loop or found[1] == "loop") for _ in range(self.random.randint(1, 2))]
             return textwrap.indent("\n".join(lines), "    ")
@@ -82,15 +91,15 @@ class Author:
     def function(self, name, numbers):
         """Return the source of the function and of its inputs. A container is made by it, or else given to it."""
         body = [self.statement(self.random.choice([1, 1, 2])) for _ in range(self.random.choice(LENGTHS))]
-        last = self.expression(self.random.choice(sorted(self.kinds - {*"kxygh"})), 2)
+        last = self.expression(self.random.choice(sorted(self.kinds - {*"akxygh"})), 2)
         made = [each for each in self.used if _FIRST_VALUES[each] != each]
-        given = [each for each in made if each not in "gh" and self.random.random() < 0.3]
+        given = [each for each in made if each not in SHOWN and self.random.random() < 0.3]
         lines = [
             "turns = 0",
             "if b: late = 1",
             *(f"{each} = {_FIRST_VALUES[each]}" for each in made if each not in given),
             *body,
-            f"return Out_{name}(({last}, {', '.join(each for each in self.used if each not in 'gh')}))",
+            f"return Out_{name}(({last}, {', '.join(SHOWN.get(each, each) for each in self.used)}))",
         ]
         rows = ", ".join(["a, b, x, s, t", *(_FIRST_VALUES[each] for each in given)])
         return (
@@ -114,9 +123,12 @@ def module_for(sources):
     """`run(which, number)` gives a function's result for one of its inputs, or else the name of what it raises."""
     calls = (f"if which == {name[1:]}: return {name}(*INPUTS_{name}[number])" for name in sources)
     handlers = (f"except {error}: return {error!r}" for error in CAUGHT)
+    dtype = Random(min(sources)).choice(["int8", "uint8", "int16", "uint32", "int64"])
     lines = ["try:", *(f"    {each}" for each in calls), *handlers]
     run = "def run(which, number):\n" + textwrap.indent("\n".join(lines), "    ")
-    return module_of("\n".join(["from math import inf", SHARED, *sources.values(), run]))
+    return module_of(
+        "\n".join(["from math import inf", SHARED, f"ROW = ROW.astype({dtype!r})", *sources.values(), run])
+    )
 
 
 def batch(seeds):
@@ -135,7 +147,7 @@ def check(sources):
         for name, number in calls:
             workspace.reset()
             status = workspace.call(int(name[1:]), number)
-            outcome = workspace.result() if status >= 0 else workspace.program.why(status)
+            outcome = copied_result(workspace) if status >= 0 else workspace.program.why(status)
             if isinstance(outcome, Overflow) and turn < MOST_WIDENINGS:
                 overflows[name, number] = outcome
             else:
@@ -153,7 +165,8 @@ def _verdict(module, name, number, outcome, source):
     arguments = inputs[number]
     inputs[number] = copy.deepcopy(arguments)
     try:
-        expected = module.run(int(name[1:]), number)
+        with warnings.catch_warnings(action="ignore"):
+            expected = module.run(int(name[1:]), number)
     except Exception as error:
         expected = error
     inputs[number] = arguments

@@ -9,6 +9,7 @@ from clew.compiler.ir.checker import faults_in
 from clew.compiler.passes import pipeline
 from clew.compiler.program import EACH_CALL, compile_call, widen
 from clew.compiler.refusal import Overflow, Refusal
+from clew.compiler.runtime.context import RESULT
 from clew.compiler.workspace import Workspace
 
 
@@ -23,6 +24,12 @@ def _apply(function, inputs, number):
     return (function(*inputs[number]),)
 
 
+def copied_result(workspace):
+    """Unlike `Workspace.result`, this shows what has become of the objects that were given."""
+    program = workspace.program
+    return program.decoder(lambda address: -1).read(program.result, workspace.address + RESULT)
+
+
 def outcomes(function, inputs):
     """Compile `function` once, and yield its result or its `Refusal` for each list of arguments."""
     inputs, found = [tuple(each) for each in inputs], {}
@@ -31,7 +38,7 @@ def outcomes(function, inputs):
         for number in left:
             workspace.reset()
             if (status := workspace.call(number)) >= 0:
-                found[number] = workspace.result()[0]
+                found[number] = copied_result(workspace)[0]
             elif isinstance(refusal := workspace.program.why(status), Overflow):
                 widen(refusal)
             else:

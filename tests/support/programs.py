@@ -1,4 +1,4 @@
-"""Problems made from source text, and random programs over the compiled subset."""
+"""Problems made from source text, and random trees."""
 
 import linecache
 import math
@@ -36,7 +36,7 @@ FLOATS = [0.0, -0.0, 0.1, 0.5, 1.5, -2.5, 3.0, 2.0**53, 1e19, -1e308, 5e-324, ma
 DTYPES = ["bool", "int8", "uint8", "int16", "uint32", "int64", "uint64", "float32", "float64"]
 
 # In a template, <i> is an integer, <b> a condition, <f> a float, <t> a tuple of integers and <l> a list of them.
-# <n> is an integer or a float, <k> is small, and <I>, <F>, <T>, <L> are variables. Wild ones often raise or overflow.
+# <n> is an integer or a float, <k> is small, and <I>, <F>, <T>, <L> are variables.
 TAME = {
     "i": """<i> + <i> ; <i> - <i> ; <i> * <k> ; <i> // (<k> or 3) ; <i> % (<k> or -5) ; <i> & <i> ; <i> | <i>
         <i> >> abs(<k>) ; <k> << abs(<k>) ; -<i> ; ~int(<i>) ; abs(<i>) ; min(<i>, <i>) ; max(<i>, <i>, <i>) ; <b>
@@ -65,17 +65,6 @@ TAME = {
     "s": """<I> = <i> % 1009 ; <I> += <k> ; <F> = <f> % 64 ; <T> = <t>[:6] ; <L> = list(<l>[:6]) ; <T> += (<k>,)
         <I>, <I> = <I>, <I> ; <L>.append(<k>) ; <L>.insert(<k>, <k>) ; <L>.reverse() ; <L>.sort() ; <L> += <t>[:2]
         <I>, *<L> = (<k>,) + <t>[:4] ; <I> = xs.pop() if xs else <k> ; xs[:] = xs[::-1] ; <I> = (<I> := <k>) + <I>""",
-}
-WILD = {
-    "i": """<i> * <i> ; <i> // <i> ; <i> % <i> ; <i> << min(<i>, 200) ; <i> >> <i> ; <i> ** <k> ; <t>[<i>] ; <l>[<k>]
-        max(<t>) ; <t>.index(<i>, <k>) ; math.floor(<n>) ; math.ceil(<f>) ; math.lcm(<i>, <i>) ; late
-        math.factorial(<k> * 4) ; TABLE[<k>] ; math.prod(<t>) ; <e> ; <e>""",
-    "e": "row[<k>] ; row[0] ; row[1] + <i> ; row[0] - row[1] ; <k> * row[2] ; -row[1] ; abs(row[0]) ; row[2] // <k>",
-    "f": "<n> / <n> ; <f> * <f> ; <f> // <n> ; <n> % <f> ; <f> ** <k> ; math.log(<n>) ; math.sqrt(<n>) ; math.exp(<f>)",
-    "b": "<e> < <n> ; <e> == <e>",
-    "t": "<t>[<i>:<i>:<i>]",
-    "s": """<I> = <i> ; <F> = <n> ; <L>[<k>] = <i> ; <L>[<k>] -= <i> ; <I> = <L>.pop(<k>) ; <L>.remove(<k>) ; late = <i>
-        del <L>[<k>] ; <I>, <I> = <t> ; row[<k>] = <n> ; row[1] += <k> ; assert <b> ; <L>[<k>:<k>] = <t>""",
 }
 VARIABLES = {"I": ["a", "b", "c"], "F": ["x"], "T": ["p", "q"], "L": ["xs", "ys"]}
 SHARED = """
@@ -114,7 +103,7 @@ class Author:
             self.templates.setdefault(kind, []).extend(text.replace("\n", ";").split(";"))
 
     def fill(self, template, depth):
-        for kind in "ibfntlkeIFTL":
+        for kind in "ibfntlkIFTL":
             template = template.replace(f"<{kind}>", f"\0{kind}")
         first, *pieces = template.strip().split("\0")
         return first + "".join(self.expression(piece[0], depth) + piece[1:] for piece in pieces)
@@ -152,29 +141,6 @@ class Author:
 
     def _inner(self, depth, exits, in_loop):
         return ["    " + line for line in self.block(depth - 1, exits, in_loop)]
-
-
-def random_function(seed):
-    """Return the source of a function that often meets an edge, and inputs for it."""
-    author = Author(seed, TAME, WILD)
-    random, dtype = author.random, DTYPES[seed % len(DTYPES)]
-    lines = [
-        "xs, ys, q, row, grid = list(p), [b, 1, 2], (c, 4), ROW.copy(), GRID",
-        "if c: late = 1",
-        *author.block(2, ["if <b>: return <n>"]),
-        author.fill("return (a, b, c, x, p, q, xs, ys, list(row), <n>, <t>)", 2),
-    ]
-    source = SHARED + f"ROW, GRID = np.array([1, 100, 0, 7]).astype('{dtype}'), np.arange(6).reshape(3, 2).T\n"
-    source += "def function(a, b, c, x, p):\n" + "".join(f"    {line}\n" for line in lines)
-
-    def inputs(edginess):
-        def number():
-            return random.choice(EDGES) if random.random() < edginess else random.randint(-4, 9)
-
-        real = random.choice(FLOATS) if random.random() < 2 * edginess else random.uniform(-9, 9)
-        return number(), number(), number(), real, tuple(number() for _ in range(random.randint(0, 5)))
-
-    return source, [inputs(edginess) for edginess in (0, 0.15, 0.5) for _ in range(20)]
 
 
 TREE = """

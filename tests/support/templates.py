@@ -6,7 +6,7 @@ In a template, a small letter in angle brackets is any expression of a kind, and
     k  a small integer s  a string     t  a tuple of integers l  a list of them          r  a list of such lists
     d  a dict of them  e  a set        z  a frozenset         q  a deque                 m  a dict of lists, by strings
     u  a Counter       o  a `Cell`     p  a `Point`           g  an iterator             v  a value of any class
-    h  a function      y  any iterable x  a statement
+    h  a function      y  any iterable x  a statement         a  an array of NumPy's
 """
 
 EXPRESSIONS = {
@@ -21,13 +21,14 @@ EXPRESSIONS = {
         <o>.bump(<k>) ; <p>.x ; <p>.norm ; next(<g>) ; next(<G>, <i>) ; <h>(<i>) ; ord(<s>[<k>]) ; <s>.find(<s>)
         <s>.count(<s>) ; int(str(<i>)[:4]) ; bisect.bisect(sorted(<y>), <i>) ; functools.reduce(operator.xor, <y>)
         fold(<t>) ; ways(<k> + 3, <k>) ; TABLE[<k>, <k>] ; kind(<v>) ; Turn(<k>).value ; divmod(<i>, <i>)[<k>]
-        late ; min(<e>)""",
+        late ; min(<e>) ; int(<a>[<k>] + <k>) ; int(<a>[0] * <a>[<k>]) ; int(<a>.sum())""",
     "b": """<i> < <i> ; <n> <= <n> ; <i> == <i> ; <n> != <n> ; <i> < <i> <= <i> ; not <v> ; <b> and <b> ; <b> or <b>
         <i> in <y> ; <i> not in <t> ; <n> in <d> ; <n> in <e> ; <s> in <s> ; <s> in <m> ; <t> < <t> ; <l> >= <l>
         <s> <= <s> ; <s> == <s> ; <v> == <v> ; <d> == <d> ; <e> <= <z> ; <e> == <z> ; <q> == <q> ; <p> < <p>
         <c> == <n> ; <L> is <L> ; <o> is <o> ; <o>.link is None ; <v> is None ; isinstance(<v>, (tuple, str))
         all(w != <i> for w in <y>) ; any(map(<h>, <y>)) ; <s>.startswith(<s>) ; <s>.isdigit() ; <e>.isdisjoint(<y>)
-        (<k>, <k>) in TABLE ; <p> in {<p>: 0} ; <z> in {<z>, <z>} ; <l> in <r> ; <i> in range(<k>, 9, 2)""",
+        (<k>, <k>) in TABLE ; <p> in {<p>: 0} ; <z> in {<z>, <z>} ; <l> in <r> ; <i> in range(<k>, 9, 2)
+        bool(<a>[<k>] < <n>)""",
     "f": """<f> + <n> ; <n> - <f> ; <f> * <n> ; <n> / <n> ; <f> // <n> ; <n> % <f> ; <f> ** <k> ; -<f> ; abs(<f>)
         float(<i>) ; math.sqrt(<n>) ; math.log(<n>) ; math.hypot(<n>, <n>) ; <f> if <b> else <f> ; <c>.real ; abs(<c>)
         sum((w / 3 for w in <y>), 0.0)""",
@@ -61,6 +62,7 @@ EXPRESSIONS = {
         reversed(<l>) ; itertools.chain(<y>, <y>) ; itertools.islice(<y>, <k>) ; itertools.accumulate(<y>)
         (w - j for w, j in itertools.combinations(<t>, 2)) ; (w ^ j for w, j in enumerate(<y>, <k>)) ; flat(<t>)
         itertools.takewhile(<h>, <y>) ; itertools.chain.from_iterable(<r>)""",
+    "a": "<a>[<k>:] ; <a>[::-1] ; <a>.copy()",
     "y": "<t> ; <t> ; <l> ; <l> ; <g> ; <q> ; <d> ; <d>.values() ; sorted(<z>) ; <e> ; range(<k>, <k> + 3)",
     "h": """abs ; operator.neg ; lambda j: j % 3 ; lambda j: j - <I> ; lambda j, by=<k>: j * by ; <o>.bump
         functools.partial(max, <i>) ; <h> if <b> else <h> ; <t>.count ; functools.cache(lambda j: <O>.bump(j % 2))""",
@@ -74,7 +76,7 @@ EXPRESSIONS = {
         <M>.setdefault(<s>, []).append(<i>) ; <M>[<s>] = <l> ; <E> = <e> ; <E>.add(<i>) ; <E>.discard(<k>)
         <E>.remove(<k>) ; <E> |= <z> ; <E> -= <e> ; <Z> = <z> ; <Q> = <q> ; <Q>.append(<i>) ; <Q>.appendleft(<i>)
         <Q>.rotate(<k>) ; <U>[<k>] += <i> ; <U>.update(<y>) ; <U> = <u> ; <O> = <o> ; <o>.size += <i> ; <O>.items = <l>
-        <O>.link = Cell(<i>, <l>) ; <P> = <p> ; <G> = <g> ; <H> = <h> ; assert <b>""",
+        <O>.link = Cell(<i>, <l>) ; <P> = <p> ; <G> = <g> ; <H> = <h> ; assert <b> ; <a>[<k>] = <i> ; <A>[1] -= <k>""",
 }
 
 # `<body>` is a block, `<loop>` is one that may break off, and `<error>` is a class of exceptions.
@@ -103,6 +105,7 @@ VARIABLES = {
     "S": {"s": "s"},
     "T": {"t": "t"},
     "L": {"xs": "[b, 1, 2]", "ys": "list(t)"},
+    "A": {"row": "ROW.copy()"},
     "C": {"c": "complex(x, 2)"},
     "R": {"rows": "[[a, 1], list(t)]"},
     "D": {"d": "{0: a, 1: 5, -2: b}"},
@@ -122,6 +125,7 @@ SHARED = """
 import bisect, copy, heapq, operator
 
 TABLE = {(row, column): row * column for row in range(-3, 4) for column in range(-2, 5)}
+ROW = np.array([1, 100, 0, 7])
 Turn = enum.Enum("Turn", {f"T{number + 3}": number for number in range(-3, 4)})
 
 @dataclasses.dataclass(frozen=True, order=True)

@@ -68,6 +68,12 @@ class Cached(Queue):
                 self._remove(self._first)
             self[key] = result
 
+    def __bool__(self) -> bool:
+        return True
+
+    def __eq__(self, other: Any) -> Any:
+        return NotImplemented
+
     def cache_clear(self) -> None:
         self.clear()
 
