@@ -5,7 +5,7 @@ import operator
 import struct
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from clew.compiler.front import attributes, numbers, operators, pointers, storage, tuples
 from clew.compiler.front.calls import INTRINSICS, call, call_method, new_object
@@ -46,13 +46,18 @@ from clew.compiler.runtime import primitives
 from clew.compiler.runtime.context import Context
 from clew.compiler.runtime.ranges import Slice
 
-Intrinsic = Callable[..., Value | None]
+Intrinsic = TypeVar("Intrinsic", bound=Callable[..., Value | None])
 _NOTHING = constant(None)
 
 
-def intrinsic(original: Any = None) -> Callable[[Intrinsic], Callable[..., Any]]:
+def intrinsic(original: Any = None) -> Callable[[Intrinsic], Intrinsic]:
     """Declare the code for a function, which by default is the primitive of the same name."""
-    return lambda write: INTRINSICS.setdefault(original or getattr(primitives, write.__name__.strip("_")), write)
+
+    def declare(write: Intrinsic) -> Intrinsic:
+        INTRINSICS[original or getattr(primitives, write.__name__.strip("_"))] = write
+        return write
+
+    return declare
 
 
 def _word(flow: Flow, value: Value) -> Operand:
@@ -249,7 +254,7 @@ def _copy(flow: Flow, source: Value, start: Value, target: Value, at: Value, siz
     if isinstance(source.type, Numbers):
         pointers.note_write(flow, target)
     else:
-        source = as_run(flow, source) if is_tuple(source.type) else _frozen(flow, source, size)  # type: ignore[assignment]
+        source = as_run(flow, source) if is_tuple(source.type) else _frozen(flow, source, size)
         assert isinstance(source.type, Run)
         if source.type.item is NEVER:
             return _NOTHING

@@ -1,7 +1,6 @@
 """`copy.copy` and `copy.deepcopy`."""
 
 import copy
-from collections.abc import Iterator
 from typing import Any
 
 from clew.compiler.runtime.primitives import (
@@ -61,7 +60,8 @@ def _deep(value: Any, copies: dict[int, int]) -> Any:
     if address_of(value) in copies:
         return object_at(copies[address_of(value)], value)
     if isinstance(value, (set, frozenset)):
-        made = alike(type(value)(_members(value)), value)
+        # Python builds it member by member, so its order may differ from that of a plain copy.
+        made = alike(type(value)(_deep(each, copies) for each in value), value)
         copies[address_of(value)] = address_of(made)
         return made
     made = alike(shallow(value), value)
@@ -81,14 +81,6 @@ def _deep(value: Any, copies: dict[int, int]) -> Any:
             if holds_objects(value[place]):
                 made[place] = _deep(value[place], copies)
     return made
-
-
-def _members(value: Any) -> Iterator[Any]:
-    """A deep copy of a set is built from its members one by one, so its order may differ from that of a plain one."""
-    for each in value:
-        if holds_objects(each):
-            refuse("a deep copy of a set of objects or of sets does not compile; copy it with its own `copy`")
-        yield each
 
 
 @unchecked
