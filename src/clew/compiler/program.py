@@ -56,11 +56,12 @@ class Own(NamedTuple):
 
 @dataclass(frozen=True)
 class Program:
-    """It pickles without its last four fields, and can then run in a process that has no source.
+    """It pickles without its last five fields, and can then run in a process that has no source.
 
     Attributes:
         refusal: What is wrong with helpers that did not compile. The code fails if it gets to one.
         arguments, result: Their types.
+        is_reordered: Whether what `in_any_order` was given may come in another order than Python's.
     """
 
     assembly: str
@@ -70,6 +71,7 @@ class Program:
     refusal: Refusal | None
     arguments: Sequence[Any] = ()
     result: Type | None = None
+    is_reordered: bool = False
     _catalogue: Catalogue | None = None
     _encoder: Encoder | None = None
 
@@ -176,7 +178,9 @@ class _Translation:
         faults = {status: fault._replace(exception=None) for fault, status in unit.faults.items()}
         assembly = Module(offset_of, caught).write(functions)
         types, image = [read and read.type for read in reads], Image([], [], [])
-        return Program(assembly, image, faults, list(unit.places), refusal, types, call.result, self._catalogue)
+        return Program(
+            assembly, image, faults, list(unit.places), refusal, types, call.result, call.is_reordered, self._catalogue
+        )
 
     def _aim(self, arguments: Sequence[Any]) -> None:
         self._given.target = [each.value if isinstance(each, Exactly | Whole | Own) else each for each in arguments]
