@@ -101,8 +101,16 @@ def test_time_counts_across_calls(search, warm):
 
 def test_a_price_for_every_search_is_never_paid_by_short_ones(search):
     tier = Tier("translation", translates=True)
-    assert {search(tier, Runner(0.04)) for _ in range(50)} == {None}
-    assert search(tier, Runner(1)) == about(0.05)
+    assert {search(tier, Runner(0.02)) for _ in range(50)} == {None}
+    assert search(tier, Runner(1)) == about(0.03)
+
+
+def test_a_search_starts_as_the_last_of_its_class_should_have(search):
+    tier = Tier("translation", translates=True)
+    assert search(tier, Runner(9))
+    for seconds, moment in (0.5, 0), (0.001, about(0.03)):
+        tier.note_compiled(seconds)
+        assert search(tier, Runner(9)) == moment
 
 
 def test_a_quick_search_keeps_its_time_limit(search, warm):

@@ -3,8 +3,10 @@
 A translation is kept for as long as the data that it reads has the same types, and only that data is laid out anew.
 """
 
+import gc
 import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from operator import getitem
@@ -20,7 +22,7 @@ from clew.compiler.front.statements import translate
 from clew.compiler.front.unit import Fault, Unit, Widths, refusals_in
 from clew.compiler.front.world import World
 from clew.compiler.ir.code import WORD_BYTES, Function, Static, words_in
-from clew.compiler.ir.types import INT, Type
+from clew.compiler.ir.types import INT, Cell, Type
 from clew.compiler.llvm.assembly import Module
 from clew.compiler.passes.pipeline import lower
 from clew.compiler.refusal import Overflow, Refusal, Refusals
@@ -83,10 +85,13 @@ class Program:
         fault, place = self.faults[-status % PLACE], self.places[-status // PLACE]
         return Overflow(fault.cause, place, fault.site) if fault.site else Refusal(fault.cause, place, fault.ground)
 
-    def decoder(self, locate: Callable[[int], int]) -> Decoder:
-        """`locate` turns an address of the image into one of a workspace."""
+    def placed(self) -> Iterable[tuple[int, Cell, Any]]:
+        """Return the address in the image, the cell and the original of each mutable object that was given."""
+        assert self._encoder
+        return self._encoder.placed.values()
+
+    def decoder(self, given: Mapping[int, Any]) -> Decoder:
         assert self._catalogue and self._encoder
-        given = {locate(address): each for address, _, each in self._encoder.placed.values()}
         return Decoder(self._catalogue, self._encoder.opaque, given)
 
 
@@ -99,7 +104,7 @@ def compile_call(function: FunctionType, *arguments: Any, lenient: bool = False)
             for each in arguments
         ),
     )
-    with _lock:
+    with _lock, _without_collection():
         earlier = _translations.pop(key, None)
         translation = earlier or _Translation(function, arguments, set())
         if not (program := translation.program(arguments)):
@@ -121,6 +126,18 @@ def widen(overflow: Overflow) -> None:
     # A generator is translated for the line that makes it, but fails at the line that reads it.
     key = code, "" if in_vain is None or overflow.place in in_vain else overflow.place
     _widths[key] = max(_widths.get(key, 0), wider)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Translating makes very many objects and drops few, so Python's collector would only slow it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class _Translation:

@@ -5,6 +5,7 @@ import mmap
 import sys
 from array import array
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from clew.compiler.codec.encoder import SEGMENT_SHIFT, STATIC
@@ -99,8 +100,12 @@ class Workspace:
 
     def result(self) -> Any:
         assert self.program.result
-        decoder = self.program.decoder(lambda address: address + self._shifts[address >> SEGMENT_SHIFT])
-        return decoder.read(self.program.result, self.address + RESULT)
+        return self.program.decoder(self._given_objects).read(self.program.result, self.address + RESULT)
+
+    @cached_property
+    def _given_objects(self) -> dict[int, Any]:
+        placed = self.program.placed()
+        return {address + self._shifts[address >> SEGMENT_SHIFT]: each for address, _, each in placed}
 
 
 def _address_of(numbers: Any) -> int:

@@ -28,7 +28,7 @@ Fraction = Callable[[], float | None]
 # The prices are in seconds on an ordinary machine. To import Numba with NumPy, and to load kernels from the cache:
 NUMBA_SECONDS, LOADING_SECONDS = 0.3, 0.03
 # To import the compiler of users' methods, to make machine code for a class, and to translate it for each search:
-COMPILER_SECONDS, CLASS_SECONDS, TRANSLATING_SECONDS = 0.1, 0.08, 0.03
+COMPILER_SECONDS, CLASS_SECONDS, TRANSLATING_SECONDS = 0.1, 0.35, 0.02
 # A search that is over sooner than this is not worth a warning that its class cannot be compiled.
 NOTICEABLE_SECONDS = 0.5
 # The other process holds up nobody, so it starts once the likely saving is this share of its work.
@@ -36,6 +36,8 @@ SHARE_BEFORE_COMPILING = 0.4
 # The rest of a search, as a multiple of its age: the guess without a forecast, and what a forecast may make of that.
 # Only a count is sure to go through all that is foreseen, and forecasts of skewed trees fall short time after time.
 GUESS, LEAST_FORESEEN, MOST_FORESEEN = 2.0, 0.25, 8.0
+# A user's search is more often very long than a specialist's, and compiled code is about this much faster.
+CLASS_GUESS, SPEED_UP = 4.0, 10
 # A forecast takes some milliseconds, so the first waits this long, and the next until the search is this much older.
 FORECAST_SECONDS, FORECAST_GROWTH = 0.03, 1.3
 
@@ -48,6 +50,9 @@ class Tier:
         job: Compiles the kernels, if it has any.
         compile_seconds: What `job` takes with an empty cache.
         translates: Whether it holds the methods of a user's class. That is too quick to be worth another process.
+
+    Attributes:
+        is_habit: Whether the last search gained by this code, so that the next starts in it.
     """
 
     def __init__(
@@ -55,7 +60,7 @@ class Tier:
     ) -> None:
         self.name, self.job, self._compile_seconds, self._translates = name, job, compile_seconds, translates
         self._search_seconds = TRANSLATING_SECONDS if translates else 0.0
-        self.is_loaded = False
+        self.is_loaded = self.is_habit = False
         self._is_cached: bool | None = None
         self._compiling: Future[bool] | None = None
         self._total = _Account()
@@ -74,13 +79,17 @@ class Tier:
         if (runner := waiter.get()) is not None:
             self._account(runner).seconds += seconds
 
+    def note_compiled(self, seconds: float) -> None:
+        """Note how long a search has run in compiled code."""
+        self.is_habit = self.is_loaded and SPEED_UP * seconds > self._search_seconds
+
     def is_due(self, fraction: Fraction | None = None) -> bool:
         """Say whether to change over now. Ask between steps.
 
         `fraction` guesses the share of the search that is done, if better than the one for the ETA. An engine that the
         user asked for by name is due at once.
         """
-        if self.is_loaded and not self._search_seconds:
+        if self.is_habit or (self.is_loaded and not self._search_seconds):
             return True
         runner = waiter.get()
         if runner is not None and runner.request.engine != "auto":
@@ -100,7 +109,8 @@ class Tier:
 
     def _pays(self, runner: Waiter | None, fraction: Fraction | None) -> bool:
         account = self._total if runner is None else self._account(runner)
-        ahead = account.seconds if runner is None else min(account.ahead(runner, fraction), runner.time_left)
+        guess = CLASS_GUESS if self._translates and not self.job else GUESS
+        ahead = account.seconds if runner is None else min(account.ahead(runner, fraction, guess), runner.time_left)
         saving = self._total.seconds - account.seconds + ahead - self._search_seconds
         price = 0.0 if self.is_loaded else self._first_price()
         if ahead < self._search_seconds or saving < price:
@@ -146,14 +156,14 @@ class _Account:
         self._next_forecast = FORECAST_SECONDS
         self._foreseen: float | None = None
 
-    def ahead(self, runner: Waiter, fraction: Fraction | None) -> float:
+    def ahead(self, runner: Waiter, fraction: Fraction | None, guess: float) -> float:
         if self.seconds >= self._next_forecast and (fraction := fraction or runner.fraction):
             self._next_forecast = self.seconds * FORECAST_GROWTH
             done = fraction()
             self._foreseen = self.seconds / done if done else None
         if self._foreseen is None:
-            return GUESS * self.seconds
-        most = MOST_FORESEEN if runner.request.goal.counts else GUESS
+            return guess * self.seconds
+        most = MOST_FORESEEN if runner.request.goal.counts else guess
         return self.seconds * max(LEAST_FORESEEN, min(self._foreseen / self.seconds - 1, most))
 
 

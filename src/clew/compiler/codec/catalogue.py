@@ -37,6 +37,7 @@ from clew.compiler.runtime.forms import LARGE
 from clew.compiler.runtime.objects import member_class
 from clew.compiler.runtime.primitives import Buffer, Opaque, Raw
 from clew.compiler.runtime.table import CLASSES, NARROW_CLASSES, Struct, fields_of, is_library, is_ours
+from clew.compiler.runtime.text import Text
 
 # A tuple of like items that takes more words than this is kept in memory rather than in registers.
 RECORD_WORDS = 8
@@ -89,6 +90,8 @@ class Catalogue(Lattice):
         """Return the fields of values of which `cls` is the stand-in."""
         if not is_ours(cls) or type(values[0]) is cls:
             return _attributes_of(cls, values)
+        if cls is Text and "".join(values).isascii():  # There may be very many, and this is five times as quick.
+            return {"units": list(map(str.encode, values)), "extent": list(map(len, values))}
         lower = partial(cls.lower, is_stray=self._is_stray) if cls is Cached else cls.lower
         lower = partial(cls.lower_in, cell=cell, stock=self.stock) if cell and hasattr(cls, "lower_in") else lower
         return dict(zip(fields_of(cls), zip(*map(lower, values), strict=True), strict=True))

@@ -12,13 +12,13 @@ from typing import Any
 from clew.compiler.front.flow import Flow, Value
 from clew.compiler.front.unit import Fault
 from clew.compiler.front.values import boolean, constant, convert, general
-from clew.compiler.ir.code import BIT, DOUBLE, WORD, Literal, Operand, Register
+from clew.compiler.ir.code import BIT, DOUBLE, WORD, Literal, Operand, Register, words_in
 from clew.compiler.ir.types import BOOL, FLOAT, INT, WIDEST, Const, Int, Type, bits_for
 from clew.compiler.refusal import Ground, Site
 
 TOO_WIDE = "an integer has grown too large for compiled code"
 INEXACT = "an integer above 2**53 meets a float"
-MOST_FOLDED_BITS = 1 << 16
+MOST_FOLDED_BITS, MOST_CHOSEN_BITS = 1 << 16, 384
 # The widths that are tried in turn, before a big integer. Each costs a compilation. A mask needs a bit for the sign.
 MASK_WIDTHS, COUNT_WIDTHS = (128, 320, 576, WIDEST), (128,)
 _BITWISE = {"and": "and", "or": "or", "xor": "xor"}
@@ -177,10 +177,9 @@ def _checked(flow: Flow, name: str, left: Value, right: Value, bits: int) -> Val
         count = _shift_count(flow, right)
         is_one = left.constant == 1
         flow.require(flow.compare("ult", count, bits - is_one), overflow)
-        count = resized(flow, Value(INT, [count]), bits)
-        result = flow.op("shl", one, count)
+        result = _shifted(flow, "shl", one, count)
         if not is_one:
-            flow.require(flow.compare("eq", flow.op("ashr", result, count), one), overflow)
+            flow.require(flow.compare("eq", _shifted(flow, "ashr", result, count), one), overflow)
     else:
         result, has_overflowed = Register(one.kind), Register(BIT)
         intrinsic = f"llvm.s{name}.with.overflow.{one.kind}"
@@ -200,7 +199,18 @@ def _shift_right(flow: Flow, left: Value, right: Value) -> Value:
     bits, count = width(flow, left), _shift_count(flow, right)
     if flow.is_checked:
         count = flow.select(flow.compare("slt", count, bits), count, Literal(WORD, bits - 1))
-    return Value(Int(bits), [flow.op("ashr", resized(flow, left, bits), resized(flow, Value(INT, [count]), bits))])
+    return Value(Int(bits), [_shifted(flow, "ashr", resized(flow, left, bits), count)])
+
+
+def _shifted(flow: Flow, name: str, number: Operand, count: Operand) -> Operand:
+    """LLVM shifts more than two words through memory, which stalls. For a few, it is quicker to choose among them."""
+    bits = 64 * words_in(number.kind)
+    if isinstance(count, Literal) or not 128 < bits <= MOST_CHOSEN_BITS:
+        return flow.op(name, number, resized(flow, Value(INT, [count]), bits))
+    number = flow.op(name, number, resized(flow, Value(INT, [flow.op("and", count, 63)]), bits))
+    for step in (64, 128, 256)[: (bits - 1).bit_length() - 6]:
+        number = flow.select(flow.compare("ne", flow.op("and", count, step), 0), flow.op(name, number, step), number)
+    return number
 
 
 def _bitwise(flow: Flow, name: str, left: Value, right: Value, bits: int) -> Value:

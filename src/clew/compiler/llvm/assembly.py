@@ -1,7 +1,9 @@
 """The IR as LLVM's assembly. A function takes the context first, and returns its status and then its result."""
 
 import struct
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from clew.compiler.ir.analysis import writes
@@ -9,6 +11,7 @@ from clew.compiler.ir.code import GENERATOR, POINTER, Access, Function, Literal,
 from clew.compiler.runtime.context import MOST_ARGUMENTS, PLACE, READABLE, STATICS, Context
 
 ENTRY_POINT = "clew_entry"
+MOST_INLINED_OPS = 70
 _CASTS = {"zext", "sext", "trunc", "sitofp", "uitofp", "fptosi", "fpext", "fptrunc", "bitcast", "inttoptr", "ptrtoint"}
 _ARGUMENTS = ", ".join(f"i64 %a{number}" for number in range(MOST_ARGUMENTS))
 # The program has a stack of its own, so that its depth and its bounds are known. A vast `alloca` moves there.
@@ -47,14 +50,21 @@ class Module:
     def write(self, functions: Sequence[Function]) -> str:
         """Return the assembly of functions that each come after those that they call. The last is the entry."""
         bodies: dict[str, str] = {}
-        lines = []
+        written: dict[Function, str] = {}
+        recursive = set()
         for function in functions:
             body = _Writer(self, function).write()
+            if function in self.names:
+                recursive.add(function)
             # Many instances differ only in types that have the same words.
-            if function in self.names or body not in bodies:
-                lines.append(body.replace("@SELF", self.name(function)))
-                bodies[body] = self.name(function)
+            if function in recursive or body not in bodies:
+                bodies[body], written[function] = self.name(function), body
             self.names.setdefault(function, bodies[body])
+        inlined = self._inlined([each for each in written if each not in recursive], written)
+        lines = [
+            body.replace("MANNER", _manner(function, inlined), 1).replace("@SELF", self.names[function])
+            for function, body in written.items()
+        ]
         metadata = ["!0 = !{}", '!1 = !{!"branch_weights", i32 2000, i32 1}', '!2 = !{!"memory"}']
         for number in self._regions.values():
             metadata += [
@@ -65,12 +75,26 @@ class Module:
             [*self.declarations.values(), *lines, _ENTRY.replace("@MAIN", self.names[functions[-1]]), *metadata]
         )
 
+    def _inlined(self, candidates: Sequence[Function], written: Iterable[Function]) -> set[Function]:
+        """Return those that are called once, or are small with all that is inlined in them."""
+        callees = {each: [self.names[op.detail] for op in each.ops() if op.name == "call"] for each in written}
+        calls, sizes = Counter(chain(*callees.values())), dict[str, int]()
+        for function in candidates:
+            size = len(list(function.ops())) + sum(sizes.get(each, 0) for each in callees[function])
+            if "cold" not in function.traits and (calls[self.names[function]] == 1 or size <= MOST_INLINED_OPS):
+                sizes[self.names[function]] = size
+        return {each for each in candidates[:-1] if self.names[each] in sizes}
+
     def name(self, function: Function) -> str:
         plain = "".join(each for each in function.name if each.isascii() and (each.isalnum() or each in "._"))
         return self.names.setdefault(function, f"@f{len(self.names)}.{plain}")
 
     def region(self, access: Access) -> str:
         return f", align 1, !tbaa !{self._regions.setdefault(access.region, 3 + 2 * len(self._regions))}"
+
+
+def _manner(function: Function, inlined: set[Function]) -> str:
+    return "alwaysinline" if function in inlined else "noinline cold" if "cold" in function.traits else "noinline"
 
 
 def _type(kind: str) -> str:
@@ -105,9 +129,8 @@ class _Writer:
         function, lines = self.function, self.lines
         given = [f"{_type(each.kind)} {self.names[each]}{'.0' * (each in self.slots)}" for each in function.parameters]
         context = f"ptr nonnull align 8 dereferenceable({READABLE}) %context"
-        manner = "noinline cold" if "cold" in function.traits else "noinline" if function.name == "entry" else ""
         head = f"{self.returned} @SELF({', '.join([context, *given])})"
-        lines.append(f'define internal fastcc {head} {manner} nounwind "no-stack-arg-probe" {{')
+        lines.append(f'define internal fastcc {head} MANNER nounwind "no-stack-arg-probe" {{')
         lines += [f"{self.names[each]} = alloca {_type(each.kind)}" for each in self.slots]
         for each in function.parameters:
             if each in self.slots:

@@ -1,7 +1,6 @@
 """From LLVM's assembly to a function in memory, by way of a cache on disk.
 
-An entry is named by a hash of the assembly itself, which is written anew for every search. So no edit to a class,
-a helper or a constant can be missed.
+An entry is named by a hash of the assembly itself, so no edit to a class, a helper or a constant can be missed.
 """
 
 import functools
@@ -22,15 +21,14 @@ _engines: dict[str, Any] = {}
 def load(assembly: str, entry_point: str) -> int:
     """Return the address of one of the module's functions."""
     with _lock:
-        machine, processor = _target_machine()
-        name = cache.entry_name("code", f"{__version__} {llvmlite.__version__} {processor} {assembly}")
-        if name not in _engines:
-            code = cache.read(name)
-            if code is None:
+        if assembly not in _engines:
+            machine, processor = _target_machine()
+            name = cache.entry_name("code", f"{__version__} {llvmlite.__version__} {processor} {assembly}")
+            if (code := cache.read(name)) is None:
                 code = _compile(assembly, machine)
                 cache.write(name, code)
-            _engines[name] = _link(code, machine)
-        return int(_engines[name].get_function_address(entry_point))
+            _engines[assembly] = _link(code, machine)
+        return int(_engines[assembly].get_function_address(entry_point))
 
 
 @functools.cache
@@ -60,11 +58,20 @@ def _compile(assembly: str, machine: Any) -> bytes:
     with llvm.create_context() as context, llvm.parse_assembly(assembly, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
-        options = llvm.create_pipeline_tuning_options(speed_level=2)
-        # A search's loops are short, so preparing them for vectors costs more than it saves.
-        options.loop_vectorization = options.loop_interleaving = False
-        builder = llvm.create_pass_builder(machine, options)
-        builder.getModulePassManager().run(module, builder)
+        # The standard pipeline simplifies code again at each level of inlining. This takes a third of its time, and
+        # the result is as fast. A search's loops are short, so unrolling them costs more than it saves.
+        options = llvm.create_pipeline_tuning_options(speed_level=1)
+        options.loop_unrolling = False
+        builder, inlining = llvm.create_pass_builder(machine, options), llvm.create_new_module_pass_manager()
+        inlining.add_sroa_pass()
+        inlining.add_simplify_cfg_pass()
+        inlining.add_always_inliner_pass()
+        inlining.add_global_dead_code_eliminate_pass()
+        inlining.run(module, builder)
+        simplifying = builder.getFunctionPassManager()
+        for function in module.functions:
+            if not function.is_declaration:
+                simplifying.run(function, builder)
         return bytes(machine.emit_object(module))
 
 

@@ -83,7 +83,8 @@ class _Engines:
         self._tier = packed_tier(space) if self._must_pack else tier_of_class(problem, "graph")
         for root in space.start.values():
             space.vet(root)
-        may_leave_at_once = engine == "compiled" or (engine == "auto" and self.request.memory_limit)
+        self._is_habit = engine == "auto" and self._tier.is_habit
+        may_leave_at_once = engine == "compiled" or self._is_habit or (engine == "auto" and self.request.memory_limit)
         if self.spills or may_leave_at_once or self.request.checkpoint is not None:
             space.history.begin()
         elif engine == "auto":
@@ -100,7 +101,8 @@ class _Engines:
         if self.request.spill and not self.spills:
             warn("`spill` is not used: a search with `cost` or `heuristic` keeps all its states in memory")
         is_far_on = saved is not None and sum(saved.sizes) > MANY_STATES
-        if engine == "auto" and not self.spills and not is_far_on and (yield from self._interpret_a_while()):
+        may_start_slowly = engine == "auto" and not (self.spills or is_far_on or self._is_habit)
+        if may_start_slowly and (yield from self._interpret_a_while()):
             return
         # Only the interpreter reads states that were not packed, and starting afresh would lose too much.
         must_interpret = saved is not None and is_far_on and not saved.is_packed
@@ -175,6 +177,7 @@ class _Engines:
         return True
 
     def _leave_interpreter(self) -> Attempt:
+        self._tier.is_habit = False
         while True:
             try:
                 return (yield from self._run_packed() if self._must_pack else self._run_compiled())
@@ -211,9 +214,10 @@ class _Engines:
         program = self._translate(lambda: driver.translate_search(space))
         search = guarded(lambda: patiently(lambda: driver.CompiledSearch(space, self.progress, program)), self.request)
         yield from self._begin()
-        should_leave = self._when_to_pack()
+        started, self._tier.is_loaded = perf_counter(), True
         try:
-            if (yield from search.steps(should_leave)):
+            if (yield from search.steps(self._when_to_pack())):
+                self._tier.note_compiled(perf_counter() - started)
                 return True
         except Refusal as refusal:
             raise (refusal.ground is Ground.SUBSET and program.refusal) or refusal from None
@@ -225,6 +229,7 @@ class _Engines:
                 if space.reversible or space.graded:
                     return False
                 raise
+        self._tier.note_compiled(perf_counter() - started)
         del search
         return (yield from self._run_packed())
 

@@ -16,6 +16,7 @@ from typing import Any
 from clew.compiler.front.source import Definition, definition_of
 from clew.compiler.refusal import Refusal
 from clew.problem import METHODS
+from clew.search.history.holders import ATOMS
 from clew.search.history.reach import Reach
 
 Named = list[tuple[str, Any]]
@@ -73,7 +74,8 @@ class Visibility:
         if not self._is_read:
             return self._may_change
         changed = self._reached(self._changed, self._aliases, named, None)
-        return any(id(each) in changed for each in self.among(sets, named))
+        sets = [each for each in sets if id(each) in changed]
+        return bool(sets and self.among(sets, named))
 
     def _reached(self, seeds: set[str], sources: dict[str, set[str]], named: Named, state: Any) -> set[int]:
         named = named + [(name, state) for name in self._states if state is not None]
@@ -200,5 +202,6 @@ def _ids_within(values: Iterable[Any]) -> set[int]:
     for value in queue:
         if isinstance(value, tuple | list | dict | set | frozenset) and id(value) not in met:
             met.add(id(value))
-            queue += chain(value, value.values() if isinstance(value, dict) else ())
+            for held in (value, value.values() if isinstance(value, dict) else ()):
+                queue += () if ATOMS.issuperset(map(type, held)) else held
     return met

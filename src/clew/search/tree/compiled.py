@@ -46,6 +46,7 @@ class CompiledSearch(TreeSearch):
         self._may_warn = self._is_required or not is_trusted(problem)
         self._has_tried, self._seconds_charged, self._to_skip = False, 0.0, 0
         self._tier, self._started = tier_of_class(problem, "tree"), perf_counter()
+        self._compiled_at = 0.0
         self._unreported: Refusal | None = None
         self._driver: Driver | None = None
         self._follower: Follower | None = None
@@ -55,7 +56,8 @@ class CompiledSearch(TreeSearch):
             seconds = self._live.seconds + (self._worker.seconds if isinstance(self._worker, Replayer) else 0)
             self._tier.charge(seconds - self._seconds_charged)
             self._seconds_charged = seconds
-            if self._tier.is_due() and (self._is_required or self._may_hand_over()):
+            is_at_once = self._is_required or self._tier.is_habit
+            if self._tier.is_due() and (is_at_once or self._may_hand_over()):
                 self.settle()
         elif isinstance(self._worker, CompiledReplayer):
             self._attend(self._worker)
@@ -65,7 +67,7 @@ class CompiledSearch(TreeSearch):
         """Compile now, or find out that the search stays in the interpreter."""
         if self._has_tried:
             return
-        self._has_tried, places = True, self._places or self._starting_point()
+        self._has_tried, self._tier.is_habit, places = True, False, self._places or self._starting_point()
         try:
             driver = self._compile(places)
             if not self.is_live or self._replays(places):
@@ -77,7 +79,7 @@ class CompiledSearch(TreeSearch):
         except Refusal as refusal:
             self._explain(refusal)
             return
-        self._driver = driver
+        self._driver, self._compiled_at = driver, perf_counter()
         if self._read and not self.goal.counts and overrides(self.problem, "answer"):
             # `answer` is called as each solution is read, so its own data may change.
             self._read = DataSnapshot(self.problem, SEARCHING - {"root", "answer"})
@@ -109,6 +111,11 @@ class CompiledSearch(TreeSearch):
             self._to_skip = delivered
         elif not (refusal and isinstance(worker, CompiledReplayer)):
             self._explain(refusal or Refusal(str(history) or _NOT_REPLAYABLE, ground=Ground.LIMIT))
+
+    def close(self) -> None:
+        super().close()
+        if self._driver:
+            self._tier.note_compiled((perf_counter() - self._compiled_at) * (self._worker.engine == "compiled"))
 
     def _answers(self, solutions: list[Any]) -> Iterator[Any]:
         skipped = min(self._to_skip, len(solutions))

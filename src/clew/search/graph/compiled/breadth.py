@@ -1,4 +1,4 @@
-"""Breadth-first search. The records are its queue. `kept` has the lists of the new, the last and the reported layer.
+"""Breadth-first search. The records are its queue.
 
 It keeps all layers, and gives up at a broken claim, for the interpreter to show.
 """
@@ -24,17 +24,20 @@ from clew.search.graph.compiled.table import (
     state_at,
 )
 
-SIZES_HELD, MOST_LISTED = 1024, 4096
-_NEW, _LAST, _REPORTED = range(3)
+SIZES_HELD = 1024
 
 
-def nothing_kept() -> list[Any]:
-    return [[], [], []]
+class Kept:
+    """The states of the new layer, the last, and the last that the driver knows of."""
+
+    def __init__(self) -> None:
+        self.new: list[Any] = []
+        self.last = self.reported = list[Any]()
 
 
 @unchecked
 def enter(table: Any, rules: Any, like: Any, kept: Any) -> None:
-    table.extra, kept[_REPORTED] = rules.seeks, kept[_LAST]
+    table.extra, kept.reported = rules.seeks, kept.last
 
 
 @unchecked
@@ -48,7 +51,7 @@ def offer(table: Any, problem: Any, rules: Any, kept: Any, child: Any, key: Any)
     if rival == NOWHERE:
         record, extra, table.count = table.used, add(table, key, slot), table.count + 1
         if is_kept(rules, child.state):
-            kept[_NEW].append(child.state)
+            kept.new.append(child.state)
         if rules.seeks:
             extra[LINK] = child.link
         if table.count > table.most_nodes:
@@ -68,7 +71,7 @@ def waits_for_batch(table: Any) -> bool:
 
 
 @unchecked
-def may_go_on(table: Any, rules: Any, kept: Any) -> bool:
+def may_go_on(table: Any, rules: Any, like: Any, kept: Any) -> bool:
     if not waits_for_batch(table):
         return True
     if rules.reversible and table.one_way:
@@ -78,8 +81,9 @@ def may_go_on(table: Any, rules: Any, kept: Any) -> bool:
         return False
     raw_at("q", table.sizes)[table.layers - table.reported], table.one_way = size, size if table.layers else 0
     table.earlier, table.last, table.new, table.known = table.last, table.new, table.used, table.count
-    kept[_NEW], kept[_LAST] = [], kept[_NEW]
-    table.layers, table.kept, table.turn = table.layers + 1, address_of(kept[_LAST]), -1
+    if is_kept(rules, like):
+        kept.new, kept.last = [], kept.new
+    table.layers, table.kept, table.turn = table.layers + 1, address_of(kept.last), -1
     if table.layers - table.reported == SIZES_HELD:
         table.fuel = -1
     if table.layers == table.most_layers:
@@ -91,17 +95,11 @@ def may_go_on(table: Any, rules: Any, kept: Any) -> bool:
 def take(table: Any, problem: Any, rules: Any, numbers: Any, like: Any, kept: Any) -> Any:
     table.cursor = 0 if table.cursor == NOWHERE else after(table, table.cursor)
     table.turn, table.expanded = table.turn + 1, table.expanded + 1
-    return state_at(table, problem, rules, numbers, like, kept[_LAST], table.turn)
+    return state_at(table, problem, rules, numbers, like, kept.last, table.turn)
 
 
 @unchecked
 def listed(table: Any, rules: Any, like: Any, kept: Any) -> Any:
-    """Return the next few states of the last layer. `turn` counts them, and `last` is moved past their records."""
-    found: list[Any] = []
-    while table.last < table.new and len(found) < MOST_LISTED:
-        if is_kept(rules, like):
-            found.append(object_at(table.kept, kept[_LAST])[table.turn])
-        else:
-            found.append(unpack(like, key_at(table, table.last)))
-        table.last, table.turn = after(table, table.last), table.turn + 1
-    return found
+    """Return a state of the last layer. `turn` counts them, and `last` is moved past their records."""
+    record, table.last, table.turn = table.last, after(table, table.last), table.turn + 1
+    return object_at(table.kept, kept.last)[table.turn] if is_kept(rules, like) else unpack(like, key_at(table, record))

@@ -1,6 +1,6 @@
 """Dijkstra's search and A*, in the interpreter's order exactly. Each visit has a record.
 
-`kept` is the queue, and the list of states. Costs are floats, which are exact for integers below 2**53.
+Costs are floats, which are exact for integers below 2**53.
 """
 
 from heapq import heappop, heappush
@@ -28,8 +28,10 @@ EXACT_BELOW, INFINITY = 2.0**53, float("inf")
 INEXACT = "compiled sums of costs would not be exact; keep them below 2**53"
 
 
-def nothing_kept() -> tuple[list[Any], list[Any]]:
-    return [], []
+class Kept:
+    def __init__(self) -> None:
+        self.queue: list[tuple[int, int, int]] = []
+        self.states: list[Any] = []
 
 
 @unchecked
@@ -48,7 +50,7 @@ def cost(table: Any, problem: Any, state: Any, child: Any) -> float:
 
 @unchecked
 def offer(table: Any, problem: Any, rules: Any, kept: Any, child: Any, key: Any) -> None:
-    (slot, rival), (queue, states), spent = find(table, key), kept, child.cost
+    (slot, rival), spent = find(table, key), child.cost
     if rival == NOWHERE:
         table.count += 1
     elif spent < _spent(table, rival):
@@ -60,12 +62,12 @@ def offer(table: Any, problem: Any, rules: Any, kept: Any, child: Any, key: Any)
     left = left if left > 0 else 0.0
     if EXACT_BELOW <= spent < INFINITY or EXACT_BELOW <= spent + left < INFINITY:
         give_up(INEXACT)
-    heappush(queue, (_bits(spent + left), _bits(left), table.used))
+    heappush(kept.queue, (_bits(spent + left), _bits(left), table.used))
     extra = add(table, key, slot)
     extra[LINK], extra[_SPENT] = child.link, _bits(spent)
     if is_kept(rules, child.state):
-        extra[_PLACE] = len(states)
-        states.append(child.state)
+        extra[_PLACE] = len(kept.states)
+        kept.states.append(child.state)
 
 
 @unchecked
@@ -74,9 +76,9 @@ def waits_for_batch(table: Any) -> bool:
 
 
 @unchecked
-def may_go_on(table: Any, rules: Any, kept: Any) -> bool:
-    while kept[0]:
-        total, _, table.cursor = heappop(kept[0])
+def may_go_on(table: Any, rules: Any, like: Any, kept: Any) -> bool:
+    while kept.queue:
+        total, _, table.cursor = heappop(kept.queue)
         if extra_at(table, table.cursor)[_SPENT] != _REPLACED:
             table.bound = max(table.bound, total)
             return True
@@ -86,7 +88,7 @@ def may_go_on(table: Any, rules: Any, kept: Any) -> bool:
 
 @unchecked
 def take(table: Any, problem: Any, rules: Any, numbers: Any, like: Any, kept: Any) -> Any:
-    state = state_at(table, problem, rules, numbers, like, kept[1], extra_at(table, table.cursor)[_PLACE])
+    state = state_at(table, problem, rules, numbers, like, kept.states, extra_at(table, table.cursor)[_PLACE])
     if table.expanded == table.most_nodes:
         table.status = NODE_LIMIT
     elif problem.is_solution(state):
@@ -94,11 +96,6 @@ def take(table: Any, problem: Any, rules: Any, numbers: Any, like: Any, kept: An
     else:
         table.expanded += 1
     return state
-
-
-@unchecked
-def listed(table: Any, rules: Any, like: Any, kept: Any) -> None:
-    pass
 
 
 @unchecked

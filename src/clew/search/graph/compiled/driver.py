@@ -42,7 +42,7 @@ class Rules(NamedTuple):
 def translate_search(space: Space) -> Program:
     (like := Box()).value, order = space.root, cheapest if space.weighted else breadth
     rules = Rules(*(getattr(space, name) for name in Rules._fields))
-    given = Whole(space.problem), Exactly(order), Exactly(rules), Own(like), Own(order.nothing_kept())
+    given = Whole(space.problem), Exactly(order), Exactly(rules), Own(like), Own(order.Kept()), Own({})
     return compile_call(search, *given, EACH_CALL, EACH_CALL, lenient=True)
 
 
@@ -129,9 +129,9 @@ class CompiledSearch:
 
     def _last(self, table: Table) -> list[Any]:
         states, table = [], Table.from_buffer_copy(table)
-        table.turn = 0
-        while more := self._call(LIST, table):
-            states += more
+        table.turn = -1
+        while table.last < table.new:
+            states += self._call(LIST, table)
         return in_order(map(self._space.key, states) if self._space.is_symmetric else states)
 
     def _finish(self) -> None:

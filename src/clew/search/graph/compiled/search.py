@@ -4,7 +4,18 @@ from typing import Any, NamedTuple
 
 from clew.compiler.runtime.memory import mark, release
 from clew.compiler.runtime.packing import admitted
-from clew.compiler.runtime.primitives import address_of, backtrack, choice_point, context, give_up, raw_at, view
+from clew.compiler.runtime.primitives import (
+    address_of,
+    alike,
+    backtrack,
+    buffer,
+    choice_point,
+    context,
+    frozen,
+    give_up,
+    raw_at,
+    view,
+)
 from clew.compiler.runtime.table import literal, unchecked
 from clew.search.graph.compiled.table import (
     BATCH,
@@ -33,39 +44,43 @@ class Child(NamedTuple):
 
 @literal
 @unchecked
-def search(problem: Any, order: Any, rules: Any, like: Any, kept: Any, address: int, entry: int) -> Any:
-    """`order` is `breadth` or `cheapest`, and has `kept` for its own. `like` is a box with the root."""
+def search(problem: Any, order: Any, rules: Any, like: Any, kept: Any, numbers: Any, address: int, entry: int) -> Any:
+    """`order` is `breadth` or `cheapest`, and `kept` is its own. `like` is a box with the root; `numbers` a dict."""
     table = view(Table, address)
     if entry == FILL_SLOTS:
         return fill_slots(table)
-    if entry == LIST:
-        return order.listed(table, rules, like.value, kept)
+    if not rules.seeks and entry == LIST:
+        return (order.listed(table, rules, like.value, kept),)
     order.enter(table, rules, like.value, kept)
     if entry != START:
         backtrack()
-    numbers: dict[Any, int] = {}
-    state, marked, batch, end, table.cursor = like.value, mark(), [], raw_at("B", table.stage), NOWHERE
+    state, marked, end, table.cursor = like.value, mark(), raw_at("B", table.stage), NOWHERE
+    batch, count = buffer(2 * BATCH), 0
     while True:
         place = -1
         for step in level(problem, like.value, state, table.cursor == NOWHERE):
             child, place, table.fuel, context().laps = admitted(like, step), place + 1, table.fuel - 1, 0
             if problem.promising(child):
                 size, link = stage(problem, rules, numbers, child, end), (place << OFFSET_BITS) + table.cursor + 1
-                batch.append(Child(child, end, size, link, order.cost(table, problem, state, child)))
-                end += size
-            if len(batch) == 2 * BATCH or table.fuel < 0:
+                batch[count] = Child(child, end, size, link, order.cost(table, problem, state, child))
+                count, end = count + 1, end + size
+            if count == 2 * BATCH or table.fuel < 0:
                 if place >= MOST_CHILDREN - 2 * BATCH:
                     give_up("a state has too many children for compiled code")
-                end = _offer(table, problem, order, rules, kept, batch)
+                count, end = 0, _offer(table, problem, order, rules, kept, frozen(batch, count))
                 if table.status or (_must_pause(table) and choice_point()):
                     return None
         table.fuel -= 1
-        if len(batch) >= BATCH or table.fuel < 0 or order.waits_for_batch(table):
-            end = _offer(table, problem, order, rules, kept, batch)
-            if table.status or not order.may_go_on(table, rules, kept) or (_must_pause(table) and choice_point()):
+        if count >= BATCH or table.fuel < 0 or order.waits_for_batch(table):
+            count, end = 0, _offer(table, problem, order, rules, kept, frozen(batch, count))
+            if (
+                table.status
+                or not order.may_go_on(table, rules, like.value, kept)
+                or (_must_pause(table) and choice_point())
+            ):
                 return None
             release(address_of(marked))
-            marked, batch = mark(), []
+            marked, batch = mark(), alike(buffer(2 * BATCH), batch)
         state = order.take(table, problem, rules, numbers, like.value, kept)
         if table.status:
             return None
@@ -73,17 +88,16 @@ def search(problem: Any, order: Any, rules: Any, like: Any, kept: Any, address: 
 
 @unchecked
 def _offer(table: Any, problem: Any, order: Any, rules: Any, kept: Any, batch: Any) -> Any:
-    """Empty the batch, and return where the next is staged."""
-    codes, children = raw_at("q", table.codes), batch.__view__()
-    for place, child in enumerate(children):
+    """Return where the next batch is staged."""
+    codes = raw_at("q", table.codes)
+    for place, child in enumerate(batch):
         codes[place] = fetch_slot(table, child.start, child.size).code
-    for place, child in enumerate(children):
+    for place, child in enumerate(batch):
         fetch_rival(table, Key(child.start, child.size, codes[place]))
-    for place, child in enumerate(children):
+    for place, child in enumerate(batch):
         order.offer(table, problem, rules, kept, child, Key(child.start, child.size, codes[place]))
         if table.status:
             break
-    batch.clear()
     return raw_at("B", table.stage)
 
 
