@@ -9,6 +9,7 @@ from support.programs import module_of
 from clew.compiler.program import compile_call
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime.forms import keeps_order
+from clew.compiler.runtime.packing import contents
 from clew.compiler.runtime.primitives import in_any_order
 from clew.compiler.runtime.table import unchecked
 from clew.compiler.workspace import Workspace
@@ -180,3 +181,17 @@ def test_a_set_whose_order_is_seen_is_not_rebuilt():
 
     with pytest.raises(Refusal, match="loop over sorted"):
         compile_call(first, NUMBERS)
+
+
+def test_sets_in_one_order_are_told_apart_by_their_tables():
+    def after_removing(count):
+        made = {1, *range(100, 100 + count)}
+        for number in range(100, 100 + count):
+            made.remove(number)
+        held = contents(made)
+        made.add(8)
+        return held, list(made)
+
+    small, again, large = outcomes(after_removing, [(0,), (0,), (20,)])
+    assert (small[1], large[1]) == ([8, 1], [1, 8])
+    assert small[0] == again[0] != large[0]

@@ -11,6 +11,7 @@ Whoever packs sets the context's `packing_limit`, and leaves `SLACK` bytes beyon
 
 from typing import Any
 
+from clew.compiler.runtime import slots
 from clew.compiler.runtime.forms import keeps_order
 from clew.compiler.runtime.guards import is_outside
 from clew.compiler.runtime.primitives import (
@@ -156,7 +157,7 @@ def contents(value: Any) -> Any:
     if isinstance(value, dict):
         return tuple(value.items())
     if isinstance(value, (set, frozenset)):
-        return compared(value), tuple(value) if keeps_order(value) else ()
+        return compared(value), (tuple(value), slots.layout(value)) if keeps_order(value) else ()
     if not evaluated(is_library, type(value)):
         held: Any = ()
         for place in indexes(len(named := fields(value))):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from clew.compiler.runtime.forms import DUMMY
-from clew.compiler.runtime.primitives import buffer, clear, copy, give_up, instruction, raw, unwatched
+from clew.compiler.runtime.primitives import buffer, clear, copy, frozen, give_up, instruction, raw, unwatched
 from clew.compiler.runtime.protocols import same
 from clew.compiler.runtime.table import cold, unchecked
 
@@ -176,3 +176,12 @@ def _scatter(table: Any, marks: Any, keys: Any, room: int) -> None:
                     table._slots[place], table._keys[place] = mark, keys[source]
                     break
             table._size = table._used = table._size + 1
+
+
+@unchecked
+def layout(table: Any) -> Any:
+    """Return what decides the order of a set after a change, besides its present order."""
+    kinds = buffer(table._room)
+    for place in range(table._room):
+        kinds[place] = (table._slots[place] != 0) + is_taken(table._slots[place])
+    return frozen(kinds, table._room), table._credit
