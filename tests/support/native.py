@@ -27,7 +27,7 @@ def _apply(function, inputs, number):
 def copied_result(workspace):
     """Unlike `Workspace.result`, this shows what has become of the objects that were given."""
     program = workspace.program
-    return program.decoder(lambda address: -1).read(program.result, workspace.address + RESULT)
+    return program.decoder({}).read(program.result, workspace.address + RESULT)
 
 
 def outcomes(function, inputs):
