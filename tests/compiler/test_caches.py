@@ -29,7 +29,7 @@ def test_the_same_calls_miss(most, typed):
             log.append(x)
             return [x * by]
 
-        log += [bool(noted), noted == lru_cache(len)]
+        log += [bool(noted), noted == lru_cache(lambda x, by=1: [x])]
         for turn in range(turns):
             seed = seed * 48271 % 2147483647
             x = seed % 23

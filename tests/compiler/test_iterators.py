@@ -11,6 +11,8 @@ import random
 import pytest
 from support.native import verdicts
 
+from clew.compiler.refusal import Refusal
+
 _random = random.Random(0)
 LISTS = [([_random.randrange(-5, 9) for _ in range(size)],) for size in (0, 1, 2, 3, 4, 5, 7)]
 
@@ -171,3 +173,8 @@ def test_total_ordering(known):
         return one < other, one <= other, one > other, one >= other
 
     assert verdicts(compare, [(0,), (1,), (2,)]) == ["same"] * 3
+
+
+def test_a_built_in_function_is_refused_the_wrong_arguments():
+    with pytest.raises(Refusal, match=r"len\(\) does not compile with these arguments"):
+        verdicts(lambda items: len(items, 1), LISTS)

@@ -37,7 +37,7 @@ def call(flow: Flow, callee: Value, given: Sequence[Value], named: Named = UNNAM
         return _spread(flow, type.cls.scope.node.args, given, named, rest, partial(invoke_closure, flow, callee))
     if function is ... or not callable(function):
         return call(flow, method(flow, callee, "__call__") or flow.fail(), given, named, rest)
-    if function in INTRINSICS and not rest and (result := INTRINSICS[function](flow, *given, **named)):
+    if function in INTRINSICS and not rest and (result := _intrinsic(flow, function, given, named)):
         return result
     function = FUNCTIONS.get(function) or FUNCTIONS.get(getattr(function, "__code__", None), function)
     if isinstance(function, FunctionType) and not is_library(function):
@@ -56,6 +56,15 @@ def call(flow: Flow, callee: Value, given: Sequence[Value], named: Named = UNNAM
 
 
 _Class = type
+
+
+def _intrinsic(flow: Flow, function: Any, given: Sequence[Value], named: Named) -> Value | None:
+    try:
+        return INTRINSICS[function](flow, *given, **named)
+    except TypeError as error:
+        if error.__traceback__ and error.__traceback__.tb_next:  # It was raised within, and not by the call.
+            raise
+        raise Refusal(f"{function.__name__}() does not compile with these arguments") from None
 
 
 def call_method(flow: Flow, value: Value, name: str, *given: Value) -> Value:

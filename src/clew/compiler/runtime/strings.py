@@ -114,7 +114,8 @@ class Strings:
         return _around(text, at, part.size) if at >= 0 else _around(text, 0, 0)
 
     def split(self: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
-        pieces, rest, most = [], as_text(self), index(maxsplit)
+        pieces: list[Any] = []
+        rest, most = as_text(self), index(maxsplit)
         if sep is None:
             while (rest := rest.lstrip()) and len(pieces) != most:
                 size = _leading(iter(rest), None, False)

@@ -183,7 +183,7 @@ def as_text(string: Any) -> Any:
         give_up()
     if not isinstance(string, Member):
         refuse("{} does not compile as a string; convert it with str() beforehand", string)
-    return as_text(string.value)
+    return as_text(string.value)  # type: ignore[attr-defined]
 
 
 @pure

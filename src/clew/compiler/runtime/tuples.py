@@ -129,7 +129,7 @@ def precedes(one: Any, other: Any, or_equal: bool) -> bool:
 
 
 # Each class of named tuples has functions of its own, with the same code.
-_Named: Any = namedtuple("_Named", ())
+_Named = namedtuple("_Named", ())
 
 
 @implements(_Named._make.__code__)
