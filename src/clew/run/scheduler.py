@@ -61,7 +61,9 @@ class Scheduler:
                 control.tally.bound = search.bound()
             while ledger.open:
                 self._note_if_live()
-                search.review()
+                if search.review():
+                    control.tally.nodes = control.tally.promising = control.tally.count = 0
+                    ledger.begin(search.tasks())
                 self._crew = self._crew.successor(next(iter(ledger.open.values())))
                 control.engine = self._crew.engine
                 # With a checkpoint, the search may be saved after any solution, so each is a step of its own.

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
+from clew.compiler.runtime.primitives import in_any_order
 from clew.compiler.runtime.table import unchecked
 
 
 @unchecked
-def level(problem: Any, root: Any, state: Any, is_first: bool) -> Iterator[Any]:
+def level(problem: Any, root: Any, state: Any, is_first: bool, may_reorder: bool) -> Iterator[Any]:
     """Yield the root alone, or else the children of `state`. Moves are dropped, so most are never made."""
     if is_first:
         yield root
     else:
-        for _, child in problem.children(state):
+        for _, child in in_any_order(problem.children(state)) if may_reorder else problem.children(state):
             yield child

@@ -243,8 +243,9 @@ class TaskSearch(Worker[Task]):
         """Say whether the search is one walk on the caller's thread, to which it can later `retreat`."""
         return False
 
-    def review(self) -> None:
-        """Between steps, change to a faster worker if it is time to."""
+    def review(self) -> bool:
+        """Between steps, change to a faster worker if it is time to. Say whether that must start from the root."""
+        return False
 
     def settle(self) -> None:
         """Choose an engine for good, because the search is about to be timed or sent away."""

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from dataclasses import dataclass, replace
 from typing import NamedTuple
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -14,6 +15,7 @@ from support.layers import EDGE_VALUES, ways
 
 import clew
 from clew.search.graph import choice
+from clew.search.graph.packed import search as packed
 from clew.search.graph.packing import widened
 from clew.search.graph.records import Flattener
 
@@ -106,14 +108,15 @@ def test_symmetry_with_costs():
     assert clew.shortest(HillyGrid(30, (3, -1)), engine="compiled") == replace(result, engine="compiled")
 
 
-def test_a_canonical_form_that_is_no_state_is_never_expanded():
+def test_a_canonical_form_that_is_no_state_is_never_expanded(tmp_path):
     class Keyed(Grid):
         def canonical(self, cell):
             return abs(cell[0]) + abs(cell[1]), abs(cell[0] * cell[1])
 
-    assert clew.layers(Keyed(6), unique=True).count == 7 * 8 // 2
+    for engine in "python", "compiled":
+        assert clew.layers(Keyed(6), unique=True, engine=engine).count == 7 * 8 // 2
     with pytest.raises(clew.InputError, match="`canonical` must return a state"):
-        clew.layers(Keyed(6), unique=True, engine="compiled")
+        clew.layers(Keyed(6), unique=True, engine="compiled", spill=tmp_path)
 
 
 def test_nested_states_come_back_as_they_went_in(tmp_path):
@@ -167,10 +170,9 @@ def test_a_root_that_is_not_promising(engine):
         assert clew.shortest(kind(1, (5, 5)), engine=engine).reason == "the start is not promising"
 
 
-def test_past_64_bits_the_interpreter_goes_on_with_one_warning():
-    with pytest.warns(clew.ClewWarning, match="64 bits") as warnings:
-        result = clew.layers(Powers(), max_depth=50, engine="compiled")
-    assert (len(warnings), result.engine, result.layers) == (1, "python", list(range(1, 52)))
+def test_integers_widen_as_a_search_goes_on():
+    result = clew.layers(Powers(), max_depth=50, engine="compiled")
+    assert (result.engine, result.layers) == ("compiled", list(range(1, 52)))
     assert set(result.last) == {2**twos * 3 ** (50 - twos) for twos in range(51)}
 
 
@@ -212,27 +214,42 @@ class Words(clew.Problem):
             yield letter, word + letter
 
 
+class Looking(Words):
+    def promising(self, word):
+        return dir(word)
+
+
 def test_auto_moves_over_if_it_can_and_says_why_if_not(monkeypatch):
     monkeypatch.setattr("clew.search.tiering.Tier.is_due", lambda *_: True)
-    monkeypatch.setattr(choice, "SECONDS_PER_LAYER", 0)
-    assert clew.layers(Words(), max_depth=2).engine == "python"
+    monkeypatch.setattr("clew.search.graph.breadth.STEP_SECONDS", 0)
+    assert clew.layers(Looking(), max_depth=6).engine == "python"
     monkeypatch.setattr(choice, "NOTICEABLE_SECONDS", 0)
-    result = clew.layers(Pancakes(8))
-    assert (result.engine, result.count, result.nodes) == ("compiled", 40_320, 40_320)
-    with pytest.warns(clew.ClewWarning, match="only integers and tuples") as warnings:
-        result = clew.layers(Words(), max_depth=16)
-    assert (len(warnings), result.engine, result.count) == (1, "python", 2**17 - 1)
+    result = clew.layers(Words(), max_depth=16)
+    assert (result.engine, result.count, result.nodes) == ("compiled", 2**17 - 1, 2**17 - 1)
+    with pytest.warns(clew.ClewWarning, match=r"dir\(\) does not compile") as warnings:
+        result = clew.layers(Looking(), max_depth=10)
+    assert (len(warnings), result.engine, result.count) == (1, "python", 2**11 - 1)
     with pytest.raises(clew.InputError, match="cannot be compiled"):
-        clew.layers(Words(), max_depth=1, engine="compiled")
+        clew.layers(Looking(), max_depth=1, engine="compiled")
 
 
-def test_a_refusal_is_reported_while_the_kernels_are_still_being_compiled(monkeypatch):
+def test_a_large_search_moves_on_to_packed_keys(monkeypatch):
+    monkeypatch.setattr(choice, "STATES_BEFORE_PACKING", 0)
+    monkeypatch.setattr(choice, "STATES_PER_LAYER", 0)
+    monkeypatch.setattr(packed, "packed_search", spy := Mock(wraps=packed.packed_search))
+    assert clew.layers(Words(), max_depth=14, engine="compiled").count == 2**15 - 1
+    assert not spy.called
+    assert clew.layers(Pancakes(8), engine="compiled").layers == clew.layers(Pancakes(8), engine="python").layers
+    assert spy.called
+
+
+def test_a_refusal_is_reported_while_the_kernels_are_still_being_compiled(monkeypatch, tmp_path):
     monkeypatch.setattr("clew.search.tiering.Tier.is_due", lambda *_: False)
     for name in "SECONDS_PER_LAYER", "SECONDS_BEFORE_VETTING", "NOTICEABLE_SECONDS":
         monkeypatch.setattr(choice, name, 0)
-    assert clew.layers(Pancakes(7)).engine == "python"
+    assert clew.layers(Pancakes(7), checkpoint=tmp_path / "pancakes").engine == "python"
     with pytest.warns(clew.ClewWarning, match="only integers and tuples"):
-        assert clew.layers(Words(), max_depth=16).count == 2**17 - 1
+        assert clew.layers(Words(), max_depth=16, checkpoint=tmp_path / "words").count == 2**17 - 1
 
 
 def test_the_rehearsals_call_every_kernel():

@@ -227,7 +227,13 @@ def test_the_first_save_says_that_a_resume_will_start_again(tmp_path):
         clew.layers(Dice(), checkpoint=tmp_path / "layers.ckpt", max_depth=2)
 
 
-@pytest.mark.parametrize("kind", [Seen, Allowance, LateGlobal, Dice, Drawn])
+@pytest.mark.parametrize("kind", [Seen, Allowance])
+def test_the_compiled_engine_gives_way_at_a_write(kind):
+    with pytest.warns(clew.ClewWarning, match="outlives the search"):
+        assert clew.layers(kind(), engine="compiled").layers == clew.layers(kind(), engine="python").layers
+
+
+@pytest.mark.parametrize("kind", [Dice, Drawn])
 def test_the_compiled_engine_refuses(kind):
     with pytest.raises(clew.InputError, match="cannot be compiled"):
         clew.layers(kind(), engine="compiled")

@@ -195,9 +195,9 @@ def test_a_file_is_no_place_to_spill(tmp_path):
 def test_a_checkpoint_passes_from_engine_to_engine(kind, tmp_path):
     file, turns = tmp_path / "layers.ckpt", ways(tmp_path / "spill")
     for way in [*turns, *turns[::-1]]:
-        result = stopped(clew.layers, kind(7), checkpoint=file, node_limit=600, **way)
+        result = stopped(clew.layers, kind(7), checkpoint=file, node_limit=450, **way)
         assert result.layers == PANCAKES_7[: len(result.layers)]
-    assert result.nodes == 8 * 600
+    assert result.nodes == 10 * 450
     for way in turns:
         assert clew.layers(kind(7), checkpoint=file, **way).layers == PANCAKES_7
     assert list(clew.layers(kind(7), checkpoint=file).last) == list(clew.layers(kind(7)).last)
@@ -284,9 +284,8 @@ def test_a_state_that_would_come_back_changed_is_not_packed(problem, count, tmp_
         assert layers(max_depth=20, spill=tmp_path).count == count
 
 
-def test_the_interpreter_takes_over_with_the_numpy_integers_that_it_needs():
-    with pytest.warns(clew.ClewWarning, match="uint8"):
-        assert clew.layers(Wrapping(), max_depth=20, engine="compiled").count == 9
+def test_numpy_integers_wrap_in_compiled_code_too():
+    assert clew.layers(Wrapping(), max_depth=20, engine="compiled").count == 9
 
 
 def test_states_that_no_checkpoint_can_hold_are_refused_at_once(tmp_path):

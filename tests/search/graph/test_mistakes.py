@@ -202,7 +202,6 @@ class SameBox(ByIdentity):
 @pytest.mark.parametrize(
     ("problem", "message"),
     [
-        (Lists(), r"has the state \[0\], which cannot be hashed"),
         (LateList(), r"has the state \[1\], which cannot be hashed"),
         (InPlace(), "changed a state in place, for the move 'next'"),
         (SameBox(), "changed a state in place"),
@@ -350,4 +349,4 @@ def test_check_finds_a_false_symmetry(canonical, message):
 
 
 def test_check_finds_a_state_that_cannot_be_hashed():
-    assert methods(type("Claimed", (Lists,), {"reversible": True})()) == ["children"]
+    assert methods(type("Claimed", (LateList,), {"reversible": True})()) == ["children"]

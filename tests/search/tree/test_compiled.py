@@ -298,3 +298,20 @@ class P(clew.Problem):
     def is_solution(self, n): return n == 3
 print(clew.count(P()).nodes, {"llvmlite", "numba", "numpy"} & sys.modules.keys())"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "4 set()\n"
+
+
+@pytest.mark.parametrize("line", ["pass", "assert total < 10**9; total = total**9 % 1009"])
+def test_children_that_come_from_a_set_are_all_counted(hasty, line):
+    problem = module_of(f"""
+        class P(clew.Problem):
+            def root(self): return frozenset(range(-3, 200, 29)), 0
+            def children(self, state):
+                for item in state[0]:
+                    total = 3 * state[1] + item
+                    {line}
+                    yield item, (state[0] - {{item}}, total)
+            def promising(self, state): return state[1] % 13 != 5
+            def is_solution(self, state): return not state[0]
+    """).P()
+    result = clew.count(problem, workers=2)
+    assert (summary(result), result.engine) == (summary(clew.count(problem, engine="python", workers=1)), "compiled")

@@ -114,7 +114,7 @@ def _from_words(flow: Flow, like: Value, start: Value) -> Value:
         return Value(type, [items, first.word])
 
     if not _is_made_of(like.type, lambda type: isinstance(type, Int) and type.bits == 64):
-        raise Refusal("a state cannot be packed; use only integers of 64 bits and tuples")
+        flow.fail()
     return value_of(like.type)
 
 

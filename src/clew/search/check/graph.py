@@ -89,7 +89,7 @@ class _Audit:
         self.edges[key] = edges = self._attempt("children", node, space.inspect, node.state) or []
         if "children" in self.blamed:
             return []
-        if self.merged.canonical and "canonical" not in self.blamed:
+        if self.merged.is_symmetric and "canonical" not in self.blamed:
             self._attempt("canonical", node, self._check_canonical, node.state)
         for edge in edges:
             if edge.key not in self.nodes:

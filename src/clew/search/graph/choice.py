@@ -192,7 +192,7 @@ class _Engines:
 
     def _go_on_refused(self, refusal: Refusal) -> Attempt:
         has_begun, self.control.engine = self._has_left, "python"
-        is_subset = refusal.ground is Ground.SUBSET and not (has_begun and isinstance(refusal, Unpackable))
+        is_subset = refusal.ground is Ground.SUBSET and not (self._must_pack and (has_begun or self.saved))
         if self.request.engine == "compiled" and is_subset:
             raise InputError(f"{self.space.name} cannot be compiled: {refusal}") from None
         if has_begun and self._must_pack:

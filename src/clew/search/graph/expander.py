@@ -5,9 +5,10 @@ from typing import Any
 
 from clew.compiler.ir.types import BOOL, NEVER, Int, Record, Run, Type, is_tuple
 from clew.compiler.program import EACH_CALL, Exactly, Own, Whole, compile_call
+from clew.compiler.refusal import Ground
 from clew.compiler.runtime.memory import mark, release
 from clew.compiler.runtime.packing import admitted, from_words
-from clew.compiler.runtime.primitives import Box, address_of, context, indexes, raw_at, refuse
+from clew.compiler.runtime.primitives import Box, address_of, context, give_up, indexes, raw_at
 from clew.compiler.runtime.table import literal, unchecked
 from clew.compiler.workspace import Workspace
 from clew.search.graph.records import Shape, Unpackable
@@ -38,7 +39,9 @@ def _shape(type: Type) -> Shape:
         return bool if type is BOOL else int
     if not is_tuple(type):
         what = "an integer of more than 64 bits" if isinstance(type, Int) else type
-        raise Unpackable(f"a state holds {what}, which cannot be packed; use only integers and tuples")
+        raise Unpackable(
+            f"a state holds {what}, which cannot be packed; use only integers and tuples", "", Ground.LIMIT
+        )
     if isinstance(type, Record):
         return (type.cls, *map(_shape, type.items))
     assert isinstance(type, Run)
@@ -77,7 +80,7 @@ def _size(value: Any) -> int:
 def _write(value: Any, out: Any) -> Any:
     if not isinstance(value, tuple):
         if not isinstance(value, int):
-            refuse("a state holds {}, which cannot be packed; use only integers and tuples", value)
+            give_up()
         out[0] = index(value)
         return out + 1
     out[0], out = len(value), out + 1

@@ -18,7 +18,7 @@ from clew.errors import InputError
 from clew.kernels.patience import patiently
 from clew.problem import Problem, overrides
 from clew.search.builtin import is_trusted
-from clew.search.goals import Found
+from clew.search.goals import COUNT, Found
 from clew.search.history.snapshot import SEARCHING, DataSnapshot
 from clew.search.protocol import History, Outcome
 from clew.search.request import Request
@@ -46,32 +46,49 @@ class CompiledSearch(TreeSearch):
         self._may_warn = self._is_required or not is_trusted(problem)
         self._has_tried, self._seconds_charged, self._to_skip = False, 0.0, 0
         self._tier, self._started = tier_of_class(problem, "tree"), perf_counter()
-        self._compiled_at = 0.0
+        self._compiled_at, self._may_reorder = 0.0, False
         self._unreported: Refusal | None = None
         self._driver: Driver | None = None
         self._follower: Follower | None = None
 
-    def review(self) -> None:
+    def review(self) -> bool:
+        is_restarted = False
         if not self._has_tried:
             seconds = self._live.seconds + (self._worker.seconds if isinstance(self._worker, Replayer) else 0)
             self._tier.charge(seconds - self._seconds_charged)
             self._seconds_charged = seconds
             is_at_once = self._is_required or self._tier.is_habit
             if self._tier.is_due() and (is_at_once or self._may_hand_over()):
-                self.settle()
+                self._settle(may_reorder=self._may_restart)
+                is_restarted = bool(self._driver and self._driver.program.is_reordered)
         elif isinstance(self._worker, CompiledReplayer):
             self._attend(self._worker)
         self._report()
+        return is_restarted
 
     def settle(self) -> None:
+        if not self._has_tried:
+            self._settle(may_reorder=False)
+
+    @property
+    def _may_restart(self) -> bool:
+        """Say whether the search may begin again in an order of its own, which no path of the interpreter's follows."""
+        request = self._request
+        return (
+            self.is_live and self.goal is COUNT and not (request.checkpoint or request.node_limit or request.executor)
+        )
+
+    def _settle(self, *, may_reorder: bool) -> None:
         """Compile now, or find out that the search stays in the interpreter."""
-        if self._has_tried:
-            return
+        self._may_reorder = may_reorder
         self._has_tried, self._tier.is_habit, places = True, False, self._places or self._starting_point()
         try:
             driver = self._compile(places)
             if not self.is_live or self._replays(places):
                 self._hand_to(CompiledReplayer(places, driver, may_warn=self._may_warn), places)
+            elif driver.program.is_reordered:
+                self._settle(may_reorder=False)
+                return
             elif not self._can_walk_alone(places):
                 raise Refusal(_NOT_REPLAYABLE, ground=Ground.LIMIT)
             else:
@@ -103,6 +120,10 @@ class CompiledSearch(TreeSearch):
         super().retreat(history, delivered)
         self._follower, self._to_skip = None, 0
         if not self._driver or not places:
+            return
+        if self._driver.program.is_reordered:  # In the interpreter's order, the search can go on from anywhere.
+            self._driver, self._has_history = None, False
+            self._settle(may_reorder=False)
             return
         refusal = getattr(worker, "refusal", None)
         may_go_on = self._widen(refusal, places) if refusal else isinstance(worker, CompiledReplayer)
@@ -164,7 +185,7 @@ class CompiledSearch(TreeSearch):
         request, lenient = self._request, places.is_trusted or not places.data.reach.has_output
         # Translating calls `root`, so it is not left to a thread that might outlast the search.
         with places.aside():
-            program = translate_walk(self.problem, self.goal, lenient=lenient)
+            program = translate_walk(self.problem, self.goal, lenient=lenient, may_reorder=self._may_reorder)
         if fault := places.root_fault(answers=not self.goal.counts):
             raise Refusal(fault, place_of(self.problem, "root"), Ground.LIMIT)
         memory = request.memory_limit and request.memory_limit // request.workers

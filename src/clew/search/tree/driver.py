@@ -28,6 +28,7 @@ from clew.search.tree.walker import (
     VISIT,
     WEIGH,
     Place,
+    Rules,
     walk,
 )
 
@@ -40,11 +41,11 @@ AMPLE_BYTES = 1 << 31
 LEVEL_BYTES = 256
 
 
-def translate_walk(problem: Problem[Any, Any], goal: Goal, *, lenient: bool) -> Program:
+def translate_walk(problem: Problem[Any, Any], goal: Goal, *, lenient: bool, may_reorder: bool) -> Program:
     """The first root only shows which parts of the second are fresh."""
+    rules = Rules(goal.counts, goal.optimises, goal.optimises and overrides(problem, "bound"), may_reorder)
     shared, root = problem.root(), problem.root()
-    aim = Exactly((goal.counts, goal.optimises, goal.optimises and overrides(problem, "bound")))
-    return compile_call(walk, Whole(problem), aim, Own(root), shared, EACH_CALL, EACH_CALL, lenient=lenient)
+    return compile_call(walk, Whole(problem), Exactly(rules), Own(root), shared, EACH_CALL, EACH_CALL, lenient=lenient)
 
 
 class NativeWalk(Workspace):

@@ -43,6 +43,8 @@ class CompiledReplayer(Replayer):
         try:
             outcome = driver.run(task, budget, incumbent)
         except Refusal as refusal:
+            if driver.program.is_reordered:  # Its paths mean nothing to the interpreter.
+                raise History from None
             if refusal.ground is Ground.SUBSET and self._detours < FREE_DETOURS + self._nodes / NODES_PER_DETOUR:
                 return self._go_round(refusal, task, budget, incumbent)
             if driver is self.driver:

@@ -5,7 +5,7 @@ goes on from there, with the *step* that it is given. The root is the only child
 """
 
 import ctypes
-from typing import Any
+from typing import Any, NamedTuple
 
 from clew.compiler.runtime.context import FRAME_SHIFT
 from clew.compiler.runtime.memory import mark, release
@@ -20,7 +20,7 @@ from clew.compiler.runtime.primitives import (
     view,
 )
 from clew.compiler.runtime.protocols import stir
-from clew.compiler.runtime.table import cold, literal, unchecked
+from clew.compiler.runtime.table import cold, unchecked
 from clew.search.level import level
 from clew.search.tree.incumbent import OPEN, beats, keep
 
@@ -29,6 +29,15 @@ SKIP, PASS, EXPAND, VISIT, WEIGH, DIGEST, START = range(7)
 # Why a call returns.
 PAUSED, SOLUTION, DONE, TOO_DEEP = range(7, 11)
 LARGEST_FRAME_BYTES = 8 << FRAME_SHIFT
+
+
+class Rules(NamedTuple):
+    """What is built into the code. If it `may_reorder`, children that come from a set may come in another order."""
+
+    counts: bool
+    optimises: bool
+    is_bounded: bool
+    may_reorder: bool
 
 
 class Place(ctypes.Structure):
@@ -54,11 +63,10 @@ class Place(ctypes.Structure):
     )
 
 
-@literal
 @unchecked
-def walk(problem: Any, goal: Any, root: Any, shared: Any, address: int, entry: int) -> int:
-    """`goal` says whether the search counts, optimises and has a bound. `shared` is what must not be changed."""
-    place, thread, (counts, optimises, is_bounded) = view(Place, address), context(), goal
+def walk(problem: Any, rules: Rules, root: Any, shared: Any, address: int, entry: int) -> int:
+    """Of the root, what it has in common with `shared` must not be changed."""
+    place, thread = view(Place, address), context()
     if entry == DIGEST:
         place.digest = _of_frames()
     if entry != START:
@@ -66,15 +74,15 @@ def walk(problem: Any, goal: Any, root: Any, shared: Any, address: int, entry: i
     state, place.depth = root, 0
     while True:
         marked, index = mark(), -1
-        for node in level(problem, root, state, place.depth == 0):
+        for node in level(problem, root, state, place.depth == 0, rules.may_reorder):
             index, step = index + 1, VISIT
             while True:
                 thread.laps = 0
                 if step == VISIT:
-                    step = _visit(problem, counts, optimises, place, node) if place.fuel else _arrive(place, index)
+                    step = _visit(problem, rules, place, node) if place.fuel else _arrive(place, index)
                 if step == WEIGH:
-                    is_hopeless = is_bounded and place.incumbency != OPEN and not beats(problem.bound(node), place)
-                    step = SKIP if is_hopeless else EXPAND
+                    is_cut = rules.is_bounded and place.incumbency != OPEN and not beats(problem.bound(node), place)
+                    step = SKIP if is_cut else EXPAND
                 if step <= EXPAND:
                     break
                 if step == DIGEST:
@@ -100,16 +108,16 @@ def walk(problem: Any, goal: Any, root: Any, shared: Any, address: int, entry: i
 
 
 @unchecked
-def _visit(problem: Any, counts: bool, optimises: bool, place: Any, node: Any) -> int:
+def _visit(problem: Any, rules: Rules, place: Any, node: Any) -> int:
     place.fuel -= 1
     if not problem.promising(node):
         place.pruned += 1
         return SKIP
     if not problem.is_solution(node):
         return WEIGH
-    if counts:
+    if rules.counts:
         place.count += 1
-    elif not optimises or keep(problem.value(node), place):
+    elif not rules.optimises or keep(problem.value(node), place):
         return SOLUTION
     return WEIGH if problem.expand_solutions else SKIP
 

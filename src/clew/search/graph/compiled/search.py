@@ -16,7 +16,7 @@ from clew.compiler.runtime.primitives import (
     raw_at,
     view,
 )
-from clew.compiler.runtime.table import literal, unchecked
+from clew.compiler.runtime.table import unchecked
 from clew.search.graph.compiled.table import (
     BATCH,
     NOWHERE,
@@ -42,7 +42,6 @@ class Child(NamedTuple):
     cost: Any
 
 
-@literal
 @unchecked
 def search(problem: Any, order: Any, rules: Any, like: Any, kept: Any, numbers: Any, address: int, entry: int) -> Any:
     """`order` is `breadth` or `cheapest`, and `kept` is its own. `like` is a box with the root; `numbers` a dict."""
@@ -58,7 +57,7 @@ def search(problem: Any, order: Any, rules: Any, like: Any, kept: Any, numbers: 
     batch, count = buffer(2 * BATCH), 0
     while True:
         place = -1
-        for step in level(problem, like.value, state, table.cursor == NOWHERE):
+        for step in level(problem, like.value, state, table.cursor == NOWHERE, not rules.seeks):
             child, place, table.fuel, context().laps = admitted(like, step), place + 1, table.fuel - 1, 0
             if problem.promising(child):
                 size, link = stage(problem, rules, numbers, child, end), (place << OFFSET_BITS) + table.cursor + 1
