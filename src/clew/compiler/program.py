@@ -95,7 +95,7 @@ class Program:
         return Decoder(self._catalogue, self._encoder.opaque, given)
 
 
-def compile_call(function: FunctionType, *arguments: Any, lenient: bool = False) -> Program:
+def compile_call(function: Any, *arguments: Any, lenient: bool = False) -> Program:
     """Raise a `Refusal` with every cause, unless `lenient` and they all lie in helpers."""
     key: Any = (
         function,

@@ -51,8 +51,8 @@ def _pack(flow: Flow, value: Value, at: Value, met: Value = _NONE) -> Value:
     elif type.layout and member(flow, type, "__contents__"):
         at = _pack(flow, call_method(flow, value, "__contents__"), at, met)
     elif isinstance(type, Record):
-        for part in parts_of(value):
-            at = _pack(flow, part, at, met)
+        for held in parts_of(value):
+            at = _pack(flow, held, at, met)
     elif type.layout:
         raise Refusal(f"{describe(type)} does not compile in a state")
     return at
@@ -102,7 +102,7 @@ def _from_words(flow: Flow, like: Value, start: Value) -> Value:
         first = pointers.load(flow, cursor, word(0))
         rest = flow.put(at, pointers.moved(flow, cursor, word(1)).word)
         if isinstance(type, Run) and isinstance(type.item, Int) and type.item.bits == 64:
-            items = flow.emit("move", POINTER, rest)
+            items: Operand = flow.emit("move", POINTER, rest)
             flow.put(at, pointers.moved(flow, cursor, first.word).word)
         elif isinstance(type, Run):
             items = storage.allocate_items(flow, first.word, type.item)

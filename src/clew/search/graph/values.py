@@ -34,7 +34,7 @@ def is_hashable(state: Any) -> bool:
 
 def frozen(state: Any) -> Any:
     """Return what is equal just where the state is, with nothing left in it of lists, sets, dicts or dataclasses."""
-    kind = type(state)
+    kind: Any = type(state)
     if kind is list or kind is deque or (isinstance(state, tuple) and kind.__eq__ is tuple.__eq__):
         items = tuple(state)
         items = items if _PLAIN.issuperset(map(type, items)) else tuple(map(frozen, items))

@@ -25,7 +25,7 @@ def words_of(value: Any) -> "array[int]":
     if isinstance(value, Integral) and -(2**63) <= int(value) < 2**63:
         return array("q", [_INTEGER, int(value)])
     if isinstance(value, Real) and not isinstance(value, Integral) and float(value) == value:
-        return array("q", [_FLOAT]) + array("q", array("d", [value]).tobytes())
+        return array("q", [_FLOAT]) + array("q", array("d", [float(value)]).tobytes())
     raise Refusal(UNFIT, ground=Ground.LIMIT)
 
 
