@@ -2,15 +2,17 @@
 
 import os
 from random import Random
+from unittest.mock import Mock
 
 import pytest
-from clew.translator import machine, screening
-from clew.translator.walker import translate_walker
 from support.native import verdicts
 from support.programs import EDGES, Author, module_of, summary
 
 import clew
+from clew.compiler.llvm import machine
+from clew.compiler.passes import screening
 from clew.search.goals import COUNT
+from clew.search.tree.driver import translate_walk
 
 LOOPS = 1500 if os.environ.get("CLEW_THOROUGH") else 24
 LENGTHS = [0, 1, 7, 8, 9, 16, 17, 55, 56, 57, 58, 64, 113, 114, 115, 130]
@@ -37,13 +39,16 @@ HEADS = [
     "for w, v in zip(reversed(p), FIELD):",
 ]
 GUARDS = ["", "if <b>: continue", "t = <i>", "for u in p[:5]: t |= u ^ v", "if <b>: t = v"]
-EFFECTS = ["found.append(v)", "found.append(t)", "return v, found", "break", "xs[w % 3] = v", "a ^= v", "p = p[::-1]"]
-ENDINGS = ["return -1, found"] * 3 + ["return v, found", "return t, found", "return a, xs"]
+EFFECTS = ["found.append(v)", "found.append(t)", "yield v, found", "break", "xs[w % 3] = v", "a ^= v", "p = p[::-1]"]
+ENDINGS = ["yield -1, found"] * 3 + ["yield v, found", "yield t, found", "yield a, xs"]
 
 FUNCTION = """
 FIELD = [n * 7 % 61 for n in range(60)]
 
 def function(a, b, c, x, p):
+    return next(loop(a, b, c, x, p))
+
+def loop(a, b, c, x, p):
     found, xs, pairs, t = [], [1, 5, b], tuple(enumerate(p)), 0
 {}
 """
@@ -81,13 +86,13 @@ def test_a_random_loop_gives_pythons_result_or_bails(seed):
     "item", ["p[v]", "p[n - v]", "p[v - v]", "p[v + v]", "pairs[v][1]", "pairs[n - v][1]", "p[-v]"]
 )
 def test_items_are_read_at_any_stride(item):
-    body = f"    n = len(p) // 2\n    for v in range(n):\n        if {item} & 2: found.append(v)\n    return found"
+    body = f"    n = len(p) // 2\n    for v in range(n):\n        if {item} & 2: found.append(v)\n    yield found"
     cases = [(0, 0, 0, 0.0, tuple(Random(length).choices(range(8), k=length))) for length in LENGTHS]
     assert set(verdicts(module_of(FUNCTION.format(body)).function, cases)) == {"same"}
 
 
 def test_a_variable_that_outlasts_its_turn_is_kept_up_to_date():
-    body = "    for v in p:\n        if v > t: t = v\n        if v == a: break\n    return t, v"
+    body = "    for v in p:\n        if v > t: t = v\n        if v == a: break\n    yield t, v"
     cases = [(3, 0, 0, 0.0, tuple(Random(length).choices(range(99), k=length))) for length in LENGTHS[1:]]
     assert set(verdicts(module_of(FUNCTION.format(body)).function, cases)) == {"same"}
 
@@ -115,11 +120,10 @@ def choosing(body, n):
 
 
 def screens_of(problem, monkeypatch):
-    installed = []
     with monkeypatch.context() as patch:
-        patch.setattr(screening, "_install", lambda flow, plan: installed.append(plan))
-        translate_walker(problem, COUNT)
-    return len(installed)
+        patch.setattr(screening, "_write_screen", spy := Mock(wraps=screening._write_screen))
+        translate_walk(problem, COUNT, lenient=False, may_reorder=False)
+    return spy.call_count
 
 
 @pytest.mark.parametrize(

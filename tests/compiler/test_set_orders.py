@@ -158,8 +158,8 @@ def test_a_search_may_leave_the_order_of_children_free(children, is_reordered):
 @unchecked
 def packed(items):
     made = frozenset(items)
-    again, whole = made.__rebuilt__(made.__rest__(), made.__words__()), made.__rebuilt__(made.__members__())
-    return made.__members__(), made.__words__(), made.__rest__(), again == made == whole, keeps_order(made)
+    again = made.__rebuilt__(made.__rest__(), made.__words__())
+    return sorted(again), made.__words__(), made.__rest__(), again == made, keeps_order(made)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_a_set_whose_order_is_seen_is_not_rebuilt():
     @unchecked
     def first(items):
         made = frozenset(items)
-        return next(iter(made.__rebuilt__(made.__members__())))
+        return next(iter(made.__rebuilt__(made.__rest__(), made.__words__())))
 
     with pytest.raises(Refusal, match="loop over sorted"):
         compile_call(first, NUMBERS)

@@ -149,7 +149,8 @@ def identical(flow: Flow, left: Value, right: Value) -> Operand:
         one, other = general(flow, left), general(flow, right)
         if one.type.family != other.type.family or isinstance(one.type, Const):
             return constant(one.type == other.type)
-        if isinstance(one.type, Ref | Generator):
+        is_value = one.type.python_class is frozenset and not flow.instance.is_runtime
+        if isinstance(one.type, Ref | Generator) and not is_value:
             flow.lattice.join(one.type, other.type)
             return boolean(flow.compare("eq", one.word, other.word))
         if issubclass(one.type.cls, Opaque) or getattr(one.type.cls, "is_unique", False):

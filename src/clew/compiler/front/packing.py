@@ -16,6 +16,7 @@ from clew.compiler.ir.code import BIT, POINTER, WORD, Literal, Operand, Register
 from clew.compiler.ir.types import BOOL, FLOAT, INT, NEVER, Const, Int, Record, Ref, Run, Type, Union, is_tuple
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import packing
+from clew.compiler.runtime.forms import SEEN
 from clew.compiler.runtime.table import is_library
 from clew.compiler.runtime.text import Text
 
@@ -89,6 +90,9 @@ def _unpack(flow: Flow, like: Value, start: Value) -> Value:
             return Value(type, [items, size])
         if type.cls is Text:
             return take(packing.text_at)
+        if isinstance(type, Ref):
+            words, rest = parts_of(value_of(_compared(flow, type)))
+            return convert(flow, call_method(flow, zero(type), "__rebuilt__", rest, words), type)
         return record(list(map(value_of, type.items)), type.cls) if isinstance(type, Record) else Value(type)
 
     return value_of(flow.lattice.general(like.type))
@@ -135,6 +139,9 @@ def _joined(flow: Flow, words: list[Operand]) -> Operand:
 @intrinsic(packing.can_unpack)
 def _can_unpack(flow: Flow, value: Value) -> Value:
     def is_plain(type: Type) -> bool:
+        if isinstance(type, Ref) and type.python_class is frozenset:
+            is_unordered = flow.lattice.field(type.cell, SEEN, flow.instance) is NEVER
+            return is_unordered and _is_made_of(_compared(flow, type), is_plain)
         is_whole = isinstance(type, Record | Union) and all(_is_made_of(each, is_plain) for each in _inner(type))
         return is_whole or type.cls is Text or isinstance(type, Const | Int)
 

@@ -160,7 +160,7 @@ def _scan(start: int, end: int) -> None:
             if not marks[index] >> place & 1:
                 marks[index] |= 1 << place
                 header = heap + 8 * (64 * index + place)
-                thread.budget += raw_at("Q", header)[0] >> 1
+                thread.budget += raw_at("Q", header)[0]
                 if raw_at("Q", header)[0] & HAS_POINTERS:
                     raw_at("Q", thread.queue)[thread.queued] = header
                     thread.queued += 1

@@ -20,7 +20,6 @@ from clew.compiler.runtime.primitives import (
     item,
     machine,
     refuse,
-    unordered,
 )
 from clew.compiler.runtime.protocols import mix, stir
 from clew.compiler.runtime.table import implements, unchecked
@@ -130,9 +129,6 @@ class AnySet(Table):
 
     # For the searches. Equal sets of one cell give equal results, whatever their history, thread or process.
 
-    def __members__(self) -> Any:
-        return _canonical(self, unordered(self), self.size)
-
     def __words__(self) -> Any:
         words: Any = ()
         for place in indexes(WORDS if has_bitmap(self) else 0):
@@ -143,7 +139,7 @@ class AnySet(Table):
         """Return the members that are not in `__words__`."""
         return _canonical(self, in_table(self), self._size) if self._size else ()
 
-    def __rebuilt__(self, members: Any, words: Any = ()) -> Any:
+    def __rebuilt__(self, members: Any, words: Any) -> Any:
         """Return a new set of the type of this one, which is not read."""
         made = alike(object.__new__(Set if isinstance(self, Set) else FrozenSet), self)
         begin(made)
