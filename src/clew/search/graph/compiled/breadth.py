@@ -8,21 +8,8 @@ from typing import Any
 from clew.compiler.runtime.packing import unpack
 from clew.compiler.runtime.primitives import address_of, below, give_up, object_at, raw_at
 from clew.compiler.runtime.table import unchecked
-from clew.search.graph.compiled.table import (
-    CUT_OFF,
-    EXHAUSTED,
-    LINK,
-    NODE_LIMIT,
-    NOWHERE,
-    OFFSETS,
-    SOLVED,
-    add,
-    after,
-    find,
-    is_kept,
-    key_at,
-    state_at,
-)
+from clew.search.graph.compiled.table import CUT_OFF, EXHAUSTED, LINK, NODE_LIMIT, SOLVED, after, is_kept, state_at
+from clew.search.hashing import NOWHERE, OFFSETS, add, find, key_at
 
 SIZES_HELD = 1024
 

@@ -9,18 +9,8 @@ from typing import Any
 
 from clew.compiler.runtime.primitives import cast, give_up, refuse
 from clew.compiler.runtime.table import unchecked
-from clew.search.graph.compiled.table import (
-    EXHAUSTED,
-    LINK,
-    NODE_LIMIT,
-    NOWHERE,
-    SOLVED,
-    add,
-    extra_at,
-    find,
-    is_kept,
-    state_at,
-)
+from clew.search.graph.compiled.table import EXHAUSTED, LINK, NODE_LIMIT, SOLVED, extra_at, is_kept, state_at
+from clew.search.hashing import NOWHERE, add, find
 
 # The extra words after the link: the cost so far or else `_REPLACED`, and the place among the states.
 _SPENT, _PLACE, _REPLACED = 1, 2, -1

@@ -18,10 +18,11 @@ from clew.result import Status
 from clew.search.graph.cheapest import replay
 from clew.search.graph.compiled import breadth, cheapest
 from clew.search.graph.compiled.search import FILL_SLOTS, GO_ON, LIST, START, search
-from clew.search.graph.compiled.table import BATCH, CUT_OFF, EXHAUSTED, LONGEST_KEY, OFFSET_BITS, OFFSETS, Table
+from clew.search.graph.compiled.table import BATCH, CUT_OFF, EXHAUSTED, Table
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import in_order
 from clew.search.graph.space import Space
+from clew.search.hashing import LONGEST_KEY, OFFSET_BITS, OFFSETS
 from clew.search.protocol import STEP_SECONDS, UNLIMITED, Stop, Working
 
 FIRST_FUEL, FIRST_SLOTS = 1 << 14, 1 << 12

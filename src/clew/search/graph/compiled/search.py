@@ -17,17 +17,8 @@ from clew.compiler.runtime.primitives import (
     view,
 )
 from clew.compiler.runtime.table import unchecked
-from clew.search.graph.compiled.table import (
-    BATCH,
-    NOWHERE,
-    OFFSET_BITS,
-    Key,
-    Table,
-    fetch_rival,
-    fetch_slot,
-    fill_slots,
-    stage,
-)
+from clew.search.graph.compiled.table import BATCH, Table, fill_slots, stage
+from clew.search.hashing import NOWHERE, OFFSET_BITS, Key, fetch_rival, fetch_slot
 from clew.search.level import level
 
 START, GO_ON, FILL_SLOTS, LIST = range(4)

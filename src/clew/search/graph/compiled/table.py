@@ -1,33 +1,26 @@
-"""The states that have been met: their records side by side, and a hash table of those, which is probed linearly.
+"""The states that a graph search has met, in a table of `hashing`.
 
-A *record* is the size of a key in two bytes, the key, and the search's own `extra` words. It is known by its offset.
-The first extra word, if there is any, is a *link*: the state's place among its parent's children, above the parent's
-offset plus one. A slot is zero, or has some bits of the key's hash above the offset plus one.
+A record's first extra word, if it has any, is a *link*: the state's place among its parent's children, above the
+parent's offset plus one.
 
 Most of the time would go on waiting for memory. So keys are *staged* in batches, and their slots fetched ahead.
 """
 
 import ctypes
-from typing import Any, NamedTuple
+from typing import Any
 
-from clew.compiler.runtime.packing import TOO_LARGE, are_same, can_unpack, has_key, hash_of, pack, unpack
+from clew.compiler.runtime.packing import TOO_LARGE, can_unpack, has_key, pack, unpack
 from clew.compiler.runtime.primitives import (
     address_of,
     context,
     give_up,
     holds_objects,
-    instruction,
-    prefetch,
     raw_at,
-    select,
 )
 from clew.compiler.runtime.table import cold, unchecked
-from clew.compiler.runtime.utf8 import put, word_at
+from clew.search.hashing import LONGEST_KEY, enter, fetch_slot, find, key_at, size_at
 
-LONGEST_KEY, BATCH = (1 << 16) - 1, 48
-OFFSET_BITS = 40
-OFFSETS = (1 << OFFSET_BITS) - 1
-NOWHERE, LINK = -1, 0
+BATCH, LINK = 48, 0
 RUNNING, SOLVED, EXHAUSTED, CUT_OFF, NODE_LIMIT = range(5)
 
 
@@ -57,12 +50,6 @@ class Table(ctypes.Structure):
     )
 
 
-class Key(NamedTuple):
-    start: Any
-    size: int
-    code: int
-
-
 @unchecked
 def stage(problem: Any, rules: Any, numbers: dict[Any, int], state: Any, start: Any) -> int:
     """Write a state's key at `start`, and return its size. One with an equality of its own is numbered."""
@@ -72,41 +59,6 @@ def stage(problem: Any, rules: Any, numbers: dict[Any, int], state: Any, start: 
     if (size := address_of(end) - address_of(start)) > LONGEST_KEY:
         give_up(TOO_LARGE)
     return size
-
-
-@unchecked
-def fetch_slot(table: Any, start: Any, size: int) -> Key:
-    prefetch(_home(table, code := hash_of(start, size)))
-    return Key(start, size, code)
-
-
-@unchecked
-def fetch_rival(table: Any, key: Key) -> None:
-    held = _home(table, key.code)[0]
-    prefetch(key_at(table, select(held & ~OFFSETS == _tag(key), held & OFFSETS, 0)))
-
-
-@unchecked
-def find(table: Any, key: Key) -> tuple[Any, int]:
-    """Return the slot for a key, and the record that is in it."""
-    slots, number = raw_at("q", table.slots), instruction("lshr", key.code, table.shift)
-    while held := slots[number]:
-        if held & ~OFFSETS == _tag(key) and are_same(key_at(table, (held & OFFSETS) - 1), key.start, key.size):
-            break
-        number = number + 1 & instruction("lshr", -1, table.shift)
-    return slots + number, (held & OFFSETS) - 1
-
-
-@unchecked
-def add(table: Any, key: Key, slot: Any) -> Any:
-    """Make a record, and return its extra words."""
-    start, done, slot[0] = raw_at("B", table.records + table.used), 0, _tag(key) + table.used + 1
-    put(start, 0, key.size)
-    while done < key.size:
-        put(start, 2 + done, word_at(key.start, done))
-        done += 8
-    table.used += 2 + key.size + 8 * table.extra
-    return raw_at("Q", address_of(start + (2 + key.size)))
 
 
 @unchecked
@@ -130,13 +82,8 @@ def state_at(table: Any, problem: Any, rules: Any, numbers: Any, like: Any, stat
 
 
 @unchecked
-def key_at(table: Any, record: int) -> Any:
-    return raw_at("B", table.records + record + 2)
-
-
-@unchecked
 def extra_at(table: Any, record: int) -> Any:
-    return raw_at("Q", table.records + record + 2 + _size_at(table, record))
+    return raw_at("Q", table.records + record + 2 + size_at(table, record))
 
 
 @unchecked
@@ -151,23 +98,8 @@ def fill_slots(table: Any) -> None:
     record = ahead = lead = 0
     while record < table.used:
         if ahead < table.used:
-            fetch_slot(table, key_at(table, ahead), _size_at(table, ahead))
+            fetch_slot(table, key_at(table, ahead), size_at(table, ahead))
             ahead = after(table, ahead)
         if (lead := lead + 1) > BATCH:
-            key = fetch_slot(table, key_at(table, record), _size_at(table, record))
-            find(table, key)[0][0], record = _tag(key) + record + 1, after(table, record)
-
-
-@unchecked
-def _size_at(table: Any, record: int) -> int:
-    return word_at(raw_at("B", table.records), record) & LONGEST_KEY
-
-
-@unchecked
-def _home(table: Any, code: int) -> Any:
-    return raw_at("q", table.slots) + instruction("lshr", code, table.shift)
-
-
-@unchecked
-def _tag(key: Key) -> int:
-    return key.code >> 8 << OFFSET_BITS
+            enter(table, fetch_slot(table, key_at(table, record), size_at(table, record)), record)
+            record = after(table, record)
