@@ -77,8 +77,8 @@ class Problem(Generic[State, Move]):
         """Return a fresh first state."""
         raise _missing(self, "root(self)")
 
-    def children(self, state: State, /) -> Iterable[tuple[Move, State]]:
-        """Yield `(move, child)`.
+    def children(self, state: State, /) -> Iterable[tuple[Move, State] | tuple[Any, ...]]:
+        """Yield `(move, child)`, or `(move, child, cost)` where the move has a cost of its own, for `shortest`.
 
         In tree search this may mark scratch data that the state holds, yield, and unmark it.
         """
@@ -145,11 +145,6 @@ def has_hook(problem: Problem[Any, Any], name: str) -> bool:
     """As `overrides`, for a method whose name a class is free to use for a field."""
     is_method = isinstance(inspect.getattr_static(problem, name, None), FunctionType | staticmethod | classmethod)
     return is_method and name not in getattr(problem, "__dict__", ())
-
-
-def is_graph(problem: Problem[Any, Any]) -> bool:
-    """Say whether a problem shows that it is meant for graph search, where its tree may well be endless."""
-    return problem.reversible or any(overrides(problem, method) for method in ("canonical", "cost", "heuristic"))
 
 
 def validate(problem: object) -> None:

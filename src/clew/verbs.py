@@ -5,13 +5,14 @@ from functools import partial
 from typing import Any, Unpack, cast
 
 from clew.errors import InputError, warn
-from clew.problem import Problem, is_graph, overrides, validate
+from clew.problem import Problem, overrides, validate
 from clew.result import Estimate, Layers, Result
 from clew.run.runner import Run
 from clew.run.stream import Stream
 from clew.run.understudy import UnderstudiedRun, may_have_understudy
 from clew.search.builtin import Builtin, is_unchanged
 from clew.search.check.fault import Fault
+from clew.search.children import is_graph
 from clew.search.goals import BEST, CHECK, COUNT, ESTIMATE, FIRST, LAYERS, REACHABLE, SHORTEST, SOLUTIONS, Goal
 from clew.search.plain import plain_search
 from clew.search.protocol import Search, StepSearch

@@ -42,13 +42,14 @@ def constant_results(code: CodeType) -> frozenset[Any] | None:
     return frozenset(results)
 
 
-def doubtful_yields(code: CodeType) -> set[int | None]:
-    """Return the lines of the yields that do not spell out a pair."""
-    return {
-        step.positions and step.positions.lineno
+@lru_cache(maxsize=1024)
+def yields_of(code: CodeType) -> frozenset[tuple[int | None, int | None]]:
+    """Return the line of each yield, and the length of the tuple that it spells out, if it does."""
+    return frozenset(
+        (step.positions and step.positions.lineno, None if step.is_jump_target else _length_made(before))
         for before, step in pairwise(dis.get_instructions(code))
-        if step.opname == "YIELD_VALUE" and not _makes_pair(before)
-    }
+        if step.opname == "YIELD_VALUE"
+    )
 
 
 def attributes_read(code: CodeType, *, of_self: bool = True) -> Iterator[str]:
@@ -62,7 +63,7 @@ def attributes_read(code: CodeType, *, of_self: bool = True) -> Iterator[str]:
             yield from attributes_read(constant, of_self=of_self)
 
 
-def _makes_pair(step: dis.Instruction) -> bool:
-    if step.opname == "LOAD_CONST":
-        return isinstance(step.argval, tuple) and len(step.argval) == 2
-    return step.opname == "BUILD_TUPLE" and step.arg == 2
+def _length_made(step: dis.Instruction) -> int | None:
+    if step.opname == "LOAD_CONST" and isinstance(step.argval, tuple):
+        return len(step.argval)
+    return step.arg if step.opname == "BUILD_TUPLE" else None

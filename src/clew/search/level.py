@@ -13,5 +13,14 @@ def level(problem: Any, root: Any, state: Any, is_first: bool, may_reorder: bool
     if is_first:
         yield root
     else:
-        for _, child in in_any_order(problem.children(state)) if may_reorder else problem.children(state):
-            yield child
+        for step in in_any_order(problem.children(state)) if may_reorder else problem.children(state):
+            yield child_of(step)
+
+
+@unchecked
+def child_of(step: Any) -> Any:
+    if len(step) == 3:
+        _, child, _ = step
+    else:
+        _, child = step
+    return child

@@ -100,7 +100,7 @@ class _Audit:
 
     def _check_move(self, key: Hashable, node: _Node, edge: Edge) -> None:
         space, known = self.space, self.nodes[edge.key]
-        cost = self._attempt("cost", node, price, space, node.state, edge.move, edge.child)
+        cost = self._attempt("cost", node, price, space, node.state, edge)
         if cost is not None:
             self.arrivals[edge.key].append((key, cost))
         if self.problem.graded and known.depth != node.depth + 1:
@@ -149,7 +149,7 @@ class _Audit:
     def _priced_moves(self, state: Any) -> dict[Hashable, Any]:
         moves: dict[Hashable, Any] = {}
         for edge in self.merged.inspect(state):
-            cost = self.problem.cost(state, edge.child)
+            (cost,) = edge.own_cost or [self.problem.cost(state, edge.child)]
             moves[edge.key] = min(cost, moves.get(edge.key, cost))
         return moves
 

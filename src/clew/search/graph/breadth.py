@@ -7,18 +7,19 @@ the first in the order of `children`.
 from array import array
 from collections.abc import Hashable
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from time import perf_counter
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
 from clew.problem import overrides
-from clew.search.children import CHILDREN_PER_LOOK, NotAPair, opener
+from clew.search.children import CHILDREN_PER_LOOK, opener, unpack
 from clew.search.graph import claims
+from clew.search.graph.history import TRIFLING_SECONDS
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import in_order
 from clew.search.graph.saving import Saved, plain_snapshot
-from clew.search.graph.space import Path, Space
+from clew.search.graph.space import CostOnMove, Path, Space
 from clew.search.graph.values import bytes_of, is_immutable
 from clew.search.protocol import STEP_SECONDS, Snapshot, Steps, Stop, Working
 
@@ -169,11 +170,14 @@ class _Search:
             if not plain and depths.get(space.key(state)) != depth - 1:
                 raise space.changed()
             leads_back = needs_no_way_back
-            for step in children(state):
+            for step in (steps := children(state)):
                 try:
                     move, child = step
                 except (TypeError, ValueError):
-                    raise NotAPair.gave(problem, step) from None
+                    move, child = unpack(problem, step)
+                    if space.seeks:
+                        space.opened = None if parent or fuel < CHILDREN_PER_LOOK else chain([step], steps)
+                        raise CostOnMove from None
                 if not (fuel := fuel - 1):
                     fuel = CHILDREN_PER_LOOK
                     if perf_counter() > self.pause:
@@ -197,6 +201,8 @@ class _Search:
                         parents.append(parent)
                         moves.append(move)
                         if is_solution(child):
+                            if space.has_costs is None:
+                                yield from self._rule_out_costs(self.last.states[parent - first :])
                             path = path_to(len(parents) - 1, parents, moves)
                             self.progress.solve(Path(child, path, len(path)), self.nodes + 1)
                             return new
@@ -210,6 +216,15 @@ class _Search:
                 self.progress.expanded = parent
                 yield from self._rest(len(keys))
         return new
+
+    def _rule_out_costs(self, states: list[Any]) -> Working[None]:
+        """A move from the rest of the last layer could reach a solution for less, if it has a cost of its own."""
+        self.space.history.begin(TRIFLING_SECONDS)
+        with self.space.history.aside():
+            for state in states:
+                if self.space.shows_cost(state):
+                    raise CostOnMove
+                yield from self._rest(0)
 
     def _place(self, new: Layer) -> list[list[Any]]:
         parts = self.depths.items(), self.last.states, new.states, self.sizes, self.parents, self.moves

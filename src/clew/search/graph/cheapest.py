@@ -15,9 +15,9 @@ from typing import Any
 from clew.compiler.refusal import place_of
 from clew.errors import InputError
 from clew.problem import overrides
-from clew.search.children import CHILDREN_PER_LOOK, NotAPair, opener
+from clew.search.children import CHILDREN_PER_LOOK, opener, unpack_with_cost
 from clew.search.graph.progress import Progress
-from clew.search.graph.space import Path, Space, UnexplainedFault
+from clew.search.graph.space import Edge, Path, Space, UnexplainedFault
 from clew.search.graph.values import is_immutable, show
 from clew.search.protocol import STEP_SECONDS, Steps
 
@@ -31,7 +31,9 @@ Stage = tuple[Any, Any, Any, Any]
 def cheapest_first(space: Space, progress: Progress) -> Steps:
     """Expand the visit whose cost so far plus heuristic is least, until that is a solution."""
     problem, start, history, canonical = space.problem, space.start, space.history, space.canonical
-    children, is_solution, cost_of = opener(problem), problem.is_solution, problem.cost
+    children, is_solution, has_costs = opener(problem), problem.is_solution, space.has_costs
+    cost_of = problem.cost if space.has_cost_method else None
+    opened, space.opened = space.opened, None
     promising = problem.promising if overrides(problem, "promising") else None
     is_informed, plain = overrides(problem, "heuristic"), all(map(is_immutable, start.values()))
     cheapest = dict.fromkeys(start, 0)
@@ -69,11 +71,15 @@ def cheapest_first(space: Space, progress: Progress) -> Steps:
         nodes += 1
         if total > bound:
             bound = total
-        for step in children(state):
+        steps, opened = opened or children(state), None
+        for step in steps:
             try:
-                move, child = step
+                if has_costs and len(step) == 3:
+                    move, child, cost = step
+                else:
+                    (move, child), cost = step, 1
             except (TypeError, ValueError):
-                raise NotAPair.gave(problem, step) from None
+                (move, child, (cost,)), has_costs = unpack_with_cost(problem, step), True
             if promising is None or promising(child):
                 key = child if canonical is None else canonical(child)
                 try:
@@ -81,7 +87,10 @@ def cheapest_first(space: Space, progress: Progress) -> Steps:
                 except TypeError:
                     space.key(child)
                     raise
-                cost = cost_of(state, child)
+                if cost_of is not None:
+                    if has_costs:
+                        raise _two_costs(space)
+                    cost = cost_of(state, child)
                 if type(cost) is not int or cost < 0:
                     _check_cost(space, cost, state, move, child)
                 cost = spent + cost
@@ -117,7 +126,7 @@ def replay(space: Space, places: Iterable[int]) -> Path:
         edge = next((edge for edge in space.edges(state) if edge.place == place), None)
         if edge is None:
             raise UnexplainedFault
-        state, spent = edge.child, spent + price(space, state, edge.move, edge.child)
+        state, spent = edge.child, spent + price(space, state, edge)
         path.append((state, edge.move, spent, estimate(space, state)))
     return _solution(space, path)
 
@@ -162,10 +171,19 @@ def _method(space: Space, name: str) -> str:
     return f"{place_of(space.problem, name)}: {space.name}.{name}"
 
 
-def price(space: Space, state: Any, move: Any, child: Any) -> Any:
+def price(space: Space, state: Any, edge: Edge) -> Any:
     """Return the cost of a move, or refuse one that would make the answer wrong."""
-    _check_cost(space, cost := space.problem.cost(state, child), state, move, child)
+    if edge.own_cost and space.has_cost_method:
+        raise _two_costs(space)
+    (cost,) = edge.own_cost or [space.problem.cost(state, edge.child)]
+    _check_cost(space, cost, state, edge.move, edge.child)
     return cost
+
+
+def _two_costs(space: Space) -> InputError:
+    return InputError(
+        f"{_method(space, 'children')} yields (move, child, cost), and there is a `cost` method too: keep one of them"
+    )
 
 
 def _check_cost(space: Space, cost: Any, state: Any, move: Any, child: Any) -> None:
@@ -174,8 +192,9 @@ def _check_cost(space: Space, cost: Any, state: Any, move: Any, child: Any) -> N
             return
     except (TypeError, ArithmeticError):
         pass
+    source = f"{_method(space, 'cost')} is" if space.has_cost_method else f"{_method(space, 'children')} gives the cost"
     raise InputError(
-        f"{_method(space, 'cost')} is {show(cost)} for the move {show(move)} from {show(state)} to {show(child)}: "
+        f"{source} {show(cost)} for the move {show(move)} from {show(state)} to {show(child)}: "
         "a cost must be a number, and never negative"
     )
 

@@ -27,7 +27,7 @@ from clew.search.graph.history import CHANGES_DATA
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import Flattener, Unpackable
 from clew.search.graph.saving import Saved
-from clew.search.graph.space import STATES_JUDGED, Space, UnexplainedFault
+from clew.search.graph.space import STATES_JUDGED, CostOnMove, Space, UnexplainedFault
 from clew.search.graph.tiers import Growth, packed_tier
 from clew.search.protocol import Control, Steps, Stop, Tally
 from clew.search.tiering import NOTICEABLE_SECONDS, guarded, tier_of_class
@@ -93,13 +93,26 @@ class _Engines:
         self._restart(self.progress.saved)
 
     def steps(self) -> Generator[Any, None, None]:
+        try:
+            yield from self._search()
+        except CostOnMove:
+            self.space.weighted = self.space.has_costs = True
+            self.spills = self._must_pack = False
+            self._tier = tier_of_class(self.space.problem, "graph")
+            if not self.space.opened and not self.space.history.is_late:
+                self.space.history.restore()
+            self.progress.retract()
+            self._restart(None)
+            yield from self._search()
+
+    def _search(self) -> Generator[Any, None, None]:
         engine, saved = self.request.engine, self.saved
         if saved and saved.changes is not None:  # The plain pass goes on, with the data that it had.
             self.space.history.apply(saved.changes)
             yield from breadth_first(self.space, self.progress, saved)
             return
         if self.request.spill and not self.spills:
-            warn("`spill` is not used: a search with `cost` or `heuristic` keeps all its states in memory")
+            warn("`spill` is not used: a search with costs or a `heuristic` keeps all its states in memory")
         is_far_on = saved is not None and sum(saved.sizes) > MANY_STATES
         may_start_slowly = engine == "auto" and not (self.spills or is_far_on or self._is_habit)
         if may_start_slowly and (yield from self._interpret_a_while()):

@@ -13,6 +13,7 @@ from clew.compiler.runtime.table import literal, unchecked
 from clew.compiler.workspace import Workspace
 from clew.search.graph.records import Shape, Unpackable
 from clew.search.graph.space import Space
+from clew.search.level import child_of
 
 # What the function returns if the entries do not fit. Any other failure is a lower number.
 NO_ROOM = -1
@@ -54,8 +55,10 @@ def _expand(problem: Any, rules: Any, like: Any, parents: int, count: int, entri
     (seeks, is_symmetric), row, out = rules, raw_at("q", parents), raw_at("q", entries)
     for parent in range(count):
         marked, place = mark(), -1
-        for _, step in problem.children(from_words(like.value, row + 1)):
-            child, place, context().laps = admitted(like, step), place + 1, 0
+        for step in problem.children(from_words(like.value, row + 1)):
+            child, place, context().laps = admitted(like, child_of(step)), place + 1, 0
+            if seeks and len(step) == 3:
+                give_up()
             if problem.promising(child):
                 key = admitted(like, problem.canonical(child)) if is_symmetric else child
                 if address_of(out + (2 + (size := _size(key)))) > entries + 8 * room:

@@ -1,6 +1,7 @@
 """A problem seen as a graph: its keys, its edges and its paths, all in the interpreter."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -8,7 +9,8 @@ from weakref import WeakSet
 
 from clew.errors import InputError
 from clew.problem import Problem, overrides
-from clew.search.children import open_children, unpack
+from clew.search.builtin import is_trusted
+from clew.search.children import open_children, spells_costs, unpack_with_cost
 from clew.search.graph.history import TRIFLING_SECONDS, History
 from clew.search.graph.values import deep_contents, frozen, is_hashable, is_immutable, show
 
@@ -24,13 +26,18 @@ class UnexplainedFault(Exception):
     """The packed engine has met a cost or a path that makes no sense. The interpreter can show why."""
 
 
+class CostOnMove(Exception):
+    """A breadth-first search for a solution has met a move with a cost of its own, so it must start again by cost."""
+
+
 class Edge(NamedTuple):
-    """A move to a promising child. `place` counts the unpromising children too."""
+    """A move to a promising child. `place` counts the unpromising children too, and `own_cost` may be empty."""
 
     place: int
     move: Any
     child: Any
     key: Hashable
+    own_cost: list[Any]
 
 
 class Path(NamedTuple):
@@ -48,13 +55,18 @@ class Space:
         seeks: Whether solutions matter, as they do to `shortest`.
         is_symmetric: Whether symmetric states count once.
         weighted: Whether the search is by cost rather than by layers.
+        has_costs: Whether some moves have a cost of their own, or `None` while that is not known.
+        opened: The root's moves, if a breadth-first search has left them to the search by cost.
         reversible, graded: The claim that the search relies on. At most one is true.
     """
 
     def __init__(self, problem: Problem[Any, Any], *, seeks: bool, unique: bool) -> None:
         self.problem, self.name, self.seeks = problem, type(problem).__name__, seeks
         self.is_symmetric = (seeks or unique) and overrides(problem, "canonical")
-        self.weighted = seeks and (overrides(problem, "cost") or overrides(problem, "heuristic"))
+        self.has_costs = seeks and not is_trusted(problem) and spells_costs(problem)
+        self.has_cost_method = overrides(problem, "cost")
+        self.weighted = seeks and bool(self.has_costs or self.has_cost_method or overrides(problem, "heuristic"))
+        self.opened: Iterator[Any] | None = None
         self.history = History(problem)
         self.reversible = bool(problem.reversible)
         self.graded = bool(problem.graded) and not self.reversible
@@ -94,13 +106,19 @@ class Space:
         """Yield the moves from `state` that lead to promising children."""
         problem = self.problem
         for place, step in enumerate(open_children(problem, state)):
-            move, child = unpack(problem, step)
+            move, child, own_cost = unpack_with_cost(problem, step)
             if problem.promising(child):
-                yield Edge(place, move, child, self.key(child))
+                yield Edge(place, move, child, self.key(child), own_cost)
 
     def inspect(self, state: Any) -> list[Edge]:
         """Return the edges from `state`, or the first of very many."""
         return list(islice(self.edges(state), MOST_CHILDREN_INSPECTED))
+
+    def shows_cost(self, state: Any) -> bool:
+        """Say whether a move from a state that the search has no need to expand has a cost of its own."""
+        with suppress(Exception):
+            return 3 in map(len, islice(self.problem.children(state), MOST_CHILDREN_INSPECTED))
+        return False
 
     def vet(self, state: Any) -> None:
         """Refuse a state that `children` changes in place, or whose children never equal their own copies.

@@ -1,7 +1,7 @@
 """Finding the `yield` that lacks its move, once a search has failed.
 
-Where a state is itself a pair, such a `yield` unpacks well, and it is the user's own code that fails on the half
-state. No search can afford to look at each child's shape, so the top of the tree is walked again afterwards.
+Where a state is itself a pair or a triple, such a `yield` unpacks well, and it is the user's own code that fails on
+part of a state. No search can afford to look at each child's shape, so the top of the tree is walked again afterwards.
 """
 
 from collections import deque
@@ -37,7 +37,7 @@ def blame_yield(problem: object, error: Exception) -> None:
         root, code = problem.root(), code_of(problem.root)
         if root is None and code and constant_results(code) == frozenset({None}) and "NoneType" in str(error):
             slip = InputError(f"{place(code)}{type(problem).__name__}.root returns nothing: is a `return` missing?")
-        elif isinstance(error, NotAPair) or (isinstance(root, tuple | list | str) and len(root) == 2):
+        elif isinstance(error, NotAPair) or (isinstance(root, tuple | list | str) and len(root) in (2, 3)):
             slip = next(_slips(problem), None)
     if slip:
         raise slip from (None if isinstance(error, InputError) else error)

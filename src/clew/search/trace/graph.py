@@ -1,13 +1,14 @@
 """The spy on a search of a graph. It records the tree of first arrivals, and of cheaper ones in a search by cost."""
 
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from clew.problem import Problem, overrides
 from clew.result import Status
-from clew.search.children import open_children, unpack
+from clew.search.children import open_children, unpack, unpack_with_cost
 from clew.search.graph.cheapest import estimate, price
-from clew.search.graph.space import Space
+from clew.search.graph.space import Edge, Space
 from clew.search.protocol import Stop
 from clew.search.request import Request
 from clew.search.trace.record import Event, Narrator, Node, Step, figure
@@ -23,7 +24,8 @@ class GraphSpy(Problem[Any, Any]):
     def __init__(self, model: Problem[Any, Any], request: Request, narrator: Narrator) -> None:
         self.model, self.request, self.narrator = model, request, narrator
         self._space = Space(model, seeks=request.goal.seeks, unique=request.unique)
-        self.by_cost, self._key = self._space.weighted, self._space.key
+        self.by_cost, self._key = self._space.weighted or self._meets_cost(), self._space.key
+        self._price: Any = 1
         self.nodes: list[Node] = []
         self._steps: list[Step] = []
         self._lazy = request.goal.lists
@@ -31,9 +33,20 @@ class GraphSpy(Problem[Any, Any]):
         self._costs: list[Any] = []
         self._expanded: set[int] = set()
         self._goal: int | None = None
-        for name in ("promising", "canonical", "cost", "heuristic", "answer"):
+        for name in ("promising", "canonical", "heuristic", "answer"):
             if overrides(model, name):
                 vars(self)[name] = getattr(model, name)
+        if self.by_cost:  # The engine asks just after the move is yielded.
+            vars(self)["cost"] = lambda state, child: self._price
+
+    def _meets_cost(self) -> bool:
+        """Say whether a move with a cost of its own lies within the trace's reach, though `children` shows none."""
+        space = Space(self.model, seeks=self.request.goal.seeks, unique=self.request.unique)
+        if space.has_costs is None:
+            space.history.begin()
+            with suppress(Exception), space.history.aside():  # The search itself will say what is wrong.
+                return any(map(space.shows_cost, space.first_states(self.request.node_limit or 0)))
+        return False
 
     def root(self) -> Any:
         state = self.model.root()
@@ -52,15 +65,18 @@ class GraphSpy(Problem[Any, Any]):
         number = self._numbers.get(self._key(state))
         # After the goal, the engine only walks the path back.
         if number is None or self._goal is not None:
-            yield from open_children(self.model, state)
+            for step in open_children(self.model, state):
+                move, child = unpack(self.model, step)
+                yield move, child
             return
         if number not in self._expanded:
             self._expanded.add(number)
             self._steps.append(Step(Event.ENTER, number))
         for step in open_children(self.model, state):
-            move, child = unpack(self.model, step)
+            move, child, own_cost = unpack_with_cost(self.model, step)
             if self._goal is None and self.model.promising(child):
-                self._meet(state, number, move, child)
+                self._price = price(self._space, state, Edge(0, move, child, None, own_cost)) if self.by_cost else 1
+                self._meet(number, move, child)
             yield move, child
         if self._lazy:
             self._steps.append(Step(Event.BACK, number))
@@ -78,8 +94,8 @@ class GraphSpy(Problem[Any, Any]):
             self.nodes.pop()
         return self._steps
 
-    def _meet(self, state: Any, parent: int, move: Any, child: Any) -> None:
-        cost = self._costs[parent] + (price(self._space, state, move, child) if self.by_cost else 1)
+    def _meet(self, parent: int, move: Any, child: Any) -> None:
+        cost = self._costs[parent] + self._price
         known = self._numbers.get(self._key(child))
         if known is None or (self.by_cost and cost < self._costs[known]):
             if len(self.nodes) == self.request.node_limit:

@@ -9,7 +9,7 @@ from typing import Any
 from clew.compiler.refusal import place_of
 from clew.errors import InputError
 from clew.problem import Problem, overrides
-from clew.search.children import NotAPair, opener
+from clew.search.children import opener, unpack
 from clew.search.goals import Found, Goal
 from clew.search.protocol import Budget, Incumbent, Outcome
 from clew.search.tree.branch import Branch, Descent
@@ -57,7 +57,7 @@ def walk(
                 try:
                     move, state = step
                 except (TypeError, ValueError):
-                    raise NotAPair.gave(problem, step) from None
+                    move, state = unpack(problem, step)
                 index += 1
                 if not fuel:
                     if not (fuel := most_listed and min(next(strides), budget.nodes - granted)):

@@ -6,12 +6,13 @@ It keeps all layers, and gives up at a broken claim, for the interpreter to show
 from typing import Any
 
 from clew.compiler.runtime.packing import unpack
-from clew.compiler.runtime.primitives import address_of, below, give_up, object_at, raw_at
+from clew.compiler.runtime.primitives import address_of, below, give_up, object_at, raw_at, refuse
 from clew.compiler.runtime.table import unchecked
 from clew.search.graph.compiled.table import CUT_OFF, EXHAUSTED, LINK, NODE_LIMIT, SOLVED, after, is_kept, state_at
 from clew.search.hashing import NOWHERE, OFFSETS, add, find, key_at
 
 SIZES_HELD = 1024
+MAY_HAVE_COSTS = "a move may have a cost of its own"
 
 
 class Kept:
@@ -28,7 +29,14 @@ def enter(table: Any, rules: Any, like: Any, kept: Any) -> None:
 
 
 @unchecked
-def cost(table: Any, problem: Any, state: Any, child: Any) -> None:
+def own_cost(rules: Any, step: Any) -> int:
+    if rules.seeks and len(step) == 3:
+        refuse(MAY_HAVE_COSTS)
+    return 0
+
+
+@unchecked
+def cost(table: Any, problem: Any, rules: Any, state: Any, child: Any, own: int) -> None:
     pass
 
 

@@ -30,10 +30,20 @@ def enter(table: Any, rules: Any, like: Any, kept: Any) -> None:
 
 
 @unchecked
-def cost(table: Any, problem: Any, state: Any, child: Any) -> float:
+def own_cost(rules: Any, step: Any) -> Any:
+    if len(step) != 3:
+        return 1
+    if rules.has_cost_method:
+        give_up()
+    _, _, own = step
+    return own
+
+
+@unchecked
+def cost(table: Any, problem: Any, rules: Any, state: Any, child: Any, own: Any) -> float:
     if table.cursor == NOWHERE:
         return 0.0
-    if not (step := _real(table, problem.cost(state, child))) >= 0:
+    if not (step := _real(table, problem.cost(state, child) if rules.has_cost_method else own)) >= 0:
         give_up()
     return step + _spent(table, table.cursor)
 

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from clew.compiler.program import EACH_CALL, Exactly, Own, Program, Whole, compile_call
+from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import memory, packing
 from clew.compiler.runtime.primitives import Box
 from clew.compiler.workspace import Memory, Workspace
@@ -21,7 +22,7 @@ from clew.search.graph.compiled.search import FILL_SLOTS, GO_ON, LIST, START, se
 from clew.search.graph.compiled.table import BATCH, CUT_OFF, EXHAUSTED, Table
 from clew.search.graph.progress import Progress
 from clew.search.graph.records import in_order
-from clew.search.graph.space import Space
+from clew.search.graph.space import CostOnMove, Space
 from clew.search.hashing import LONGEST_KEY, OFFSET_BITS, OFFSETS
 from clew.search.protocol import STEP_SECONDS, UNLIMITED, Stop, Working
 
@@ -38,13 +39,22 @@ class Rules(NamedTuple):
     may_be_unhashable: bool
     reversible: bool
     graded: bool
+    has_cost_method: bool
 
 
 def translate_search(space: Space) -> Program:
     (like := Box()).value, order = space.root, cheapest if space.weighted else breadth
     rules = Rules(*(getattr(space, name) for name in Rules._fields))
     given = Whole(space.problem), Exactly(order), Exactly(rules), Own(like), Own(order.Kept()), Own({})
-    return compile_call(search, *given, EACH_CALL, EACH_CALL, lenient=True)
+    try:
+        program = compile_call(search, *given, EACH_CALL, EACH_CALL, lenient=True)
+        refusal = program.refusal
+    except Refusal as error:
+        if breadth.MAY_HAVE_COSTS not in str(refusal := error):
+            raise
+    if breadth.MAY_HAVE_COSTS in str(refusal):
+        raise CostOnMove
+    return program
 
 
 class CompiledSearch:

@@ -1,5 +1,6 @@
 """The loop of a compiled graph search. It pauses at a choice point, and the next call goes on from there."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from clew.compiler.runtime.memory import mark, release
@@ -13,13 +14,14 @@ from clew.compiler.runtime.primitives import (
     context,
     frozen,
     give_up,
+    in_any_order,
     raw_at,
     view,
 )
 from clew.compiler.runtime.table import unchecked
 from clew.search.graph.compiled.table import BATCH, Table, fill_slots, stage
 from clew.search.hashing import NOWHERE, OFFSET_BITS, Key, fetch_rival, fetch_slot
-from clew.search.level import level
+from clew.search.level import child_of
 
 START, GO_ON, FILL_SLOTS, LIST = range(4)
 MOST_CHILDREN = 1 << 63 - OFFSET_BITS
@@ -48,11 +50,11 @@ def search(problem: Any, order: Any, rules: Any, like: Any, kept: Any, numbers: 
     batch, count = buffer(2 * BATCH), 0
     while True:
         place = -1
-        for step in level(problem, like.value, state, table.cursor == NOWHERE, not rules.seeks):
+        for step, cost in _level(table, problem, order, rules, like.value, state):
             child, place, table.fuel, context().laps = admitted(like, step), place + 1, table.fuel - 1, 0
             if problem.promising(child):
                 size, link = stage(problem, rules, numbers, child, end), (place << OFFSET_BITS) + table.cursor + 1
-                batch[count] = Child(child, end, size, link, order.cost(table, problem, state, child))
+                batch[count] = Child(child, end, size, link, order.cost(table, problem, rules, state, child, cost))
                 count, end = count + 1, end + size
             if count == 2 * BATCH or table.fuel < 0:
                 if place >= MOST_CHILDREN - 2 * BATCH:
@@ -74,6 +76,16 @@ def search(problem: Any, order: Any, rules: Any, like: Any, kept: Any, numbers: 
         state = order.take(table, problem, rules, numbers, like.value, kept)
         if table.status:
             return None
+
+
+@unchecked
+def _level(table: Any, problem: Any, order: Any, rules: Any, root: Any, state: Any) -> Iterator[tuple[Any, Any]]:
+    """As `level`, with what each move costs unless the problem has a method for that."""
+    if table.cursor == NOWHERE:
+        yield root, 0
+    else:
+        for step in problem.children(state) if rules.seeks else in_any_order(problem.children(state)):
+            yield child_of(step), order.own_cost(rules, step)
 
 
 @unchecked

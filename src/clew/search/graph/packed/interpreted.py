@@ -6,7 +6,7 @@ from typing import Any
 
 from clew.search.graph.packed.expansion import NO_ROOM
 from clew.search.graph.records import Flattener, Shape, restore
-from clew.search.graph.space import Space
+from clew.search.graph.space import CostOnMove, Space
 
 _SIGNATURE = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 6)
 _RAISED = -2
@@ -46,7 +46,9 @@ class InterpretedExpander:
         for parent in range(count):
             row = parents[start : start + 1 + parents[start]]
             start += len(row)
-            for place, _, child, key in space.edges(restore(self.shape, row)):
+            for place, _, child, key, own_cost in space.edges(restore(self.shape, row)):
+                if own_cost and space.seeks:
+                    raise CostOnMove
                 entries.append(parent << 32 | place << 1 | bool(space.seeks and space.problem.is_solution(child)))
                 entries += self._flattener.row(key)
                 if len(entries) > room:
