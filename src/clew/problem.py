@@ -100,6 +100,13 @@ class Problem(Generic[State, Move]):
         """Return the best value that any descendant can reach, for `best`."""
         return float("-inf" if self.minimize else "inf")
 
+    def dominance(self, state: State, /) -> tuple[Hashable, Any]:
+        """Return `(key, score)`, for `best` and `shortest`.
+
+        Of two states with one key, one whose score is no higher cannot do better. A score may be a tuple.
+        """
+        raise _missing(self, "dominance(self, state)")
+
     def canonical(self, state: State, /) -> Hashable:
         """Return one representative for all symmetric states, for graph search."""
         return state
@@ -127,7 +134,7 @@ class Problem(Generic[State, Move]):
         return judged(self.promising, state)[1]
 
     if not TYPE_CHECKING:
-        why = _GivesWay(why)
+        why, dominance = _GivesWay(why), _GivesWay(dominance)
 
         def __init_subclass__(cls, **keywords: Any) -> None:
             # Caught here because `dataclass` would take the inherited method for the field's default.

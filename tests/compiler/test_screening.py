@@ -122,7 +122,7 @@ def choosing(body, n):
 def screens_of(problem, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(screening, "_write_screen", spy := Mock(wraps=screening._write_screen))
-        translate_walk(problem, COUNT, lenient=False, may_reorder=False)
+        translate_walk(problem, COUNT, None, lenient=False, may_reorder=False)
     return spy.call_count
 
 

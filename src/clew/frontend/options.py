@@ -126,6 +126,7 @@ def _shared_parameters(goals: list[Goal]) -> list[inspect.Parameter]:
         flag("max_depth", int, limit, "With --layers: stop at this depth.", metavar="N", hidden=LAYERS not in goals),
         flag("probes", int, limit, "With --estimate: how many probes.", metavar="N", hidden=ESTIMATE not in goals),
         flag("engine", str, where, "auto, python, compiled or specialist.", metavar="NAME"),
+        flag("merge", bool | None, where, "Search below equal states once. Default: if it pays.", "--merge/--no-merge"),
         flag("workers", int, where, "Cores to use. Default: all.", metavar="N"),
         flag("seed", int, where, "Seed for random choices.", metavar="N"),
         flag("checkpoint", str, where, "Save the search here, and resume from here.", metavar="FILE"),

@@ -107,6 +107,7 @@ class Ledger:
         self.open.update(left)
         self.tally.nodes += outcome.nodes
         self.tally.promising += outcome.promising
+        self.tally.merged += outcome.merged
         if outcome.bound is not None:
             self.tally.bound = outcome.bound
 

@@ -122,7 +122,7 @@ class Run:
             "value": value,
             "bound": value if complete else tally.bound,
             "reason": "; ".join(filter(None, [self._stop_reason, tally.reason])) or None,
-            "nodes": tally.nodes,
+            "nodes": tally.nodes + tally.merged * self.request.goal.counts,
             "promising": tally.promising,
             "seconds": self.seconds,
             "engine": self.engine,

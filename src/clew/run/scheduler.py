@@ -62,7 +62,7 @@ class Scheduler:
             while ledger.open:
                 self._note_if_live()
                 if search.review():
-                    control.tally.nodes = control.tally.promising = control.tally.count = 0
+                    control.tally.nodes = control.tally.promising = control.tally.count = control.tally.merged = 0
                     ledger.begin(search.tasks())
                 self._crew = self._crew.successor(next(iter(ledger.open.values())))
                 control.engine = self._crew.engine
@@ -118,7 +118,7 @@ class Scheduler:
         search, control, ledger = self.search, self.control, self.ledger
         if control.saved and (resumed := search.resume(state := control.saved.state)):
             ledger.begin(resumed[0], state["before_found"], state["weight"])
-            control.tally.found = resumed[1]
+            control.tally.found, control.tally.merged = resumed[1], state.get("merged", 0)
         else:
             if control.saved:
                 control.tally.nodes = control.tally.promising = control.tally.count = 0
@@ -139,6 +139,7 @@ class Scheduler:
         if self.control.request.executor is not None and type(self._crew) is not Crew:
             warn(stays_here(history))
         tally.nodes, tally.promising, tally.found = earlier.nodes, earlier.promising, earlier.found
+        tally.merged = earlier.merged
         tally.count = tally.count if self.ledger.goal.lists else earlier.count
         self.ledger.begin(tasks, weight=earlier.count)
         self._crew = self._hired = Crew(search, self.control.request)
@@ -151,6 +152,7 @@ class Scheduler:
         keys = sorted(tasks)
         state = self.search.save([tasks[key] for key in keys], self.control.tally.found)
         before_found = sum(key < ledger.found_at for key in keys)
+        state |= {"merged": merged} if (merged := self.control.tally.merged) else {}
         return Snapshot({**state, "weight": ledger.weight, "before_found": before_found})
 
     def _assign(self, crew: Crew) -> None:

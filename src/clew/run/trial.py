@@ -38,7 +38,7 @@ def estimate_count(
         probed = Run(StepSearch(survey.steps, "python"), replace(request, checkpoint=None), model).complete()
     nodes, solutions, reason = survey.findings()
     time_left = None if request.time_limit is None else max(0.0, request.time_limit - probed.seconds)
-    counting = replace(request, goal=COUNT, time_limit=time_left, node_limit=None)
+    counting = replace(request, goal=COUNT, merge=False, time_limit=time_left, node_limit=None)
     seconds, engine = Interval(math.inf, 0.0, math.inf), "python"
     if data is None or data.is_restorable:
         seconds, engine = _time_by_trial(choose, counting, nodes, data)

@@ -45,6 +45,11 @@ class Goal:
         return "is_solution" in self.needs
 
     @property
+    def may_merge(self) -> bool:
+        """Say whether the answer would be the same if equal states shared one search of their subtree."""
+        return not self.in_graph and (self.counts or self.keeps_one)
+
+    @property
     def keeps_one(self) -> bool:
         """Say whether the result holds one solution."""
         return self.ends_at_solution or self.optimises

@@ -50,6 +50,7 @@ class Tally:
     """All that a search has established so far. It may become the result at any moment, so it is always true.
 
     Attributes:
+        merged: The nodes that were passed over for the sake of others. `nodes` has only those that were visited.
         count: Solutions counted. The runner itself counts those that are yielded, and the one in `found`.
         bound: No solution is better. When the search completes, the runner sets it to the value found.
         reason: Why there is no solution.
@@ -65,6 +66,7 @@ class Tally:
     layers: list[int] = field(default_factory=list)
     last: Iterable[Any] = ()
     exhausted: bool = False
+    merged: int = 0
 
 
 class Snapshot(NamedTuple):
@@ -151,6 +153,7 @@ class Outcome(Generic[Task]):
 
     Attributes:
         count: For `count`: the solutions counted, in the search's own unit (see `TaskSearch.total`).
+        merged: As in a `Tally`. For `count`, the other numbers cover those nodes too.
         solutions: For `solutions`: the answers, in order.
         found: For `first`: the solution. For `best`: the best one, if it beats the incumbent.
         left: The rest of the task, in order.
@@ -164,6 +167,7 @@ class Outcome(Generic[Task]):
     found: Found | None = None
     left: list[Task] = field(default_factory=list)
     bound: Any = field(default=None, compare=False)
+    merged: int = 0
 
 
 class Worker(ABC, Generic[Task]):

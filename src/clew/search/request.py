@@ -30,6 +30,8 @@ class Keywords(TypedDict, total=False):
         spill: A folder for layers that do not fit in memory.
         engine: `"auto"`, `"python"`, `"compiled"` or `"specialist"`.
         unique: Whether symmetric answers or states count once.
+        merge: For `count`, `first` and `best`: whether equal states share one search of their subtree. By default
+            `engine="auto"` decides, and the others do not merge.
     """
 
     time_limit: float | None
@@ -43,6 +45,7 @@ class Keywords(TypedDict, total=False):
     spill: str | os.PathLike[str] | None
     engine: str
     unique: bool
+    merge: bool | None
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ class Request:
     spill: str | None = None
     engine: str = "auto"
     unique: bool = False
+    merge: bool | None = None
     max_depth: int | None = None
     probes: int | None = None
 
@@ -74,6 +78,8 @@ def make_request(goal: Goal, keywords: Keywords, **extras: int | None) -> Reques
     for name, value in ({**keywords, **extras} if extras else keywords).items():
         if value is not None:
             given[name] = _PARSERS[name](name, value)
+    if given.get("merge") and not goal.may_merge:
+        raise InputError(f"`merge` goes with `count`, `first` and `best`, and not with `{goal}`")
     if "workers" not in given:
         given["workers"] = usable_cores()
     return Request(**given)
@@ -128,6 +134,7 @@ _PARSERS: dict[str, Any] = {
     "spill": _path,
     "engine": _engine,
     "unique": lambda name, value: bool(value),
+    "merge": lambda name, value: bool(value),
     "max_depth": whole_number,
     "probes": lambda name, value: whole_number(name, value, 2),
 }

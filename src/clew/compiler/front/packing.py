@@ -3,6 +3,7 @@
 from collections.abc import Callable, Set
 from contextlib import suppress
 from enum import Enum
+from functools import partial
 from numbers import Number
 from typing import Any
 
@@ -13,10 +14,24 @@ from clew.compiler.front.flow import Flow, Label, Unreachable, Value
 from clew.compiler.front.intrinsics import intrinsic
 from clew.compiler.front.values import cases, constant, convert, general, parts_of, record, zero
 from clew.compiler.ir.code import BIT, POINTER, WORD, Literal, Operand, Register, word
-from clew.compiler.ir.types import BOOL, FLOAT, INT, NEVER, Const, Int, Record, Ref, Run, Type, Union, is_tuple
+from clew.compiler.ir.types import (
+    BOOL,
+    FLOAT,
+    INT,
+    NEVER,
+    Const,
+    Generator,
+    Int,
+    Record,
+    Ref,
+    Run,
+    Type,
+    Union,
+    is_tuple,
+)
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import packing
-from clew.compiler.runtime.forms import SEEN
+from clew.compiler.runtime.forms import SEEN, form_of
 from clew.compiler.runtime.table import is_library
 from clew.compiler.runtime.text import Text
 
@@ -48,9 +63,9 @@ def _pack(flow: Flow, value: Value, at: Value, met: Value = _NONE) -> Value:
     elif isinstance(type, Run | Ref):
         at = flow.invoke(packing.put_items if isinstance(type, Run) else packing.put_object, value, at, met)
     elif type.cls is Text:
-        at = flow.invoke(packing.put_text, value, at)
+        at = flow.invoke(packing.put_text, value, at, met)
     elif type.layout and member(flow, type, "__contents__"):
-        at = _pack(flow, call_method(flow, value, "__contents__"), at, met)
+        at = flow.invoke(packing.put_array, value, at, met)
     elif isinstance(type, Record):
         for held in parts_of(value):
             at = _pack(flow, held, at, met)
@@ -134,6 +149,21 @@ def _joined(flow: Flow, words: list[Operand]) -> Operand:
     for place, each in enumerate(words):
         whole = flow.op("or", whole, flow.op("shl", flow.emit("zext", whole.kind, each), 64 * place))
     return whole
+
+
+@intrinsic(packing.can_change)
+def _can_change(flow: Flow, value: Value) -> Value:
+    def can_change(type: Type) -> bool:
+        if isinstance(type, Ref):
+            return type.python_class is not frozenset or can_change(_members(flow, type))
+        is_array = isinstance(type, Record) and hasattr(type.cls, "__setitem__")
+        return is_array or isinstance(type, Generator) or any(map(can_change, _inner(type)))
+
+    return constant(can_change(value.type))
+
+
+def _members(flow: Flow, type: Ref) -> Type:
+    return form_of(type.cell, partial(flow.lattice.field, reader=flow.instance)).member
 
 
 @intrinsic(packing.can_unpack)

@@ -3,7 +3,7 @@
 The bytes mean something only beside the value's type. There are two senses in which they stand for it:
 
 - As a *key*, where `met` is `None`: two values have the same bytes just if they are equal. Ask `has_key` first.
-- *Strictly*: just if no code could tell them apart. So a dict's order counts, and which parts are one object, and an
+- *Strictly*: only if no code could tell them apart. So a dict's order counts, and which parts are one object, and an
   object that outlives the search counts by its identity. `met` numbers the objects so far.
 
 Whoever packs sets the context's `packing_limit`, and leaves `SLACK` bytes beyond it.
@@ -38,6 +38,7 @@ SLACK = 1 << 20
 TOO_LARGE = "a state is too large for compiled code"
 # An integer from `LEAST` on takes one byte below `SHORT`. The first byte of any other says how many follow.
 LEAST, SHORT = -16, 248
+LONG = 32
 _FRESH, _MET, _OUTSIDE = range(3)
 
 
@@ -57,6 +58,11 @@ def from_words(like: Any, words: Any) -> Any:
 
 
 def has_key(value: Any, may_be_unhashable: bool = False) -> bool:
+    _compiled_only()
+
+
+def can_change(value: Any) -> bool:
+    """Say whether a value of this type may hold something that can change. Only then does packing it use `met`."""
     _compiled_only()
 
 
@@ -92,7 +98,7 @@ def number_at(at: Any) -> tuple[int, Any]:
 
 @unchecked
 def put_float(number: float, at: Any, met: Any) -> Any:
-    if number != number:
+    if met is None and number != number:
         give_up(NAN)
     put(at, 0, cast("bitcast", number + 0.0 if met is None else number, 0))
     return at + 8
@@ -100,6 +106,8 @@ def put_float(number: float, at: Any, met: Any) -> Any:
 
 @unchecked
 def put_items(items: Any, at: Any, met: Any) -> Any:
+    if _is_shared(items, len(items), met):
+        return put_number(address_of(items) - context().given, put_number(-len(items), at))
     at = put_number(len(items), at)
     for place in range(len(items)):
         _require_room(at)
@@ -108,7 +116,9 @@ def put_items(items: Any, at: Any, met: Any) -> Any:
 
 
 @unchecked
-def put_text(text: Any, at: Any) -> Any:
+def put_text(text: Any, at: Any, met: Any) -> Any:
+    if _is_shared(text.units, text.extent & SIZE, met):
+        return put_number(address_of(text.units) - context().given, put_number(-text.extent, at))
     at = put_number(text.extent, at)
     _require_room(end := at + (text.extent & SIZE))
     write(text.units, text.extent & SIZE, at, 0)
@@ -127,12 +137,28 @@ def put_object(value: Any, at: Any, met: Any) -> Any:
     _require_room(at)
     if met is None:
         return pack(compared(value), at)
-    if is_outside(address := address_of(value)):
+    is_frozen, address = type(value) is frozenset, address_of(value)
+    if is_outside(address) and (not is_frozen or len(value) > LONG):
         return put_number(address - context().given, put_number(_OUTSIDE, at))
-    if address in met:
-        return put_number(met[address], put_number(_MET, at))
-    met[address] = len(met)
+    if not is_frozen:
+        if address in met:
+            return put_number(met[address], put_number(_MET, at))
+        met[address] = len(met)
     return pack(contents(value), put_number(_FRESH, at), met)
+
+
+@unchecked
+def put_array(value: Any, at: Any, met: Any) -> Any:
+    """Arrays that share memory have one number."""
+    if met is not None and can_change(value):
+        at = put_number(met.setdefault(address_of(value._items), len(met)), at)
+    return pack(value.__contents__(), at, met)
+
+
+@unchecked
+def _is_shared(start: Any, size: int, met: Any) -> bool:
+    """A long stretch of the given data counts by its place, which is much quicker and seldom misses an equal one."""
+    return met is not None and size > LONG and is_outside(address_of(start))
 
 
 def compared(value: Any) -> Any:

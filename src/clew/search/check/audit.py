@@ -6,10 +6,11 @@ from typing import Any
 
 from clew.errors import warn
 from clew.kernels.patience import patiently
-from clew.problem import Problem
+from clew.problem import Problem, has_hook, overrides
 from clew.search.check.fault import Fault
 from clew.search.check.graph import check_graph
 from clew.search.check.order import MOST_CHILDREN, first_difference
+from clew.search.check.subtrees import check_subtrees
 from clew.search.check.tree import TreeAudit
 from clew.search.children import is_graph, open_children, unpack_with_cost
 from clew.search.history.snapshot import DataSnapshot
@@ -32,6 +33,9 @@ def audit(problem: Problem[Any, Any], faults: list[Fault], control: Control) -> 
     if not tree.sound:
         return
     _compare_with_other_processes(problem, tree, faults)
+    if has_hook(problem, "dominance") and overrides(problem, "value"):
+        with data.undoing():
+            yield from check_subtrees(problem, 2 * most_nodes, faults)
     if graph or problem.graded:
         with data.undoing():
             yield from check_graph(problem, control, faults)

@@ -13,7 +13,7 @@ from clew.search.history.holders import ATOMS, COLLECTIONS, Fields, contents, re
 from clew.search.history.reach import Reach
 from clew.search.history.visibility import Visibility
 
-SEARCHING = METHODS - {"label"}
+SEARCHING = METHODS - {"label"} | {"dominance"}
 
 
 class Change(NamedTuple):

@@ -77,6 +77,14 @@ class Visibility:
         sets = [each for each in sets if id(each) in changed]
         return bool(sets and self.among(sets, named))
 
+    @property
+    def goes_through_state(self) -> bool:
+        """Whether the code may loop over a set that a state holds."""
+        names = list(self._looped)
+        for name in names:
+            names += {*self._sources.get(name, ()), name.partition("[")[0]}.difference(names)
+        return not self._is_read or not self._states.isdisjoint(names)
+
     def _reached(self, seeds: set[str], sources: dict[str, set[str]], named: Named, state: Any) -> set[int]:
         named = named + [(name, state) for name in self._states if state is not None]
         records = [(name, value) for name, value in named if isinstance(value, tuple) and len(value) <= MOST_FIELDS]

@@ -32,6 +32,8 @@ from clew.search.tree.search import READER_CHANGES_DATA, TreeSearch
 if TYPE_CHECKING:
     from clew.search.tree.driver import Driver
 
+# A compiled search that has seen no repeat looks for them after this long.
+SECONDS_BEFORE_MERGING = 3.0
 _NOT_REPLAYABLE = "replaying its moves leads to other nodes; undo each mark after its `yield`, and try clew.check"
 
 
@@ -40,19 +42,19 @@ class CompiledSearch(TreeSearch):
 
     def __init__(self, problem: Problem[Any, Any], request: Request) -> None:
         super().__init__(problem, request)
-        self._request, self._is_required = request, request.engine == "compiled"
+        self._is_required = request.engine == "compiled"
         self.engine = "compiled" if self._is_required else "python"
         # Nobody is told what to change in one of Clew's own models, unless they asked for it to be compiled.
         self._may_warn = self._is_required or not is_trusted(problem)
         self._has_tried, self._seconds_charged, self._to_skip = False, 0.0, 0
         self._tier, self._started = tier_of_class(problem, "tree"), perf_counter()
-        self._compiled_at, self._may_reorder = 0.0, False
+        self._compiled_at, self._may_reorder, self._is_long = 0.0, False, False
         self._unreported: Refusal | None = None
         self._driver: Driver | None = None
         self._follower: Follower | None = None
 
     def review(self) -> bool:
-        is_restarted = False
+        is_restarted = super().review()
         if not self._has_tried:
             seconds = self._live.seconds + (self._worker.seconds if isinstance(self._worker, Replayer) else 0)
             self._tier.charge(seconds - self._seconds_charged)
@@ -105,6 +107,7 @@ class CompiledSearch(TreeSearch):
         return self._has_tried and self._worker.engine == "python" and super().wants_processes(task)
 
     def receive(self, outcome: Outcome[Branch]) -> None:
+        super().receive(outcome)
         if outcome.found and type(outcome.found.solution) is Sighting:
             assert self._places and self._driver
             with self._turn():
@@ -155,6 +158,12 @@ class CompiledSearch(TreeSearch):
         elif worker.refusal and worker.refusal.ground is Ground.SUBSET and self._driver:
             worker.refusal = self._driver.program.refusal or worker.refusal
             self._insist(worker.refusal)
+        elif not worker.refusal and self._may_merge and not self._is_long:
+            self._is_long = perf_counter() - self._compiled_at > SECONDS_BEFORE_MERGING
+            if self._is_long and not worker.driver.plan and self._merging.plan_to_compile(is_long=True):
+                with suppress(Refusal), self._turn():
+                    worker.take(driver := self._compile(worker.places))
+                    self._driver = driver
         worker.report()
 
     def _widen(self, refusal: Refusal, places: Places) -> bool:
@@ -183,13 +192,16 @@ class CompiledSearch(TreeSearch):
 
         # A detour calls the methods once more, which a user would see in their output.
         request, lenient = self._request, places.is_trusted or not places.data.reach.has_output
+        plan = self._merging.plan_to_compile(is_long=self._is_long) if self._may_merge else None
         # Translating calls `root`, so it is not left to a thread that might outlast the search.
         with places.aside():
-            program = translate_walk(self.problem, self.goal, lenient=lenient, may_reorder=self._may_reorder)
+            program = translate_walk(self.problem, self.goal, plan, lenient=lenient, may_reorder=self._may_reorder)
         if fault := places.root_fault(answers=not self.goal.counts):
             raise Refusal(fault, place_of(self.problem, "root"), Ground.LIMIT)
         memory = request.memory_limit and request.memory_limit // request.workers
-        return patiently(partial(Driver, program, self.problem, self.goal, memory, request.time_limit is not None))
+        return patiently(
+            partial(Driver, program, self.problem, self.goal, plan, memory, request.time_limit is not None)
+        )
 
     def _insist(self, refusal: Refusal) -> None:
         if self._is_required and refusal.ground is Ground.SUBSET:

@@ -3,8 +3,9 @@
 import ctypes
 from array import array
 from collections import deque
+from operator import sub
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clew.compiler.program import EACH_CALL, Exactly, Own, Program, Whole, compile_call
 from clew.compiler.refusal import Ground, Refusal
@@ -16,6 +17,7 @@ from clew.search.goals import Found, Goal
 from clew.search.protocol import Budget, History, Incumbent, Outcome, Stop
 from clew.search.tree import incumbent as best
 from clew.search.tree.branch import Branch, Path, Sighting, shared_depth
+from clew.search.tree.merging.memory import NativeMemo
 from clew.search.tree.walker import (
     DIGEST,
     EXPAND,
@@ -32,6 +34,9 @@ from clew.search.tree.walker import (
     walk,
 )
 
+if TYPE_CHECKING:
+    from clew.search.tree.merging.plan import Plan
+
 FIRST_FUEL = 256
 # The clock is read between calls, whose fuel is tuned to last about this long.
 CALL_SECONDS = 0.004
@@ -41,19 +46,23 @@ AMPLE_BYTES = 1 << 31
 LEVEL_BYTES = 256
 
 
-def translate_walk(problem: Problem[Any, Any], goal: Goal, *, lenient: bool, may_reorder: bool) -> Program:
+def translate_walk(
+    problem: Problem[Any, Any], goal: Goal, plan: "Plan | None", *, lenient: bool, may_reorder: bool
+) -> Program:
     """The first root only shows which parts of the second are fresh."""
-    rules = Rules(goal.counts, goal.optimises, goal.optimises and overrides(problem, "bound"), may_reorder)
+    merging = (True, plan.has_score, plan.is_claimed) if plan else (False, False, False)
+    rules = Rules(goal.counts, goal.optimises, goal.optimises and overrides(problem, "bound"), may_reorder, *merging)
     shared, root = problem.root(), problem.root()
-    return compile_call(walk, Whole(problem), Exactly(rules), Own(root), shared, EACH_CALL, EACH_CALL, lenient=lenient)
+    given = Whole(problem), Exactly(rules), Exactly(plan and plan.scoring), Own(root), shared
+    return compile_call(walk, *given, EACH_CALL, EACH_CALL, lenient=lenient)
 
 
 class NativeWalk(Workspace):
-    """Between tasks it rests at the node `parked`, and can go on from there."""
+    """Between tasks it rests at the node `parked`, and can go on from there. Its last task ended at `reached`."""
 
     def __init__(self, driver: "Driver") -> None:
         limit, deepest = driver.memory_limit, driver.memory_limit // LEVEL_BYTES
-        super().__init__(driver.program, limit // 2, limit // 4)
+        super().__init__(driver.program, limit // 2 if not driver.plan else limit // 3, limit // 4)
         self._path, self._scratch = Memory(8 * deepest), Memory(limit // 8 + packing.SLACK)
         self.best = Memory(8 * best.MOST_WORDS)
         self.place = Place(path=self._path.address, deepest=deepest, scratch=self._scratch.address)
@@ -61,6 +70,12 @@ class NativeWalk(Workspace):
         self.context.packing_limit = self._scratch.end - packing.SLACK
         self._driver, self.fuel = driver, FIRST_FUEL
         self.parked: Path | None = None
+        self.reached: Path | None = ()
+        self.memo = driver.plan and NativeMemo(driver.plan, deepest, limit // 8)
+        self.place.memo = self.memo.address if self.memo else 0
+
+    def is_past(self, path: Path) -> bool:
+        return self.reached is None or self.reached > path
 
     def path(self) -> Path:
         return tuple(self._path.words[1 : self.place.depth + 1])
@@ -92,7 +107,7 @@ class NativeWalk(Workspace):
         return self._follow(SKIP, (), 0, 0)
 
     def sighting(self) -> Sighting:
-        if self.place.has_objects:
+        if self.place.can_change:
             self.take(DIGEST)
         return Sighting(self.path(), self.place.digest)
 
@@ -105,6 +120,8 @@ class NativeWalk(Workspace):
         place, route = self.place, array("q", path)
         place.route, place.length = route.buffer_info()
         place.reached, place.floor, place.fuel = reached, floor, 0
+        if self.memo:
+            self.memo.leave()
         status = self.take(step)
         place.length = 0
         return status
@@ -121,16 +138,24 @@ class Driver:
     """
 
     def __init__(
-        self, program: Program, problem: Problem[Any, Any], goal: Goal, memory_limit: int | None, is_timed: bool
+        self,
+        program: Program,
+        problem: Problem[Any, Any],
+        goal: Goal,
+        plan: "Plan | None",
+        memory_limit: int | None,
+        is_timed: bool,
     ) -> None:
         self.program, self.goal, self.memory_limit = program, goal, memory_limit or AMPLE_BYTES
+        self.plan = plan
         self.minimizes, self.patience, self._is_timed = bool(problem.minimize), guards.MOST_LAPS, is_timed
         self._after_solution = WEIGH if problem.expand_solutions else SKIP
         (first := NativeWalk(self)).replay(())
-        self.marks, first.parked, self._idle = bool(first.place.has_objects), (), deque([first])
+        self.marks, first.parked, self._idle = bool(first.place.can_change), (), deque([first])
+        self._checkers: deque[NativeWalk] = deque()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_idle": deque()}
+        return {**vars(self), "_idle": deque(), "_checkers": deque()}
 
     def run(self, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
         """Do as a `Replayer` would with this task, or raise a `Refusal` if the code gives up."""
@@ -145,9 +170,9 @@ class Driver:
         self._idle.append(walk)
         return outcome
 
-    def take_walk(self, path: Path | None) -> NativeWalk:
-        """Return an idle walk, and if possible one that is parked at `path`."""
-        for each in sorted(self._idle.copy(), key=lambda each: each.parked != path):
+    def take_walk(self, path: Path) -> NativeWalk:
+        """Return an idle walk: one that is parked at `path`, or else one whose table serves there."""
+        for each in sorted(self._idle.copy(), key=lambda each: (each.parked != path, each.is_past(path))):
             try:
                 self._idle.remove(each)
             except (ValueError, IndexError):  # Another thread was quicker.
@@ -155,21 +180,28 @@ class Driver:
             return each
         return NativeWalk(self)
 
+    def new_walk(self) -> NativeWalk:
+        return NativeWalk(self)
+
     def go_on(self, walk: NativeWalk, floor: int, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
         """Call the code until the branch or the budget ends. Solutions are given as sightings."""
         place, status, outcome = walk.place, PAUSED, Outcome[Branch]()
-        place.floor, place.pruned, place.count = floor, 0, 0
+        place.floor, pruned, count, merged = floor, place.pruned, place.count, walk.memo and walk.memo.sums()
         _set_incumbent(walk, incumbent if self.goal.optimises else None)
         now, most_nodes = perf_counter(), budget.nodes
         deadline = now + budget.seconds
         while status == SOLUTION or (status == PAUSED and outcome.nodes < most_nodes):
             place.fuel = fuel = min(walk.fuel, most_nodes - outcome.nodes)
+            if walk.memo:
+                walk.memo.grant(fuel)
             try:
                 status = walk.take(VISIT if status == PAUSED else self._after_solution)
             except Refusal as refusal:
                 refusal.progress = outcome.nodes + fuel - place.fuel
                 raise
             outcome.nodes += fuel - place.fuel
+            if walk.memo:
+                walk.memo.grant(-place.fuel)
             started, now = now, perf_counter()
             if now - started > 2 * CALL_SECONDS:
                 walk.fuel = max(1, walk.fuel // 4)
@@ -183,34 +215,41 @@ class Driver:
                     break
             if now > deadline or len(outcome.solutions) >= budget.solutions:
                 most_nodes = outcome.nodes
-        outcome.promising, outcome.count = outcome.nodes - place.pruned, place.count
+        outcome.promising, outcome.count = outcome.nodes - (place.pruned - pruned), place.count - count
+        if self.plan and walk.memo and merged:
+            self.plan.add_merged(outcome, *map(sub, walk.memo.sums(), merged))
         outcome.left = [Branch(walk.path(), floor)] if status == PAUSED else []
         return outcome
 
     def _run(self, walk: NativeWalk, task: Branch, budget: Budget, incumbent: Incumbent | None) -> Outcome[Branch]:
         outcome, was_parked, walk.parked = Outcome[Branch](), walk.parked == task.path, None
         started = perf_counter()
+        if walk.memo and self.goal.optimises and walk.is_past(task.path):
+            walk.memo.empty()
         if was_parked or walk.replay(task.path, task.floor) == PAUSED:
             outcome = self.go_on(walk, task.floor, budget.repaying(perf_counter() - started), incumbent)
         is_over = self.goal.ends_at_solution and outcome.found
         if self.marks and not is_over and not self._ends_as_assumed(walk, task, outcome):
             raise History
         walk.parked = outcome.left[0].path if outcome.left else None
+        walk.reached = walk.parked if outcome.left else task.sequel()
         return outcome
 
     def _ends_as_assumed(self, walk: NativeWalk, task: Branch, outcome: Outcome[Branch]) -> bool:
         if (path := outcome.left[0].path if outcome.left else task.sequel()) is None:
             return True
         walked = walk.sighting() if outcome.left or walk.pass_on() == PAUSED else None
-        other = self.take_walk(None)
+        try:
+            other = self._checkers.pop()
+        except IndexError:
+            other = NativeWalk(self)
         try:
             replayed = other.sight(path)
         except Refusal as refusal:
             if refusal.ground is Ground.ERROR:  # The walk has come this way with no error.
                 return False
             raise
-        other.parked = None
-        self._idle.append(other)
+        self._checkers.append(other)
         return walked == replayed
 
 

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from functools import cached_property
 from itertools import islice
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clew.problem import Problem
 from clew.search.goals import Goal
@@ -18,6 +18,9 @@ from clew.search.tree.branch import Branch, Descent
 from clew.search.tree.places import Places
 from clew.search.tree.walk import walk
 
+if TYPE_CHECKING:
+    from clew.search.tree.merging.memo import Memo
+
 # No limit can stop the repeat of a walk.
 LONGEST_REPEATED_SECONDS = 2.0
 
@@ -27,7 +30,7 @@ class LiveWalk(Worker[Branch]):
 
     Attributes:
         left: What it has not visited.
-        nodes, promising, listed, seconds: What it has done.
+        nodes, promising, merged, listed, seconds: What it has done.
         to_skip: How many of the next solutions the reader has had already.
     """
 
@@ -37,8 +40,9 @@ class LiveWalk(Worker[Branch]):
     def __init__(self, problem: Problem[Any, Any], goal: Goal) -> None:
         self.problem, self.goal = problem, goal
         self.left = [Branch()]
-        self.nodes = self.promising = self.listed = self.to_skip = 0
+        self.nodes = self.promising = self.merged = self.listed = self.to_skip = 0
         self.seconds = 0.0
+        self.memo: Memo | None = None
         self._answers: Answers | None = None
         self._data: DataSnapshot | None = None
         self._readers_changes: list[Change] = []
@@ -64,7 +68,7 @@ class LiveWalk(Worker[Branch]):
 
     def can_be_repeated(self, places: Places) -> bool:
         """Say whether a second walk, with the data as `places` has it, would come to the same place."""
-        if self.seconds > LONGEST_REPEATED_SECONDS or not places.can_replay:
+        if self.seconds > LONGEST_REPEATED_SECONDS or self.merged or not places.can_replay:
             return False
         here, budget = places.of(self.descent), Budget(math.inf, self.nodes)
         with suppress(Exception), places.aside(), closing(Descent(self.problem)) as descent:
@@ -91,7 +95,7 @@ class LiveWalk(Worker[Branch]):
         if self.to_skip:
             self._skip(budget, outcome)
         else:
-            for answer in walk(descent, 0, self.goal, budget, incumbent, outcome, self.answer):
+            for answer in walk(descent, 0, self.goal, budget, incumbent, outcome, self.answer, self.memo):
                 self.seconds, self.listed = self.seconds + perf_counter() - started, self.listed + 1
                 yield answer
                 started = perf_counter()
@@ -111,3 +115,4 @@ class LiveWalk(Worker[Branch]):
         is_over = self.goal.ends_at_solution and outcome.found
         outcome.left = self.left = [] if is_over else self.descent.rest(0)
         self.nodes, self.promising = self.nodes + outcome.nodes, self.promising + outcome.promising
+        self.merged += outcome.merged

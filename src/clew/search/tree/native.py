@@ -1,6 +1,7 @@
 """The workers that run compiled code, and the follower that gives their solutions to `answer`."""
 
 import math
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 from clew.compiler.refusal import Ground, Refusal, place_of
@@ -92,9 +93,10 @@ class CompiledWalk(Worker[Branch]):
             raise History from None
 
     def _caught_up(self) -> "NativeWalk":
-        walk = self._driver.take_walk(None)
+        walk = self._driver.take_walk(())
         walk.replay(())
-        self._driver.go_on(walk, 0, Budget(math.inf, self._nodes), None)
+        with walk.memo.stopped() if walk.memo else nullcontext():  # The live walk has merged nothing.
+            self._driver.go_on(walk, 0, Budget(math.inf, self._nodes), None)
         return walk
 
 
@@ -108,9 +110,7 @@ class Follower:
     def __init__(self, places: Places, driver: "Driver") -> None:
         with places.aside():
             self.descent = Descent(places.problem)
-        self._beside = driver.take_walk(None) if driver.marks else None
-        if self._beside:
-            self._beside.parked = None
+        self._beside = driver.new_walk() if driver.marks else None
 
     def go_to(self, sighting: Sighting) -> Descent:
         if beside := self._beside:

@@ -8,7 +8,7 @@ import os
 import threading
 from contextlib import closing
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clew.search.goals import Goal
 from clew.search.protocol import Budget, History, Incumbent, Outcome, Worker
@@ -16,6 +16,9 @@ from clew.search.tree.answers import Answers
 from clew.search.tree.branch import Branch, Descent
 from clew.search.tree.places import Places
 from clew.search.tree.walk import Answering, walk
+
+if TYPE_CHECKING:
+    from clew.search.tree.merging.memo import Memo
 
 # The longest that a search waits for a task on another thread before it ends.
 STOPPING_SECONDS = 2.0
@@ -36,6 +39,7 @@ class Replayer(Worker[Branch]):
         self.places, self.problem, self.goal = places, places.problem, goal
         self.tasks_done, self._is_suspended, self._senders_data = 0, False, b""
         self.seconds = 0.0
+        self.memo: Memo | None = None
         self.turn = threading.RLock()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -64,9 +68,13 @@ class Replayer(Worker[Branch]):
                 answers: Answering = Descent.answer if self.goal.counts else Answers(descent)
                 descent.arrived = descent.move_on(task.path)
                 budget = budget.repaying(perf_counter() - started)
-                outcome.solutions += walk(descent, task.floor, self.goal, budget, incumbent, outcome, answers)
+                if memo := self.memo:
+                    memo.start_at(task.path)
+                outcome.solutions += walk(descent, task.floor, self.goal, budget, incumbent, outcome, answers, memo)
                 if not self._ends_as_assumed(descent, task, outcome):
                     raise History
+            if memo:
+                memo.reached = outcome.left[0].path if outcome.left else task.sequel()
             self.tasks_done, self.seconds = self.tasks_done + 1, self.seconds + perf_counter() - started
             return outcome
 

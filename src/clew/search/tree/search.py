@@ -6,11 +6,13 @@ The live walk waits where the sharing began. If a task meets history, the search
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
+from functools import cached_property
 from random import Random
 from timeit import repeat
 from typing import TYPE_CHECKING, Any
 
-from clew.problem import Problem, overrides
+from clew.problem import Problem, has_hook, overrides
+from clew.search.builtin import is_trusted
 from clew.search.goals import Found
 from clew.search.history.snapshot import DataSnapshot
 from clew.search.protocol import Budget, History, Incumbent, Outcome, TaskSearch, Worker
@@ -23,6 +25,7 @@ from clew.search.tree.replay import Replayer
 from clew.search.tree.walk import walk
 
 if TYPE_CHECKING:
+    from clew.search.tree.merging.policy import Merging
     from clew.search.tree.saving import Saver
 
 # Replaying and digesting a longer path than this for each task would cost more than processes give.
@@ -54,6 +57,12 @@ class TreeSearch(TaskSearch[Branch]):
         self._too_few_seconds = 0.0
         # What the reader must leave as it is, if the search is to run ahead of it.
         self._read: DataSnapshot | None = None
+        self._request, self._must_merge = (
+            request,
+            request.merge or (self.goal.optimises and has_hook(problem, "dominance")),
+        )
+        is_automatic = request.merge is None and request.engine == "auto" and not is_trusted(problem)
+        self._may_merge = self.goal.may_merge and (self._must_merge or is_automatic)
 
     @property
     def worker(self) -> Worker[Branch]:
@@ -62,6 +71,29 @@ class TreeSearch(TaskSearch[Branch]):
     @property
     def is_live(self) -> bool:
         return self._worker is self._live
+
+    @cached_property
+    def _merging(self) -> "Merging":
+        from clew.search.tree.merging.policy import Merging
+
+        self._live.descent  # noqa: B018 - `root` may prepare the data.
+        return Merging(self.problem, self._request)
+
+    def review(self) -> bool:
+        worker = self._worker
+        if self._may_merge and (self._must_merge or self._live.nodes) and isinstance(worker, LiveWalk | Replayer):
+            if worker.engine == "python" and self.is_live:
+                self._merging.try_to_start(max(TRIFLING_SECONDS, PROBING_SHARE * self._live.seconds))
+            worker.memo = self._merging.memo
+        return False
+
+    def receive(self, outcome: Outcome[Branch]) -> None:
+        if "_merging" in vars(self):
+            self._merging.note(outcome)
+
+    @property
+    def _stays_whole(self) -> bool:
+        return "_merging" in vars(self) and self._merging.is_heavy
 
     def tasks(self) -> list[Branch]:
         if self._is_saving and not self._saver:
@@ -77,7 +109,7 @@ class TreeSearch(TaskSearch[Branch]):
         return self._live.listing(budget, outcome)
 
     def split(self, task: Branch) -> list[Branch]:
-        return task.split() if isinstance(self._worker, Replayer) else [task]
+        return task.split() if isinstance(self._worker, Replayer) and not self._stays_whole else [task]
 
     def size(self, task: Branch, random: Random, incumbent: Incumbent | None) -> float | None:
         if not (places := self._places or self._lately(PROBING_SHARE)):
@@ -107,7 +139,8 @@ class TreeSearch(TaskSearch[Branch]):
         return isinstance(self._worker, Replayer)
 
     def wants_processes(self, task: Branch) -> bool:
-        if len(task.path) > DEEPEST_SHARED or (self.is_live and self._has_history) or not self._may_hand_over():
+        is_tied = len(task.path) > DEEPEST_SHARED or (self.is_live and self._has_history) or self._stays_whole
+        if is_tied or not self._may_hand_over():
             return False
         worker = self._worker if self.share() else None
         return isinstance(worker, Replayer) and worker.tasks_done >= TASKS_ON_TRIAL and worker.can_travel
@@ -127,6 +160,8 @@ class TreeSearch(TaskSearch[Branch]):
         self.close()
         self._live.skip(delivered, self._read)
         self._worker, self._has_history, self._places, self._read = self._live, True, None, None
+        if "_merging" in vars(self):
+            self._merging.start_again()
 
     def leave(self) -> None:
         if self._places and self._places.holds_marks:  # The live walk will not go on, so it must undo them.
@@ -182,6 +217,8 @@ class TreeSearch(TaskSearch[Branch]):
 
     def _hand_to(self, worker: Worker[Branch], places: Places) -> None:
         self._worker, self._places, self._read = worker, places, None if places.is_trusted else places.data
+        if isinstance(worker, Replayer) and self._must_merge:
+            worker.memo = self._merging.memo
 
     def _may_hand_over(self) -> bool:
         """Say whether looking over the data costs little beside the search: now, and in a list after each solution."""

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterator
 from itertools import chain
 from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clew.compiler.refusal import place_of
 from clew.errors import InputError
@@ -13,6 +13,9 @@ from clew.search.children import opener, unpack
 from clew.search.goals import Found, Goal
 from clew.search.protocol import Budget, Incumbent, Outcome
 from clew.search.tree.branch import Branch, Descent
+
+if TYPE_CHECKING:
+    from clew.search.tree.merging.memo import Memo
 
 _NONE, _SEQUENCES = object(), (tuple, list)
 LONGEST_STRIDE, QUICK_SECONDS = 32, 0.001
@@ -28,11 +31,13 @@ def walk(
     incumbent: Incumbent | None,
     outcome: Outcome[Branch],
     answer: Answering,
+    memo: "Memo | None" = None,
 ) -> Iterator[Any]:
     """Visit nodes until the branch ends or the budget is spent, and yield the answers of a goal that lists them.
 
     At a `yield`, no method has been called since `answer`, and `descent` and `outcome` say where the walk is.
     """
+    memo, budget = memo.begin(budget) if memo else (None, budget)
     problem, levels, path, moves = descent.problem, descent.levels, descent.path, descent.moves
     children, is_solution, expand_solutions = opener(problem), problem.is_solution, problem.expand_solutions
     promising = problem.promising if overrides(problem, "promising") else None
@@ -98,6 +103,8 @@ def walk(
                         continue
                     if depth < 0:  # `bound` speaks of descendants only, but this one is at least as good as `best`.
                         outcome.bound = limit
+                if memo is not None and memo.knows(state, depth, granted - fuel, pruned, outcome.count):
+                    continue
                 level = children(state)
                 if depth == deepest:
                     levels.append(level)
@@ -110,6 +117,8 @@ def walk(
                 break
             else:
                 depth -= 1
+                if memo is not None and depth == memo.watched:
+                    memo.finish(granted - fuel, pruned, outcome.count)
                 if depth < floor:
                     del levels[floor:], path[floor:], moves[floor:]
                     return
@@ -119,6 +128,8 @@ def walk(
         raise
     finally:
         outcome.nodes, outcome.promising = granted - fuel, granted - fuel - pruned
+        if memo:
+            memo.end(outcome)
 
 
 def _strides(seconds: float) -> Iterator[int]:

@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 
 from clew.compiler.runtime.context import FRAME_SHIFT
 from clew.compiler.runtime.memory import mark, release
-from clew.compiler.runtime.packing import hash_of, pack
+from clew.compiler.runtime.packing import can_change, hash_of, pack
 from clew.compiler.runtime.primitives import (
     address_of,
     backtrack,
     choice_point,
     context,
-    holds_objects,
     raw_at,
     view,
 )
@@ -23,6 +22,7 @@ from clew.compiler.runtime.protocols import stir
 from clew.compiler.runtime.table import cold, unchecked
 from clew.search.level import level
 from clew.search.tree.incumbent import OPEN, beats, keep
+from clew.search.tree.merging.native import Memo, finish, is_due, knows
 
 # What is done with a node. `PASS` goes on to its siblings even above the floor. `WEIGH` asks for its bound.
 SKIP, PASS, EXPAND, VISIT, WEIGH, DIGEST, START = range(7)
@@ -32,12 +32,18 @@ LARGEST_FRAME_BYTES = 8 << FRAME_SHIFT
 
 
 class Rules(NamedTuple):
-    """What is built into the code. If it `may_reorder`, children that come from a set may come in another order."""
+    """What is built into the code. If it `may_reorder`, children that come from a set may come in another order.
+
+    The last two are those of a merging `Plan`.
+    """
 
     counts: bool
     optimises: bool
     is_bounded: bool
     may_reorder: bool
+    merges: bool
+    has_score: bool
+    is_claimed: bool
 
 
 class Place(ctypes.Structure):
@@ -49,24 +55,26 @@ class Place(ctypes.Structure):
         fuel: The nodes that may still be visited. Without any, it follows the `route`, and then pauses.
         route, length, reached: The address of a path, its length, and how much of it has been matched.
         best, incumbency, minimizes: See `incumbent`.
-        has_objects: Whether states hold anything mutable. If not, every replay is sure to come to the walk's place.
+        can_change: Whether states hold anything mutable. If not, every replay is sure to come to the walk's place.
         digest, scratch: The result of `DIGEST`, and the address of room to work it out.
+        memo: The address of the table of finished subtrees.
     """
 
     _fields_ = tuple(
         (name, ctypes.c_int64)
         for names in (
             "depth path deepest floor fuel pruned count",
-            "route length reached best incumbency minimizes has_objects digest scratch",
+            "route length reached best incumbency minimizes can_change digest scratch memo",
         )
         for name in names.split()
     )
 
 
 @unchecked
-def walk(problem: Any, rules: Rules, root: Any, shared: Any, address: int, entry: int) -> int:
+def walk(problem: Any, rules: Rules, scoring: Any, root: Any, shared: Any, address: int, entry: int) -> int:
     """Of the root, what it has in common with `shared` must not be changed."""
     place, thread = view(Place, address), context()
+    memo = view(Memo, place.memo)
     if entry == DIGEST:
         place.digest = _of_frames()
     if entry != START:
@@ -82,12 +90,14 @@ def walk(problem: Any, rules: Rules, root: Any, shared: Any, address: int, entry
                     step = _visit(problem, rules, place, node) if place.fuel else _arrive(place, index)
                 if step == WEIGH:
                     is_cut = rules.is_bounded and place.incumbency != OPEN and not beats(problem.bound(node), place)
+                    if rules.merges and not is_cut and is_due(memo, place):
+                        is_cut = knows(memo, place, rules, scoring, problem, node)
                     step = SKIP if is_cut else EXPAND
                 if step <= EXPAND:
                     break
                 if step == DIGEST:
                     _add_to_digest(place, node, root)
-                raw_at("q", place.path)[place.depth], place.has_objects = index, holds_objects(node)
+                raw_at("q", place.path)[place.depth], place.can_change = index, can_change(node)
                 if choice_point():
                     return step
                 step = entry
@@ -103,6 +113,8 @@ def walk(problem: Any, rules: Rules, root: Any, shared: Any, address: int, entry
                 if choice_point():
                     return DONE
         else:
+            if rules.merges and memo.watched == place.depth - 1:
+                finish(memo, place, rules, scoring, problem, state if can_change(state) else None)
             release(address_of(marked))
             backtrack()
 
@@ -150,6 +162,6 @@ def _of_frames() -> int:
 @cold
 @unchecked
 def _add_to_digest(place: Any, node: Any, root: Any) -> None:
-    if holds_objects(node):
+    if can_change(node):
         start = raw_at("B", place.scratch)
         place.digest = stir(place.digest, hash_of(start, address_of(pack((node, root), start, {})) - place.scratch))

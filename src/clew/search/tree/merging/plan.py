@@ -1,0 +1,129 @@
+"""Whether a search merges, and by what."""
+
+import ast
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+from clew.compiler.front.source import definition_of
+from clew.compiler.refusal import Refusal
+from clew.errors import InputError
+from clew.problem import Problem, has_hook
+from clew.search.history.reach import Reach
+from clew.search.history.snapshot import SEARCHING
+from clew.search.protocol import Outcome
+from clew.search.request import Request
+from clew.search.tree.merging.totals import running_total
+
+# Gives the key and the score of a state. Of two with one key, that with no higher a score need not be searched.
+Scoring = Callable[[Any, Any], tuple[Any, Any]]
+ASKING = SEARCHING - {"root", "answer"}
+_CHANGING = frozenset(
+    {"append", "appendleft", "extend", "insert", "pop", "popleft", "popitem", "remove", "discard", "add", "clear"}
+    | {"update", "setdefault", "sort", "reverse"}
+)
+
+
+class Plan(NamedTuple):
+    """
+    Attributes:
+        is_claimed: Whether the key and the score are the user's. If not, keys are compared strictly, and the methods
+            must be shown to go by nothing but the state.
+        is_forced: Whether it goes on even where it does not pay.
+        room: The bytes for each table, or `None` for a share of what is free.
+    """
+
+    scoring: Scoring
+    optimises: bool
+    counts: bool
+    is_claimed: bool
+    is_forced: bool
+    room: int | None
+    workers: int
+
+    @property
+    def has_score(self) -> bool:
+        return self.scoring is not _whole
+
+    def add_merged(self, outcome: Outcome[Any], nodes: int, pruned: int, count: int) -> None:
+        outcome.merged += nodes
+        if self.counts:
+            outcome.promising, outcome.count = outcome.promising + nodes - pruned, outcome.count + count
+
+    def bytes(self) -> int:
+        from clew.machine import free_memory
+
+        return self.room or free_memory() // 2 // self.workers
+
+
+def make_plan(problem: Problem[Any, Any], request: Request) -> Plan:
+    goal = request.goal
+    is_claimed = goal.optimises and has_hook(problem, "dominance")
+    scoring: Scoring = _claimed if is_claimed else _whole
+    if goal.optimises and not is_claimed and (place := running_total(problem)) is not None:
+        scoring = _by_total(place, -1 if problem.minimize else 1)
+    room = request.memory_limit and max(1, request.memory_limit // 3 // request.workers)
+    return Plan(
+        scoring, goal.optimises, goal.counts, is_claimed, is_claimed or bool(request.merge), room, request.workers
+    )
+
+
+def _whole(problem: Any, state: Any) -> tuple[Any, Any]:
+    return state, ()
+
+
+def _claimed(problem: Any, state: Any) -> Any:
+    return problem.dominance(state)
+
+
+@cache
+def _by_total(place: int, sign: int) -> Scoring:
+    def scoring(problem: Any, state: Any) -> tuple[Any, Any]:
+        return (state[:place], state[place + 1 :]), sign * state[place]
+
+    return scoring
+
+
+def obstacle_in(reach: Reach) -> str | None:
+    """Say what shows that the methods have effects. A write that this misses is seen in the data as the search runs."""
+    if reach.opaque is not None:
+        return f"its methods draw on a {type(reach.opaque).__name__}"
+    if reach.has_output:
+        return "its methods print or write"
+    own = {each for base in type(reach.problem).__mro__ for each in vars(base).values() if callable(each)}
+    for function in reach.functions:
+        if line := _line_of_write(function, function in own):
+            return f"{function.__code__.co_filename}, line {line}: this changes data outside the state"
+    return None
+
+
+def unmergeable(problem: Problem[Any, Any], cause: str) -> InputError:
+    return InputError(f"{type(problem).__name__} cannot be merged: {cause}; keep all that changes in the state")
+
+
+def _line_of_write(function: Any, is_method: bool) -> int | None:
+    try:
+        nodes = list(ast.walk(definition := definition_of(function)))
+    except Refusal:
+        return None
+    parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
+    assigned = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    modules = {name for name, value in function.__globals__.items() if isinstance(value, type(ast))}
+    local = {*parameters, *assigned, *modules} - {each.arg for each in definition.args.args[:is_method]}
+    for node in nodes:
+        match node:
+            case ast.Global(names) if assigned.intersection(names):
+                return node.lineno
+            case ast.Attribute(held, ctx=ast.Store() | ast.Del()) | ast.Subscript(held, ctx=ast.Store() | ast.Del()):
+                pass
+            case ast.Expr(ast.Call(ast.Attribute(ast.Attribute() | ast.Subscript() as held, name))) if (
+                name in _CHANGING
+            ):
+                pass
+            case _:
+                continue
+        while isinstance(held, ast.Attribute | ast.Subscript):
+            held = held.value
+        if isinstance(held, ast.Name) and held.id not in local:
+            return node.lineno
+    return None
