@@ -7,6 +7,7 @@ takes longer to import than a small search takes to run.
 
 import math
 import os
+import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -18,6 +19,11 @@ def usable_cores() -> int:
     """Count the cores that this process may run on, and has the processor time to keep busy."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min((cores, *_core_quotas(ROOT)))
+
+
+def calls_are_recorded() -> bool:
+    """Say whether `clew.trace` is recording this thread's calls. It sees none that machine code makes."""
+    return getattr(sys.gettrace(), "records_calls", False)
 
 
 def free_memory() -> int:

@@ -82,7 +82,7 @@ def _build(wanted: str) -> typer.Typer:
 
 
 def _commands(wanted: str) -> Iterator[tuple[str, Any]]:
-    own = ("play", "run")
+    own = ("play", "run", "trace")
     if wanted in own:
         yield wanted, import_module(f"clew.cli.{wanted}").command
         return

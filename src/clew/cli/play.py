@@ -1,6 +1,7 @@
 """`clew play`"""
 
 import contextlib
+import sys
 import threading
 import time
 import webbrowser
@@ -18,20 +19,30 @@ USUAL_PORT = 8392
 
 def command(
     problem: Annotated[
-        str | None, typer.Argument(metavar="[FILE.py:CLASS]", help="A problem of your own, to show first.")
+        str | None,
+        typer.Argument(metavar="[FILE.py[:CLASS]]", help="A script or a problem of your own, to show first."),
     ] = None,
-    arguments: Annotated[list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="Its arguments.")] = None,
+    arguments: Annotated[
+        list[str] | None, typer.Argument(metavar="[ARGUMENT]...", help="Its arguments: for a class, NAME=VALUE.")
+    ] = None,
     port: Annotated[int, typer.Option(metavar="N", help="If it is busy, another is used.")] = USUAL_PORT,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> int:
     """Watch searches, and try the puzzles by hand, in your browser."""
-    from clew.frontend.exhibit import own_exhibit
+    from clew.cli.script import is_script, trace_script
+    from clew.frontend.exhibit import Recorded, own_exhibit
     from clew.web.catalog import EXHIBITS
     from clew.web.server import serving
 
     whole_number("--port", port, 0, 65535)
     exhibits = list(EXHIBITS)
-    if problem is not None:
+    if problem is not None and is_script(problem):
+        with contextlib.redirect_stdout(sys.stderr):  # Standard output is for the address.
+            trace, failure = trace_script(problem, arguments or [], {})
+        if failure:
+            note(f"error: {failure}")
+        exhibits.insert(0, Recorded(key="yours", name=trace.title, blurb="The calls of your functions.", kept=trace))
+    elif problem is not None:
         exhibits.insert(0, own_exhibit(partial(load_problem, problem, arguments or []), blaming_user))
     with contextlib.suppress(KeyboardInterrupt), serving(exhibits, port) as address:
         print(address, flush=True)

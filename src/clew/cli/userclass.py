@@ -24,11 +24,14 @@ _helpers: dict[Path, list[str]] = {}
 _loading = threading.Lock()
 
 
+def names_class(spec: str) -> bool:
+    _, colon, name = spec.rpartition(":")
+    return bool(colon) and name.isidentifier()
+
+
 def load_problem(spec: str, assignments: Sequence[str]) -> Problem[Any, Any]:
     """Import the file that `spec` names, and make an instance of its class. Call this within `blaming_user`."""
-    file, colon, name = spec.rpartition(":")
-    if not colon or not name.isidentifier():
-        file, name = spec, ""
+    file, _, name = spec.rpartition(":") if names_class(spec) else (spec, "", "")
     kind = _find_class(_load_module(Path(file)), file, name)
     problem: Problem[Any, Any] = kind(**_arguments(kind, assignments))
     return problem

@@ -91,6 +91,18 @@ class Exhibit:
         return [replace(each, default=usual.get(each.name, each.default)) for each in self.fields]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Recorded(Exhibit):
+    """A trace that is made once, since a script's input cannot be read again. It has no form and no verb."""
+
+    kept: Trace
+    goals: Mapping[Goal, str] = field(default_factory=dict)
+    build: Any = None
+
+    def trace(self, given: object, verb: object) -> Trace:
+        return self.kept
+
+
 def own_exhibit(load: Callable[[], Problem[Any, Any]], guard: Callable[[], AbstractContextManager[None]]) -> Exhibit:
     """Offer a user's problem. A search may leave data on the instance, so each request must `load` its own."""
     with guard():

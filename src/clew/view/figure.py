@@ -1,11 +1,12 @@
 """A recording as a still picture sees it: which nodes to show, their text, and the colours of each kind."""
 
+import re
 import unicodedata
 from typing import NamedTuple
 
 from clew.brief import shortened
-from clew.search.trace.record import Event
-from clew.view.recording import Kind, Recording
+from clew.search.trace.record import Event, Node
+from clew.view.recording import CALLS, Kind, Recording
 
 BEATEN, FOLDED = "beaten", "folded"
 MOST_LINES, LONGEST_LINE, LONGEST_EDGE = 8, 24, 12
@@ -27,6 +28,8 @@ INKS: dict[str, Ink] = {
     Kind.SOLUTION: Ink("#157a52", "#157a52", "#ffffff", "solution"),
     FOLDED: Ink("#8b909b", "#eeece6", "#5d6472", "folded: no solution in this many nodes"),
 }
+_CALL_MEANINGS: dict[str, str] = {Kind.ENTERED: "call", Kind.PRUNED: "raised", Kind.BOUNDED: "found in the cache"}
+_PIECES = re.compile(rf"\S.{{0,{LONGEST_LINE - 1}}}(?= |$)|\S{{{LONGEST_LINE}}}")
 
 
 class Shown(NamedTuple):
@@ -69,12 +72,24 @@ def shown_nodes(trace: Recording, *, fold: bool = False) -> list[Shown]:
             hidden = below[number] if fold and number not in unfolded else 0
             kind = BEATEN if number in beaten else trace.kinds[number]
             label = f"{node.label}\n{node.bound or node.value}" if trace.order == "cost" else node.label
-            facts = (kind, label, node.edge, hidden, number in bounded, number in thread, node.why)
+            label, why = _call_texts(node) if trace.order == CALLS else (label, node.why)
+            facts = (kind, label, node.edge, hidden, number in bounded, number in thread, why)
             shown.append(Shown(places[node.parent], node.depth, *facts))
     return shown
 
 
+def _call_texts(node: Node) -> tuple[str, str]:
+    """Return a call in at most three lines, above any value that it returned, and all of it for a tooltip."""
+    lines = _PIECES.findall(node.label)
+    lines = lines if len(lines) <= 3 else [*lines[:2], f"{lines[2]}…"]
+    value = [f"→ {node.value}"] if node.value not in ("", "None") else []
+    whole = filter(None, [node.label, node.value and f"→ {node.value}", node.why])
+    return "\n".join(shortened(line, LONGEST_LINE) for line in lines + value), "\n".join(whole)
+
+
 def meaning(trace: Recording, kind: str) -> str:
+    if trace.order == CALLS:
+        return _CALL_MEANINGS[kind]
     is_best = kind == Kind.SOLUTION and trace.goal.optimises
     return "the best" + " so far" * trace.cut if is_best else INKS[kind].meaning
 

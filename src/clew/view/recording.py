@@ -8,10 +8,12 @@ from functools import cached_property
 from typing import Any
 
 from clew.result import Status
-from clew.search.goals import GOALS, Goal
+from clew.search.goals import GOALS, LAYERS, Goal
 from clew.search.trace.record import Event, Node, Step
 
 FORMAT, VERSION = "clew-trace", 1
+# The verb and the order of a recording of a program's calls.
+CALLS = "calls"
 
 
 class Kind(StrEnum):
@@ -40,7 +42,7 @@ class Recording:
     Attributes:
         title: The problem, as it prints.
         verb: The verb that searched.
-        order: `"tree"` for backtracking. In a graph: `"depth"`, `"breadth"` or `"cost"`.
+        order: `"tree"` for backtracking. In a graph: `"depth"`, `"breadth"` or `"cost"`. For a program, `"calls"`.
         reversible: Whether a search by layers needs to hold only three of them.
         status: `complete`, unless a limit cut the search.
         summary: What the search found, in a sentence.
@@ -65,7 +67,8 @@ class Recording:
 
     @property
     def goal(self) -> Goal:
-        return GOALS[self.verb]
+        """What the search was for. A tree of calls, like `layers`, seeks nothing."""
+        return LAYERS if self.verb == CALLS else GOALS[self.verb]
 
     @property
     def cut(self) -> bool:
@@ -82,7 +85,7 @@ class Recording:
         """What became of each node: its first event, so that a solution stays one when the search goes on below."""
         kinds = [Kind.WAITING] * len(self.nodes)
         for event, node in self.steps:
-            if kinds[node] is Kind.WAITING:
+            if kinds[node] is Kind.WAITING or event is Event.PRUNE:  # A call may raise after it is entered.
                 kinds[node] = _KINDS.get(event, Kind.WAITING)
         return kinds
 

@@ -1,13 +1,14 @@
-"""The public `trace`: run a verb on a spy, and keep what the spy saw."""
+"""The public `trace`: run a verb on a spy, or a program under a recorder, and keep what was seen."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
 from clew.brief import shortened
 from clew.errors import InputError, warn
-from clew.problem import Problem
+from clew.problem import Problem, validate
 from clew.result import Status
 from clew.run.runner import Run
 from clew.search.goals import BEST, COUNT, FIRST, GOALS, GRAPH_GOALS, LAYERS, SOLUTIONS, Goal
@@ -17,6 +18,8 @@ from clew.search.trace.graph import GraphSpy
 from clew.search.trace.record import Event, Node, Step
 from clew.search.trace.tree import TreeSpy
 from clew.verbs import default_goal, model_of
+from clew.view.calls.program import identify, recording_of
+from clew.view.calls.recorder import Recorder, described
 from clew.view.recording import Recording
 from clew.view.scene import scene_of
 from clew.view.text import counted, printable
@@ -60,9 +63,13 @@ def checked_suffix(path: str | os.PathLike[str]) -> str:
 
 
 def trace(
-    problem: Problem[Any, Any], verb: str | None = None, *, max_depth: int | None = None, **keywords: Unpack[Keywords]
+    problem: Problem[Any, Any] | Callable[[], object],
+    verb: str | None = None,
+    *,
+    max_depth: int | None = None,
+    **keywords: Unpack[Keywords],
 ) -> Trace:
-    """Record the search that `verb` makes, to draw, animate or save.
+    """Record the search that `verb` makes, or the calls that a function makes, to draw, animate or save.
 
     Without a verb, a problem with a `value` is searched by `best`, a graph by `shortest`, and most others by `first`.
     The recording is of the problem's plain model, in the interpreter, on one core. It is cut at `node_limit`,
@@ -71,17 +78,64 @@ def trace(
     >>> from clew.problems import Queens
     >>> trace(Queens(4))
     <Trace of Queens(4): Found a solution after 27 nodes.>
+
+    A function is called with no arguments, and the calls of your own functions are the tree. An exception ends it,
+    and comes back as a warning.
+
+    >>> def fib(n):
+    ...     return n if n < 2 else fib(n - 1) + fib(n - 2)
+    >>> trace(lambda: fib(5))
+    <Trace of fib(5): Returned 5 after 15 calls.>
     """
+    if not isinstance(problem, Problem):
+        if isinstance(problem, type) and issubclass(problem, Problem):
+            validate(problem)  # It says that an instance is wanted.
+        if not callable(problem):
+            given = f"expected a clew.Problem, not {type(problem).__name__}"
+            raise InputError(f"{given}; to record the calls of a function, write clew.trace(lambda: function(...))")
+        if verb is not None or max_depth is not None:
+            raise InputError("a function takes no verb or max_depth; for its arguments, write lambda: function(...)")
+        return _trace_function(problem, keywords)
     goal = default_goal(problem) if verb is None else GOALS.get(verb)
     if goal is None or goal not in TRACED:
         raise InputError(f"a trace records one of {', '.join(map(str, TRACED))}, not {verb!r}")
     if max_depth is not None and goal is not LAYERS:
         raise InputError(f"max_depth goes with `layers`, not `{goal}`")
     recording = record(problem, make_request(goal, keywords, max_depth=max_depth))
+    _warn_if_cut(recording)
+    return recording
+
+
+def _warn_if_cut(recording: Recording) -> None:
     if recording.cut:
         limit = recording.status.value
         warn(f"the trace was cut at {counted(len(recording.nodes), 'node')}: raise {limit} to see more")
+
+
+def _trace_function(function: Callable[[], object], keywords: Keywords) -> Trace:
+    recording, error = record_calls(function, *identify(function), keywords)
+    if error is not None and not isinstance(error, Exception | SystemExit):
+        raise error
+    if isinstance(error, Exception):
+        warn(f"the trace ends where the function raised {described(error)}")
+    elif not recording.scene["source"] and not recording.cut:
+        warn("no function of your own was run; a generator runs only when it is read, as by list(...)")
     return recording
+
+
+def record_calls(
+    program: Callable[[], object], name: str, file: str | None, keywords: Keywords, *, titled: bool = False
+) -> tuple[Trace, BaseException | None]:
+    """Return the trace of a program, and what it raised. The trace is `titled` by `name`, or else by its root."""
+    limits = make_request(LAYERS, keywords)
+    recorder = Recorder(name, file, NODE_LIMIT if limits.node_limit is None else limits.node_limit, limits.time_limit)
+    recorder.run(program)
+    recording = Trace(**vars(recording_of(recorder, name if titled else None)))
+    if recorder.lost:
+        warn("calls are missing from the trace: the program took over sys.settrace, or ran out of stack")
+    if recording.status is not Status.INTERRUPTED:
+        _warn_if_cut(recording)
+    return recording, recorder.error
 
 
 def record(problem: Problem[Any, Any], request: Request) -> Trace:

@@ -36,6 +36,7 @@ export function labelledTree(recording, size) {
 
   function partsOf(node, sight) {
     const look = {
+      text: recording.textAt(node, sight.step),
       kind: recording.kindAt(node, sight.step),
       hidden: sight.hiddenBelow(node),
       bounded: recording.boundedAt[node] <= sight.step,
@@ -44,7 +45,7 @@ export function labelledTree(recording, size) {
     if (drawn.get(node)?.key !== key) {
       forget(node);
       const data = recording.nodes[node];
-      const parts = { key, glyph: glyph(recording.texts[node], look, size), move: data.edge && edgeLabel(data.edge) };
+      const parts = { key, glyph: glyph(look.text, look, size), move: data.edge && edgeLabel(data.edge) };
       parts.glyph.dataset.node = node;
       if (data.why) parts.glyph.append(svg("title", {}, data.why));
       glyphs.append(parts.glyph);

@@ -1,5 +1,6 @@
 // A step in words and in numbers.
 
+import { CALL_MEANINGS, callCounts, narrateCall } from "./calls.js";
 import { shortened } from "./dom.js";
 
 const newNodes = (number) => ["nothing new", "1 new node"][number] ?? `${number.toLocaleString("en")} new nodes`;
@@ -9,6 +10,7 @@ const nameOf = ({ scene }, label) =>
 
 /** What `event` does at `node`, as a sentence. */
 export function narrate(recording, event, node, step) {
+  if (recording.isCalls) return narrateCall(recording, event, node, step);
   const { label, value, bound, parent, why } = recording.nodes[node];
   const name = parent < 0 ? "the root" : nameOf(recording, label);
   const Name = name[0].toUpperCase() + name.slice(1);
@@ -34,6 +36,7 @@ export function narrate(recording, event, node, step) {
 
 /** The live counts at `step`, as [name, value]. */
 export function counts(recording, step) {
+  if (recording.isCalls) return callCounts(recording, step);
   const count = (event) => recording.countAt(event, step);
   const [nodes, node] = [recording.sizeAt(step), recording.steps[step][1]];
   if (recording.order === "depth")
@@ -70,5 +73,6 @@ export function legend(recording) {
     solution: recording.verb === "best" ? "best so far" : "solution",
   };
   const present = new Set([...recording.kinds, recording.hasFrontier && "waiting"]);
-  return Object.entries(meanings).filter(([kind]) => present.has(kind));
+  if (recording.stepsOf.prune.length) present.add("pruned");
+  return Object.entries(recording.isCalls ? CALL_MEANINGS : meanings).filter(([kind]) => present.has(kind));
 }

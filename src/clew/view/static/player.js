@@ -65,7 +65,8 @@ export class Player {
   #legend() {
     const { recording } = this;
     const swatch = (kind) => svg("svg", { viewBox: "-10 -10 20 20" }, svg("g", { class: kind }, shape(kind, 6, 6)));
-    const kinds = [...legend(recording), ...(this.tree.folding ? [["folded", "failed subtree"]] : [])];
+    const folded = recording.isCalls ? "finished calls" : "failed subtree";
+    const kinds = [...legend(recording), ...(this.tree.folding ? [["folded", folded]] : [])];
     return html(
       "ul",
       { class: "legend" },
@@ -86,8 +87,7 @@ export class Player {
     const { recording } = this;
     const { step, playing } = this.transport;
     const ended = picked === null && step === recording.last;
-    // A solution whose branch the bound then ended is shown at that later step, which says why.
-    const verdicts = picked === null ? [] : [recording.boundedAt[picked], recording.judgedAt[picked]];
+    const verdicts = picked === null ? [] : recording.verdicts(picked);
     const judged = verdicts.find((each) => each <= step) ?? null;
     const [event, node] =
       picked === null ? recording.steps[step] : judged === null ? ["start", picked] : recording.steps[judged];
@@ -106,7 +106,7 @@ export class Player {
       picked: picked !== null,
     });
     this.tree.show(step, node, !resting, picked !== null);
-    this.code.show(event);
+    this.code.show(event, judged ?? step);
     this.narration.setAttribute("aria-live", playing ? "off" : "polite");
     this.narration.className = `narration ${ended ? "ended" : event}`;
     this.narration.textContent = ended ? recording.summary : narrate(recording, event, node, judged ?? step);

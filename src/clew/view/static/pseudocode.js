@@ -1,5 +1,6 @@
 // The method of each verb in a few lines, with the lines of the current step lit.
 
+import { sourceCode } from "./calls.js";
 import { html } from "./dom.js";
 
 // A line is its text, then the events that light it.
@@ -63,11 +64,12 @@ function method({ order, verb, reversible, nodes }) {
 }
 
 function highlighted(text) {
-  const parts = text.split(/(#.*|\b(?:def|if|not|in|for|while|return|and|stop)\b)/);
+  const parts = text.split(/(#.*|\b(?:def|if|elif|else|not|in|for|while|return|yield|raise|and|or|stop)\b)/);
   return parts.map((part, index) => (index % 2 ? html(part.startsWith("#") ? "i" : "b", {}, part) : part));
 }
 
 export function pseudocode(recording) {
+  if (recording.isCalls) return sourceCode(recording, highlighted);
   const [name, lines] = method(recording);
   const rows = lines.map(([text]) => html("li", {}, highlighted(text)));
   const element = html("section", { class: "code card" }, html("h3", {}, name), html("ol", {}, rows));

@@ -1,5 +1,7 @@
 // A saved trace, indexed so that the player can ask about any step at once.
 
+import { callText } from "./calls.js";
+
 const VERSION = 1;
 const NEVER = 2 ** 31 - 1;
 const KINDS = { enter: "entered", prune: "pruned", bound: "bounded", worse: "bounded", solution: "solution" };
@@ -12,9 +14,10 @@ export class Recording {
     this.last = this.steps.length - 1;
     /** Whether the search holds a frontier of nodes, as opposed to one path. */
     this.hasFrontier = this.order === "breadth" || this.order === "cost";
-    /** The text in each node. A search by cost adds what it orders nodes by. */
+    this.isCalls = this.order === "calls";
+    /** The text in each node. A search by cost adds what it orders nodes by, and a call what it returned. */
     this.texts = this.nodes.map(({ label, value, bound }) =>
-      this.order === "cost" ? `${label}\n${bound ?? value}` : label,
+      this.isCalls ? callText({ label, value }) : this.order === "cost" ? `${label}\n${bound ?? value}` : label,
     );
     this.children = this.nodes.map(() => []);
     this.depth = new Int32Array(size);
@@ -39,11 +42,15 @@ export class Recording {
     this.kinds = [];
     // The steps at which each node's kind is settled, its bound ends it, and a solution first lies in its subtree.
     [this.judgedAt, this.boundedAt, this.fruitfulAt] = [never(), never(), never()];
+    // The step at which each node is left for good, and that at which a call raises.
+    [this.leftAt, this.raisedAt] = [never(), never()];
     this.stepsOf = { start: [], enter: [], prune: [], bound: [], worse: [], solution: [], back: [] };
     this.steps.forEach(([event, node], step) => {
       this.stepsOf[event].push(step);
       if (KINDS[event] && !this.kinds[node]) [this.kinds[node], this.judgedAt[node]] = [KINDS[event], step];
       if (KINDS[event] === "bounded") this.boundedAt[node] = step;
+      this.leftAt[node] = event === "enter" ? NEVER : step;
+      if (event === "prune") this.raisedAt[node] = step;
       if (event !== "solution") return;
       for (let up = node; up >= 0 && this.fruitfulAt[up] === NEVER; up = this.nodes[up].parent)
         this.fruitfulAt[up] = step;
@@ -55,7 +62,17 @@ export class Recording {
     return countUpTo(this.nodes.length, (node) => this.nodes[node].step <= step);
   }
 
+  /** The steps that say most about a node, best first: why the bound ended a solution's branch, or how a call ended. */
+  verdicts(node) {
+    return [(this.isCalls ? this.leftAt : this.boundedAt)[node], this.judgedAt[node]];
+  }
+
+  textAt(node, step) {
+    return this.isCalls && step < this.leftAt[node] ? callText({ label: this.nodes[node].label }) : this.texts[node];
+  }
+
   kindAt(node, step) {
+    if (this.raisedAt[node] <= step) return "pruned";
     return this.judgedAt[node] <= step ? this.kinds[node] : "waiting";
   }
 

@@ -29,8 +29,8 @@ export class TreePane {
 
   constructor(recording, onPick) {
     this.recording = recording;
-    this.canFold = recording.order === "tree";
-    this.folding = this.canFold && recording.nodes.length > MOST_UNFOLDED;
+    this.canFold = recording.order === "tree" || recording.isCalls;
+    this.folding = recording.order === "tree" && recording.nodes.length > MOST_UNFOLDED;
     this.size = measure(recording, this.folding);
     this.camera = new Camera(this.size);
     this.near = labelledTree(recording, this.size);
@@ -44,11 +44,11 @@ export class TreePane {
       onmousedown: (event) => (event.preventDefault(), document.activeElement?.blur()),
     });
     this.foldBox = html("input", { type: "checkbox", checked: this.folding, onchange: () => this.toggleFolding() });
+    const [what, briefly] = recording.isCalls ? ["finished calls", "finished"] : ["failed subtrees", "failures"];
     this.tools = html(
       "div",
       { class: "tools" },
-      this.canFold &&
-        html("label", { class: "check", title: "Fold failed subtrees (F)" }, this.foldBox, "Fold failures"),
+      this.canFold && html("label", { class: "check", title: `Fold ${what} (F)` }, this.foldBox, `Fold ${briefly}`),
       iconButton("out", "Zoom out", () => this.zoom(1 / 1.8), "−"),
       iconButton("in", "Zoom in", () => this.zoom(1.8), "+"),
       iconButton("fit", "Show the whole tree", () => this.fit(), "0"),

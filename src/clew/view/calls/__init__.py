@@ -1,0 +1,1 @@
+"""The calls of a user's own functions, recorded as a tree."""
