@@ -2,6 +2,7 @@
 
 import io
 import runpy
+from functools import cache
 from pathlib import Path
 
 from PIL import Image
@@ -15,7 +16,14 @@ from clew.web.server import serving
 ROOT = Path(__file__).parent.parent
 IMAGES = ROOT / "docs" / "images"
 
+
+@cache
+def fib(n):
+    return n if n < 2 else fib(n - 1) + fib(n - 2)
+
+
 TREES = {
+    "fib-calls.svg": lambda: fib(5),
     "queens-tree.svg": Queens(4),
     "subset-sum-tree.svg": SubsetSum([3, 4, 5, 6], 13),
     "knapsack-tree.svg": Knapsack([40, 30, 50, 10], [2, 5, 10, 5], 16),

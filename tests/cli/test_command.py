@@ -180,7 +180,7 @@ def test_every_searching_command_has_the_same_shared_flags():
     shared = {
         name: sorted(flag for option in command.params if option.name.startswith("shared_") for flag in option.opts)
         for name, command in commands.items()
-        if name != "play"
+        if name not in ("play", "trace")
     }
     assert {"--count", "--checkpoint", "--scheduler", "--json"} < set(shared["run"])
     assert all(flags == shared["run"] for flags in shared.values())

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -69,6 +70,16 @@ def test_each_ending_has_its_status_and_keeps_the_calls(traced, ending, status, 
     assert (ended, len(labels)) == (status, size)
     assert message in err
     assert "\x1b" not in err
+
+
+def test_an_endless_recursion_through_a_cache_ends_in_a_trace(tmp_path):
+    source = "import functools, sys\nsys.setrecursionlimit(10**9)\n@functools.cache\ndef f(n):\n return f(n + 1)\nf(0)"
+    (tmp_path / "deep.py").write_text(source)
+    command = [sys.executable, "-m", "clew", "trace", "deep.py", "--node-limit", "20000"]
+    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    # From Python 3.12 on, a recursion through C has a limit of its own.
+    assert ran.returncode == 3 or "line 5: in f: RecursionError" in ran.stderr
+    assert (tmp_path / "deep.trace.html").exists()
 
 
 @pytest.mark.parametrize("output", ["calls.png", "nowhere/calls.svg"])

@@ -123,6 +123,7 @@ def test_hits_of_a_cache_are_leaves_and_the_cache_is_put_back():
     before = memo, dict(vars(Grid))["paths"], Grid.one, functools.update_wrapper
     trace = clew.trace(lambda: memo(3))
     assert outline(trace) == ["memo(3) 2", ".memo(2) 1", "..memo(1) 1", "..memo(0) 0", ".memo(1) 1 found in the cache"]
+    assert lit(trace, trace.nodes[-1].step)[-1] == "def memo(n):"
     assert memo.cache_info()[:2] == (1, 4)
     assert outline(clew.trace(lambda: memo(3))) == ["memo(3) 2 found in the cache"]
     Grid.one.cache_clear()

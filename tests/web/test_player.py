@@ -2,7 +2,7 @@
 
 import re
 from contextlib import nullcontext
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -171,6 +171,28 @@ def test_the_player_still_reads_version_1(page):
     page.set_content(pages.page("Sample", sample, "saved.js", "items"))
     expect(page.locator(".tree .node")).to_have_count(13)
     expect(page.locator(".totals")).to_have_text("profit 90 · weight 12 · bound 98")
+
+
+def test_calls_light_their_own_source_and_stay_text(page, tmp_path):
+    @cache
+    def echo(text, times):
+        if not times:
+            return "<img src=x>"
+        return echo(text, 0) + echo(text, 0)
+
+    clew.trace(lambda: echo(HOSTILE[0], 1)).save(tmp_path / "calls.html")
+    page.goto(f"{(tmp_path / 'calls.html').as_uri()}#step=1")
+    lit, node = page.locator(".code .lit"), page.locator("[data-node='1']")
+    expect(lit).to_have_text(["def echo(text, times):", "return echo(text, 0) + echo(text, 0)"])
+    expect(page.locator(".board code")).to_have_text([repr(HOSTILE[0]), "0"])
+    expect(node).not_to_contain_text("→")
+    press(page, "Forward")
+    expect(lit).to_have_text(['return "<img src=x>"'])
+    expect(node).to_contain_text("→ '<img src=x>'")
+    press(page, "Forward")
+    expect(page.locator(".narration")).to_contain_text("is in the cache: '<img src=x>'")
+    expect(page.locator(".counts dd")).to_have_text(["3", "1", "1"])
+    assert page.locator("main script, main img").count() == 0
 
 
 def test_labels_stay_text_in_a_file_and_in_the_playground(page, visit, tmp_path):

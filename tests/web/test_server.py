@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from contextlib import nullcontext, suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
@@ -199,6 +200,20 @@ def test_the_command_serves_a_users_problem_and_leaves_a_busy_port(tmp_path):
             assert server.stderr.read().startswith(f"Port {port} is not free.")
     assert [node["mark"] for node in first["nodes"]] == ["4", "3", "2"]
     assert every["error"].startswith("down.py, line 6: in promising: ZeroDivisionError")
+
+
+def test_the_command_serves_the_calls_of_a_script_that_reads_its_input():
+    script = Path(__file__).parents[2] / "examples" / "plain_queens.py"
+    command = [sys.executable, "-m", "clew", "play", script, "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            print(4, file=server.stdin, flush=True)
+            with httpx.Client(base_url=server.stdout.readline().strip(), trust_env=False, timeout=90) as client:
+                name = client.get("/api/catalog").json()[0]["name"]
+                summaries = [client.post("/api/trace", json={"problem": "yours"}).json()["summary"] for _ in range(2)]
+        finally:
+            server.kill()
+    assert (name, summaries) == ("plain_queens.py", ["Finished after 17 calls."] * 2)
 
 
 def test_the_command_refuses_a_missing_file(cli):

@@ -7,6 +7,7 @@ import os
 import sys
 import threading
 import traceback
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,7 +50,11 @@ def blaming_user() -> Iterator[None]:
     except Exception as error:
         frames = [*traceback.extract_tb(error.__traceback__), *getattr(error, "frames_in_worker", ())]
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        frame = next((each for each in reversed(frames) if is_users_file(each.filename)), None)
+        own = [each for each in reversed(frames) if is_users_file(each.filename)]
+        if isinstance(error, RecursionError):  # The line that recurs says more than the one at which the room ran out.
+            times = Counter((each.filename, each.lineno) for each in own)
+            own.sort(key=lambda each: times[each.filename, each.lineno] == 1)
+        frame = next(iter(own), None)
         if frame is None and isinstance(error, OSError):  # About one of the command's own files.
             raise
         if frame is None:

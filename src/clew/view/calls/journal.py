@@ -32,11 +32,19 @@ class Journal:
         self.outermost = 0  # How many calls the program itself has made.
         self._lit: list[list[Line]] = [[]]
         self._variables: dict[Variable, int] = {}
+        self._heads: dict[tuple[str, CodeType], Line] = {}
         self._listed: set[Line] = set()
 
-    def list_function(self, code: CodeType) -> None:
-        last = max(end or 0 for _, end, _, _ in code.co_positions())
-        self._listed.update((code.co_filename, line) for line in range(code.co_firstlineno, last + 1))
+    def head_of(self, code: CodeType) -> Line:
+        """Return the line of a function's `def`, which may follow decorators, and list its source."""
+        file, first = code.co_filename, code.co_firstlineno
+        if (file, code) not in self._heads:  # Code in two files may be equal.
+            linecache.checkcache(file)
+            last = max(first, *(end or 0 for _, end, _, _ in code.co_positions()))
+            self._listed.update(lines := [(file, line) for line in range(first, last + 1)])
+            heads = (line for line in lines if linecache.getline(*line).lstrip().startswith(("def ", "async def ")))
+            self._heads[file, code] = next(heads, lines[0])
+        return self._heads[file, code]
 
     def size_with_call(self, parent: int) -> int:
         """Count the nodes that would be drawn after one more call. The program is drawn only if it makes several."""

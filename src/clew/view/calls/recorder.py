@@ -5,7 +5,8 @@ import math
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any, NoReturn
@@ -21,8 +22,10 @@ from clew.view.calls.journal import Journal, Line
 from clew.view.calls.values import LONGEST_VALUE, glimpse
 from clew.view.text import printable
 
-# An endless generator is only one node, so yields have a limit too: this, or the node limit if that is higher.
-MOST_YIELDS = 100_000
+# An endless generator is only one node, so yields have a limit too: three a node, and at least this.
+MOST_YIELDS = 120_000
+# Linux leaves a little more than this free below the stack.
+STACK_BYTES = 120 << 20
 
 
 class Stop(SystemExit):
@@ -100,7 +103,7 @@ class Recorder:
 
     def run(self, program: Callable[[], object]) -> None:
         hook, threads_hook, recursion_limit = sys.gettrace(), threading.gettrace(), sys.getrecursionlimit()
-        with spying_on_caches(self._is_own):
+        with spying_on_caches(self._is_own), _deep_stack():
             try:
                 self._make_room()
                 threading.settrace(self)
@@ -144,7 +147,7 @@ class Recorder:
                 label, arguments = frames.written(name, code, frame.f_locals)
                 node = self.journal.add(parent, label, arguments, frames.shared_variables(frame))
                 watch = _Watch(self, node, is_call=True)
-                self._enter(node, site, (code.co_filename, code.co_firstlineno))
+                self._enter(node, site, self.journal.head_of(code))
             else:
                 watch = _Watch(self, parent)
         watch.depth = depth
@@ -168,7 +171,7 @@ class Recorder:
             elif frames.is_at_yield(frame) and not (watch.thrown and value is None):
                 journal.yields[len(journal.steps)] = glimpse(value)
                 journal.step(Event.BACK, watch.node, line)
-                if len(journal.yields) >= max(MOST_YIELDS, self._node_limit):
+                if len(journal.yields) >= max(MOST_YIELDS, 3 * self._node_limit):
                     self.status = Status.NODE_LIMIT
             elif watch.kind is GeneratorExit and journal.steps[-1] == (Event.ENTER, watch.node):
                 journal.retract_step()  # The generator was only thrown away.
@@ -196,10 +199,9 @@ class Recorder:
         except TypeError:  # A decorator below the cache takes other arguments.
             values = dict(zip(code.co_varnames, arguments, strict=False))
         name = self._names.get((code.co_filename, code)) or function.__name__
-        self.journal.list_function(code)
         node = self.journal.add(parent, *frames.written(name, code, values), [])
         self.journal.nodes[node].value, self.journal.nodes[node].why = glimpse(value), "found in the cache"
-        self.journal.step(Event.BOUND, node, site, (code.co_filename, code.co_firstlineno))
+        self.journal.step(Event.BOUND, node, site, self.journal.head_of(code))
 
     def _has_room(self, parent: int) -> bool:
         if self.journal.size_with_call(parent) > self._node_limit:
@@ -210,11 +212,9 @@ class Recorder:
         return is_users_file(code.co_filename) or code.co_filename == self._file
 
     def _name(self, frame: FrameType) -> str | None:
-        key = frame.f_code.co_filename, frame.f_code  # Code in two files may be equal.
+        key = frame.f_code.co_filename, frame.f_code
         if key not in self._names:
             self._names[key] = frames.name_of(frame)
-            if self._names[key]:
-                self.journal.list_function(frame.f_code)
         return self._names[key]
 
     def _watch_of(self, frame: FrameType) -> _Watch | None:
@@ -241,6 +241,23 @@ class Recorder:
     def _raise(error: BaseException, frame: FrameType, watch: _Watch) -> NoReturn:
         frame.f_trace = _Revival(frame, watch)  # type: ignore[assignment]
         raise error
+
+
+@contextmanager
+def _deep_stack() -> Iterator[None]:
+    """Let the C stack hold a recursion as deep as the node limit. Python 3.11 does not watch it, and would crash."""
+    if sys.platform != "linux":  # Elsewhere its size is fixed when the process starts.
+        yield
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_STACK)
+    if 0 <= soft < STACK_BYTES and not 0 <= hard < STACK_BYTES:
+        resource.setrlimit(resource.RLIMIT_STACK, (STACK_BYTES, hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_STACK, (soft, hard))
 
 
 def described(error: BaseException | None) -> str:

@@ -25,6 +25,7 @@ export const CALL_MEANINGS = { entered: "call", pruned: "raised", bounded: "foun
 
 export function callCounts(recording, step) {
   const hits = recording.stepsOf.bound.length ? [["cache hits", recording.countAt("bound", step)]] : [];
+  // A root that lights no line is the program itself.
   const calls = recording.sizeAt(step) - (recording.scene.lit[0].length ? 0 : 1);
   return [["calls", calls], ["depth", recording.depth[recording.steps[step][1]]], ...hits];
 }

@@ -66,13 +66,14 @@ export class Player {
     const { recording } = this;
     const swatch = (kind) => svg("svg", { viewBox: "-10 -10 20 20" }, svg("g", { class: kind }, shape(kind, 6, 6)));
     const folded = recording.isCalls ? "finished calls" : "failed subtree";
+    const sequel = recording.isCalls ? "the program was stopped" : "the search goes on";
     const kinds = [...legend(recording), ...(this.tree.folding ? [["folded", folded]] : [])];
     return html(
       "ul",
       { class: "legend" },
       kinds.map(([kind, meaning]) => html("li", {}, swatch(kind), meaning)),
       recording.key && html("li", {}, html("i", {}, recording.key)),
-      recording.status !== "complete" && html("li", { class: "cut" }, "Cut short: the search goes on."),
+      recording.status !== "complete" && html("li", { class: "cut" }, `Cut short: ${sequel}.`),
     );
   }
 
