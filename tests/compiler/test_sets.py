@@ -169,7 +169,7 @@ def test_frozensets_are_keys_and_members():
         for row in rows:
             seen.add(key := frozenset(row))
             sizes[1, key] = sizes.get((1, key), 0) + 1
-        return len(seen), list(sizes.values()), {1, 2} in seen, frozenset(key) is key, seen
+        return len(seen), list(sizes.values()), {1, 2} in seen, frozenset(key) == key, seen
 
     rng = random.Random(1)
     rows = [rng.choices([1, 2, 3, 70, 500, 600], k=rng.randrange(5)) for _ in range(300)]

@@ -84,7 +84,7 @@ def test_a_users_error_comes_back_with_its_line(executor):
 def test_a_workers_warning_is_issued_here_and_once(executor):
     class Huge(Queens):
         def promising(self, placed):
-            return super().promising(placed) and 1 << 20 * len(placed) > 0
+            return super().promising(placed) and 2 ** -len(placed) > 0
 
     with pytest.warns(clew.ClewWarning, match="slower interpreter") as caught:
         assert clew.count(Huge(6), executor=executor, engine="compiled").count == 4
