@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from clew.cli import app
 from clew.kernels.patience import waiter
+from clew.search import tiering
 from clew.search.tiering import Tier
 from clew.search.tree.driver import Driver
 from clew.search.tree.live import LiveWalk
@@ -22,6 +23,15 @@ settings.load_profile("quick")
 
 # A job in the background starts with Ctrl-C ignored, and so would every process that a test starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def _no_habits():
+    """What one test's search has learnt of a class must not choose the next one's engine."""
+    yield
+    for tiers in list(tiering._of_class.values()):
+        for tier in tiers.values():
+            tier.is_habit = False
 
 
 @pytest.fixture

@@ -61,7 +61,9 @@ def test_a_random_tree_is_walked_as_the_interpreter_walks_it(seed):
             tasks += reversed(left.split() if random.random() < 0.3 else [left])
 
     problem.seen = frozenset(recorder.digests)
-    driver = Driver(translate_walk(problem, goal, None, lenient=False, may_reorder=False), problem, goal, None, None, False)
+    driver = Driver(
+        translate_walk(problem, goal, None, lenient=False, may_reorder=False), problem, goal, None, None, False
+    )
     problem.seen = Recorder()
     for *order, outcome in steps:
         compiled = driver.run(*order)

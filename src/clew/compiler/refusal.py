@@ -32,7 +32,7 @@ class Refusal(Exception):
         return self.ground is Ground.ERROR
 
 
-TOO_LARGE = "an integer needs more than 64 bits; keep integers below 2**63, or use a tuple or list for a wide mask"
+OUTSIDE = "this changes data that outlives the search; let `root` make a fresh copy, and keep that in the state"
 
 
 class Refusals(Refusal):

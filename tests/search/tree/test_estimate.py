@@ -175,7 +175,7 @@ def test_a_uniform_tree_is_estimated_exactly():
 
 
 def test_marks_are_undone_between_probes_and_a_seed_gives_one_answer():
-    one, other = (clew.estimate(Langford(7), seed=5, probes=500) for _ in range(2))
+    one, other = (clew.estimate(Langford(7), seed=5, probes=500, engine="python") for _ in range(2))
     assert one == other
     assert one.nodes.mean == pytest.approx(clew.count(Langford(7)).nodes, rel=0.15)
 

@@ -4,6 +4,7 @@ A *lap* is one turn of something that may never end: a `while` loop, a loop over
 A search sets the count to zero at each node.
 """
 
+from clew.compiler.refusal import OUTSIDE
 from clew.compiler.runtime.primitives import below, context, give_up, stack_pointer
 from clew.compiler.runtime.table import unchecked
 
@@ -12,7 +13,6 @@ MOST_LAPS = 10**8
 VAST = 1 << 32
 ENDLESS = "this has repeated a hundred million times at one node; if it is endless, press Ctrl-C"
 TOO_DEEP = "the recursion is too deep for compiled code"
-OUTSIDE = "this changes data that outlives the search; let `root` make a fresh copy, and keep that in the state"
 
 
 @unchecked

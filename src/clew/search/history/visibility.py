@@ -55,11 +55,14 @@ class Visibility:
             if isinstance(node, ast.FunctionDef):
                 functions[node.name].append(node)
                 self._note_function(node)
+        # A set's `pop` takes no argument.
+        others = {node.func for node in nodes if isinstance(node, ast.Call) and node.args and _name(node.func) == "pop"}
         for node in nodes:
             self._note_flows(node, functions)
             self._looped.update(*map(_origins, _gone_through(node, classes | functions.keys())))
             self._inspected.update(*map(_origins, _looked_at(node, classes | functions.keys())))
-            self._changed.update(*(_origins(each, alias=True) for each in _changed_in_place(node)))
+            if node not in others:
+                self._changed.update(*(_origins(each, alias=True) for each in _changed_in_place(node)))
 
     def among(self, collections: list[Any], named: Named, state: Any = None) -> list[Any]:
         """Return the sets whose order, and the tallies whose keys, may matter, given the values of some names."""
@@ -168,7 +171,7 @@ def _changed_in_place(node: ast.AST) -> Iterator[ast.expr]:
     if isinstance(node, ast.Attribute) and node.attr in _CHANGING:
         yield node.value
     elif isinstance(node, ast.AugAssign) and isinstance(node.op, ast.BitOr | ast.BitAnd | ast.BitXor | ast.Sub):
-        yield node.target
+        yield from () if isinstance(node.value, ast.Constant) else [node.target]
 
 
 def _parameters(function: Definition) -> list[str]:

@@ -13,7 +13,7 @@ from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from clew.compiler.refusal import Ground, Overflow, Refusal, place_of
+from clew.compiler.refusal import OUTSIDE, Ground, Overflow, Refusal, place_of
 from clew.errors import InputError
 from clew.kernels.patience import patiently
 from clew.problem import Problem, overrides
@@ -82,17 +82,15 @@ class CompiledSearch(TreeSearch):
 
     def _settle(self, *, may_reorder: bool) -> None:
         """Compile now, or find out that the search stays in the interpreter."""
-        self._may_reorder = may_reorder
         self._has_tried, self._tier.is_habit, places = True, False, self._places or self._starting_point()
         try:
+            can_share = not self.is_live or self._replays(places)
+            if not can_share and not self._can_walk_alone(places):
+                raise self._why_not_replayable(places)
+            self._may_reorder = may_reorder and can_share
             driver = self._compile(places)
-            if not self.is_live or self._replays(places):
+            if can_share:
                 self._hand_to(CompiledReplayer(places, driver, may_warn=self._may_warn), places)
-            elif driver.program.is_reordered:
-                self._settle(may_reorder=False)
-                return
-            elif not self._can_walk_alone(places):
-                raise Refusal(_NOT_REPLAYABLE, ground=Ground.LIMIT)
             else:
                 self._hand_to(CompiledWalk(driver, self._live), places)
         except Refusal as refusal:
@@ -178,13 +176,21 @@ class CompiledSearch(TreeSearch):
             return True
         return False
 
+    def _why_not_replayable(self, places: Places) -> Refusal:
+        from clew.search.history.writes import first_write
+
+        if not places.can_replay:
+            return Refusal(f"its methods draw on {places.data.obstacle}; use a list or a tuple", ground=Ground.LIMIT)
+        place = "" if places.is_trusted else first_write(places.data.reach)
+        return Refusal(OUTSIDE if place else _NOT_REPLAYABLE, place, Ground.LIMIT)
+
     def _can_walk_alone(self, places: Places) -> bool:
         # A compiled walk's place cannot be saved.
         return not self._is_saving and self._live.can_be_repeated(places)
 
     def _compile(self, places: Places) -> "Driver":
         if not places.can_replay:
-            raise Refusal(f"its methods draw on {places.data.obstacle}; use a list or a tuple", ground=Ground.LIMIT)
+            raise self._why_not_replayable(places)
         return guarded(partial(self._make_driver, places), self._request)
 
     def _make_driver(self, places: Places) -> "Driver":

@@ -88,7 +88,7 @@ def knows(memo: Any, place: Any, rules: Any, scoring: Any, problem: Any, state: 
     if record != NOWHERE:
         saved = _merge(memo, rules, record)
         debts[place.depth] = max(debts[place.depth] - saved * charge // LOOKUP_COST, -LAST_CLOCK)
-        memo.clock = min(memo.clock + saved, max(memo.clock, LAST_CLOCK))
+        memo.clock = min(memo.clock + LOOKUP_COST * saved, max(memo.clock, LAST_CLOCK))
         return True
     node[_BELOW], node[_WATCHED], node[_SIZE], node[_CODE] = memo.open, memo.watched, size, staged.code
     node[_LIMBS], node[_VISITED] = memo.limbs, memo.spent - place.fuel

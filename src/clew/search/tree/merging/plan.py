@@ -1,16 +1,14 @@
 """Whether a search merges, and by what."""
 
-import ast
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-from clew.compiler.front.source import definition_of
-from clew.compiler.refusal import Refusal
 from clew.errors import InputError
 from clew.problem import Problem, has_hook
 from clew.search.history.reach import Reach
 from clew.search.history.snapshot import SEARCHING
+from clew.search.history.writes import first_write
 from clew.search.protocol import Outcome
 from clew.search.request import Request
 from clew.search.tree.merging.totals import running_total
@@ -18,10 +16,6 @@ from clew.search.tree.merging.totals import running_total
 # Gives the key and the score of a state. Of two with one key, that with no higher a score need not be searched.
 Scoring = Callable[[Any, Any], tuple[Any, Any]]
 ASKING = SEARCHING - {"root", "answer"}
-_CHANGING = frozenset(
-    {"append", "appendleft", "extend", "insert", "pop", "popleft", "popitem", "remove", "discard", "add", "clear"}
-    | {"update", "setdefault", "sort", "reverse"}
-)
 
 
 class Plan(NamedTuple):
@@ -90,40 +84,8 @@ def obstacle_in(reach: Reach) -> str | None:
         return f"its methods draw on a {type(reach.opaque).__name__}"
     if reach.has_output:
         return "its methods print or write"
-    own = {each for base in type(reach.problem).__mro__ for each in vars(base).values() if callable(each)}
-    for function in reach.functions:
-        if line := _line_of_write(function, function in own):
-            return f"{function.__code__.co_filename}, line {line}: this changes data outside the state"
-    return None
+    return f"{place}: this changes data outside the state" if (place := first_write(reach)) else None
 
 
 def unmergeable(problem: Problem[Any, Any], cause: str) -> InputError:
     return InputError(f"{type(problem).__name__} cannot be merged: {cause}; keep all that changes in the state")
-
-
-def _line_of_write(function: Any, is_method: bool) -> int | None:
-    try:
-        nodes = list(ast.walk(definition := definition_of(function)))
-    except Refusal:
-        return None
-    parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
-    assigned = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    modules = {name for name, value in function.__globals__.items() if isinstance(value, type(ast))}
-    local = {*parameters, *assigned, *modules} - {each.arg for each in definition.args.args[:is_method]}
-    for node in nodes:
-        match node:
-            case ast.Global(names) if assigned.intersection(names):
-                return node.lineno
-            case ast.Attribute(held, ctx=ast.Store() | ast.Del()) | ast.Subscript(held, ctx=ast.Store() | ast.Del()):
-                pass
-            case ast.Expr(ast.Call(ast.Attribute(ast.Attribute() | ast.Subscript() as held, name))) if (
-                name in _CHANGING
-            ):
-                pass
-            case _:
-                continue
-        while isinstance(held, ast.Attribute | ast.Subscript):
-            held = held.value
-        if isinstance(held, ast.Name) and held.id not in local:
-            return node.lineno
-    return None
