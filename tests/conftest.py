@@ -14,7 +14,7 @@ from clew.search.tiering import Tier
 from clew.search.tree.driver import Driver
 from clew.search.tree.live import LiveWalk
 from clew.search.tree.replay import Replayer
-from clew.search.tree.search import TreeSearch
+from clew.search.tree.search import RECURRING, TreeSearch
 
 settings.register_profile(
     "quick", max_examples=60, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
@@ -29,6 +29,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def _no_habits():
     """What one test's search has learnt of a class must not choose the next one's engine."""
     yield
+    RECURRING.clear()
     for tiers in list(tiering._of_class.values()):
         for tier in tiers.values():
             tier.is_habit = False

@@ -37,7 +37,7 @@ SHARE_BEFORE_COMPILING = 0.4
 # Only a count is sure to go through all that is foreseen, and forecasts of skewed trees fall short time after time.
 GUESS, LEAST_FORESEEN, MOST_FORESEEN = 2.0, 0.25, 8.0
 # A user's search is more often very long than a specialist's, and compiled code is about this much faster.
-CLASS_GUESS, SPEED_UP = 4.0, 10
+CLASS_GUESS, SPEED_UP, SAME_LENGTH = 4.0, 10, 1.5
 # A forecast takes some milliseconds, so the first waits this long, and the next until the search is this much older.
 FORECAST_SECONDS, FORECAST_GROWTH = 0.03, 1.3
 
@@ -63,7 +63,7 @@ class Tier:
         self.is_loaded = self.is_habit = False
         self._is_cached: bool | None = None
         self._compiling: Future[bool] | None = None
-        self._total = _Account()
+        self._total, self._latest = _Account(), _Account()
         self._accounts: WeakKeyDictionary[Waiter, _Account] = WeakKeyDictionary()
 
     def interpret(self, step: Callable[..., T], *arguments: Any) -> T:
@@ -111,6 +111,9 @@ class Tier:
         account = self._total if runner is None else self._account(runner)
         guess = CLASS_GUESS if self._translates and not self.job else GUESS
         ahead = account.seconds if runner is None else min(account.ahead(runner, fraction, guess), runner.time_left)
+        if self._translates and not self.is_loaded and runner is not None:
+            # Until it has outlasted the last search of its class, it is taken to be as long.
+            ahead = min(ahead, account.before) if account.seconds < SAME_LENGTH * account.before else ahead
         saving = self._total.seconds - account.seconds + ahead - self._search_seconds
         price = 0.0 if self.is_loaded else self._first_price()
         if ahead < self._search_seconds or saving < price:
@@ -125,7 +128,9 @@ class Tier:
         return saving >= price and (runner is None or runner.time_left > 1.5 * price)
 
     def _account(self, runner: Waiter) -> "_Account":
-        return self._accounts.get(runner) or self._accounts.setdefault(runner, _Account())
+        if runner not in self._accounts:
+            self._accounts[runner] = self._latest = _Account(self._latest.seconds)
+        return self._accounts[runner]
 
     def _first_price(self) -> float:
         kernels = LOADING_SECONDS + NUMBA_SECONDS * _is_to_import("numba") if self.job else 0.0
@@ -149,10 +154,10 @@ class Tier:
 
 
 class _Account:
-    """The seconds that have been interpreted, and a guess at those to come."""
+    """The seconds that have been interpreted, and a guess at those to come. `before` is those of the last search."""
 
-    def __init__(self) -> None:
-        self.seconds = 0.0
+    def __init__(self, before: float = 0.0) -> None:
+        self.seconds, self.before = 0.0, before
         self._next_forecast = FORECAST_SECONDS
         self._foreseen: float | None = None
 

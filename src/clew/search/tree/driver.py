@@ -67,7 +67,7 @@ class NativeWalk(Workspace):
         self.best = Memory(8 * best.MOST_WORDS)
         self.place = Place(path=self._path.address, deepest=deepest, scratch=self._scratch.address)
         self.place.best, self.place.minimizes = self.best.address, driver.minimizes
-        self.context.packing_limit = self._scratch.end - packing.SLACK
+        self.place.scratch_end = self._scratch.end - packing.SLACK
         self._driver, self.fuel = driver, FIRST_FUEL
         self.parked: Path | None = None
         self.reached: Path | None = ()

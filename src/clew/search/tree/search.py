@@ -10,6 +10,7 @@ from functools import cached_property
 from random import Random
 from timeit import repeat
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from clew.problem import Problem, has_hook, overrides
 from clew.search.builtin import is_trusted
@@ -37,6 +38,9 @@ DELIVERY_SECONDS, LEVEL_SECONDS = 2e-5, 1e-4
 # A snapshot of the data may take this long at any time, and else this share of the search's time so far.
 TRIFLING_SECONDS, PROBING_SHARE, HANDOVER_SHARE = 0.01, 0.1, 0.5
 READER_CHANGES_DATA = "`answer`, or the loop over its solutions, changes data that the search reads"
+
+# The classes whose last search gained by merging. The next merges from its first node.
+RECURRING: WeakSet[type] = WeakSet()
 
 
 class TreeSearch(TaskSearch[Branch]):
@@ -77,11 +81,15 @@ class TreeSearch(TaskSearch[Branch]):
         from clew.search.tree.merging.policy import Merging
 
         self._live.descent  # noqa: B018 - `root` may prepare the data.
-        return Merging(self.problem, self._request)
+        return Merging(self.problem, self._request, RECURRING)
 
     def review(self) -> bool:
         worker = self._worker
-        if self._may_merge and (self._must_merge or self._live.nodes) and isinstance(worker, LiveWalk | Replayer):
+        if (
+            self._may_merge
+            and (self._must_merge or self._live.nodes or type(self.problem) in RECURRING)
+            and isinstance(worker, LiveWalk | Replayer)
+        ):
             if worker.engine == "python" and self.is_live:
                 self._merging.try_to_start(max(TRIFLING_SECONDS, PROBING_SHARE * self._live.seconds))
             worker.memo = self._merging.memo

@@ -64,7 +64,7 @@ class Place(ctypes.Structure):
         (name, ctypes.c_int64)
         for names in (
             "depth path deepest floor fuel pruned count",
-            "route length reached best incumbency minimizes can_change digest scratch memo",
+            "route length reached best incumbency minimizes can_change digest scratch scratch_end memo",
         )
         for name in names.split()
     )
@@ -163,5 +163,5 @@ def _of_frames() -> int:
 @unchecked
 def _add_to_digest(place: Any, node: Any, root: Any) -> None:
     if can_change(node):
-        start = raw_at("B", place.scratch)
+        start, context().packing_limit = raw_at("B", place.scratch), place.scratch_end
         place.digest = stir(place.digest, hash_of(start, address_of(pack((node, root), start, {})) - place.scratch))

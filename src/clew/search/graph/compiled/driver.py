@@ -28,7 +28,7 @@ from clew.search.protocol import STEP_SECONDS, UNLIMITED, Stop, Working
 
 FIRST_FUEL, FIRST_SLOTS = 1 << 14, 1 << 12
 # The table is at most this full, and while it is small it grows by more than twice.
-LOAD, SMALL_SLOTS = 0.7, 1 << 18
+LOAD, SMALL_SLOTS = 0.8, 1 << 15
 
 
 class Rules(NamedTuple):

@@ -40,7 +40,6 @@ class Memo:
     Attributes:
         watched: The depth of the deepest node that has been looked up and is not finished, counting the root as -1.
         reached: Where the last task ended, if it did end and that was not the end of the search.
-        hits: How many subtrees have been passed over.
         pays: Whether the last slice passed over more nodes than it visited.
     """
 
@@ -55,7 +54,12 @@ class Memo:
         self.reached: Path | None = None
         self._base, self._merged = Sums(0, 0, 0, 0), Sums(0, 0, 0, 0)
         self._rest, self._next_rest = 0, FIRST_REST
-        self.watched, self.hits, self.pays, self.is_off = NOTHING_OPEN, 0, False, False
+        self.watched, self.pays, self.is_off = NOTHING_OPEN, False, False
+
+    @property
+    def visited(self) -> int:
+        """The nodes of the slices that have used it."""
+        return self._base.visited
 
     @property
     def reach(self) -> Reach | None:
@@ -100,7 +104,7 @@ class Memo:
             return False
         for known, below in self._table.get(key, ()):
             if not score or is_covered(score, known):
-                merged, self.hits = self._merged, self.hits + 1
+                merged = self._merged
                 self._merged = Sums(0, merged[1] + below[1], merged[2] + below[2], merged[3] + below[3])
                 return True
         is_mutable = self._keys and self._keys.has_met_objects

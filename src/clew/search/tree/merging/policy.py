@@ -13,9 +13,11 @@ from clew.search.tree.merging.plan import ASKING, Plan, make_plan, obstacle_in, 
 
 # Where it passes over this many nodes for each that it visits, other workers would mostly repeat the first one's work.
 GAIN_OF_ONE_TABLE = 8
+# So many are a sign that the compiled search will gain.
+NOTABLE_GAIN = 0.1
 
-# The classes whose last search gained by merging.
-_recurring: WeakSet[type] = WeakSet()
+# A later search of one of these classes uses the same code.
+_compiled_to_merge: WeakSet[type] = WeakSet()
 
 
 class Merging:
@@ -25,7 +27,9 @@ class Merging:
         is_heavy: Whether the search should stay with one walk.
     """
 
-    def __init__(self, problem: Problem[Any, Any], request: Request) -> None:
+    def __init__(self, problem: Problem[Any, Any], request: Request, recurring: WeakSet[type]) -> None:
+        """`recurring` has the classes whose last search gained by merging."""
+        self._recurring = recurring
         self._problem, self._plan = problem, make_plan(problem, request)
         self._is_possible: bool | None = True if self._plan.is_claimed else None
         self._too_few_seconds, self._nodes, self._merged, self.is_heavy = 0.0, 0, 0, False
@@ -49,13 +53,16 @@ class Merging:
         """Merging takes a while to compile, so a search that has shown no repeat goes without it until it is long."""
         if self.memo and self.memo.is_off:
             return None
-        has_repeats = self._plan.is_forced or (self.memo and self.memo.hits) or type(self._problem) in _recurring
-        return self._plan if (has_repeats or is_long) and self._is_allowed() else None
+        has_repeats = self._plan.is_forced or self._merged > NOTABLE_GAIN * (self.memo.visited if self.memo else 0)
+        if not (has_repeats or is_long or type(self._problem) in _compiled_to_merge) or not self._is_allowed():
+            return None
+        _compiled_to_merge.add(type(self._problem))
+        return self._plan
 
     def note(self, outcome: Outcome[Any]) -> None:
         self._nodes, self._merged = self._nodes + outcome.nodes, self._merged + outcome.merged
         self.is_heavy = self._merged > GAIN_OF_ONE_TABLE * self._nodes
-        (_recurring.add if self._merged > self._nodes else _recurring.discard)(type(self._problem))
+        (self._recurring.add if self._merged > self._nodes else self._recurring.discard)(type(self._problem))
 
     def _is_allowed(self, reach: Reach | None = None) -> bool:
         if self._is_possible is None:
