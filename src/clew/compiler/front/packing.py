@@ -151,6 +151,11 @@ def _joined(flow: Flow, words: list[Operand]) -> Operand:
     return whole
 
 
+@intrinsic(packing.has_pointers)
+def _has_pointers(flow: Flow, value: Value) -> Value:
+    return constant(storage.has_pointers(value.type))
+
+
 @intrinsic(packing.can_change)
 def _can_change(flow: Flow, value: Value) -> Value:
     def can_change(type: Type) -> bool:

@@ -61,6 +61,10 @@ def has_key(value: Any, may_be_unhashable: bool = False) -> bool:
     _compiled_only()
 
 
+def has_pointers(value: Any) -> bool:
+    _compiled_only()
+
+
 def can_change(value: Any) -> bool:
     """Say whether a value of this type may hold something that can change. Only then does packing it use `met`."""
     _compiled_only()

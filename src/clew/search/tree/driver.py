@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from clew.compiler.program import EACH_CALL, Exactly, Own, Program, Whole, compile_call
 from clew.compiler.refusal import Ground, Refusal
 from clew.compiler.runtime import guards, packing
+from clew.compiler.runtime.context import FRAME_SHIFT
 from clew.compiler.workspace import Memory, Workspace
 from clew.problem import Problem, overrides
 from clew.result import Status
@@ -42,8 +43,8 @@ FIRST_FUEL = 256
 CALL_SECONDS = 0.004
 # What a walk may take without a limit. Memory is taken only as it is used.
 AMPLE_BYTES = 1 << 31
-# A level costs its frame and its index, and that index again in the paths of some tasks.
-LEVEL_BYTES = 256
+# The share of that for frames. Each level is also in the path, and in the paths of some tasks.
+FRAMES_SHARE, LARGEST_FRAME_BYTES = 8, 8 << FRAME_SHIFT
 
 
 def translate_walk(
@@ -61,17 +62,18 @@ class NativeWalk(Workspace):
     """Between tasks it rests at the node `parked`, and can go on from there. Its last task ended at `reached`."""
 
     def __init__(self, driver: "Driver") -> None:
-        limit, deepest = driver.memory_limit, driver.memory_limit // LEVEL_BYTES
-        super().__init__(driver.program, limit // 2 if not driver.plan else limit // 3, limit // 4)
-        self._path, self._scratch = Memory(8 * deepest), Memory(limit // 8 + packing.SLACK)
+        limit, frame_bytes = driver.memory_limit, driver.memory_limit // FRAMES_SHARE + 4 * LARGEST_FRAME_BYTES
+        super().__init__(driver.program, limit // (3 if driver.plan else 2), frame_bytes)
+        self.context.frames_end -= 2 * LARGEST_FRAME_BYTES
+        self._path, self._scratch = Memory(frame_bytes), Memory(limit // 8 + packing.SLACK)
         self.best = Memory(8 * best.MOST_WORDS)
-        self.place = Place(path=self._path.address, deepest=deepest, scratch=self._scratch.address)
+        self.place = Place(path=self._path.address, scratch=self._scratch.address)
         self.place.best, self.place.minimizes = self.best.address, driver.minimizes
         self.place.scratch_end = self._scratch.end - packing.SLACK
         self._driver, self.fuel = driver, FIRST_FUEL
         self.parked: Path | None = None
         self.reached: Path | None = ()
-        self.memo = driver.plan and NativeMemo(driver.plan, deepest, limit // 8)
+        self.memo = driver.plan and NativeMemo(driver.plan, frame_bytes // 8, limit // 8)
         self.place.memo = self.memo.address if self.memo else 0
 
     def is_past(self, path: Path) -> bool:

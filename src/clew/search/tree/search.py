@@ -85,11 +85,8 @@ class TreeSearch(TaskSearch[Branch]):
 
     def review(self) -> bool:
         worker = self._worker
-        if (
-            self._may_merge
-            and (self._must_merge or self._live.nodes or type(self.problem) in RECURRING)
-            and isinstance(worker, LiveWalk | Replayer)
-        ):
+        is_time = self._must_merge or self._live.nodes or type(self.problem) in RECURRING
+        if self._may_merge and is_time and isinstance(worker, LiveWalk | Replayer):
             if worker.engine == "python" and self.is_live:
                 self._merging.try_to_start(max(TRIFLING_SECONDS, PROBING_SHARE * self._live.seconds))
             worker.memo = self._merging.memo

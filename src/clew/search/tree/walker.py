@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from clew.compiler.runtime.context import FRAME_SHIFT
 from clew.compiler.runtime.memory import mark, release
-from clew.compiler.runtime.packing import can_change, hash_of, pack
+from clew.compiler.runtime.packing import can_change, has_pointers, hash_of, pack
 from clew.compiler.runtime.primitives import (
     address_of,
     backtrack,
@@ -28,7 +28,6 @@ from clew.search.tree.merging.native import Memo, finish, is_due, knows
 SKIP, PASS, EXPAND, VISIT, WEIGH, DIGEST, START = range(7)
 # Why a call returns.
 PAUSED, SOLUTION, DONE, TOO_DEEP = range(7, 11)
-LARGEST_FRAME_BYTES = 8 << FRAME_SHIFT
 
 
 class Rules(NamedTuple):
@@ -50,7 +49,7 @@ class Place(ctypes.Structure):
     """Where a walk is. A path here starts with the root's index, which is zero.
 
     Attributes:
-        depth, path, deepest: The node's depth, the address of its path, and the room there.
+        depth, path: The node's depth, and the address of its path.
         floor: The walk ends rather than go on among the siblings of a node this near the root.
         fuel: The nodes that may still be visited. Without any, it follows the `route`, and then pauses.
         route, length, reached: The address of a path, its length, and how much of it has been matched.
@@ -63,7 +62,7 @@ class Place(ctypes.Structure):
     _fields_ = tuple(
         (name, ctypes.c_int64)
         for names in (
-            "depth path deepest floor fuel pruned count",
+            "depth path floor fuel pruned count",
             "route length reached best incumbency minimizes can_change digest scratch scratch_end memo",
         )
         for name in names.split()
@@ -81,7 +80,7 @@ def walk(problem: Any, rules: Rules, scoring: Any, root: Any, shared: Any, addre
         backtrack()
     state, place.depth = root, 0
     while True:
-        marked, index = mark(), -1
+        marked, index = mark() if has_pointers(state) else None, -1
         for node in level(problem, root, state, place.depth == 0, rules.may_reorder):
             index, step = index + 1, VISIT
             while True:
@@ -102,7 +101,7 @@ def walk(problem: Any, rules: Rules, scoring: Any, root: Any, shared: Any, addre
                     return step
                 step = entry
             if step == EXPAND:
-                if place.depth == place.deepest or thread.frame > thread.frames_end - 2 * LARGEST_FRAME_BYTES:
+                if thread.frame > thread.frames_end:
                     return TOO_DEEP
                 if choice_point():
                     raw_at("q", place.path)[place.depth] = index
@@ -115,7 +114,8 @@ def walk(problem: Any, rules: Rules, scoring: Any, root: Any, shared: Any, addre
         else:
             if rules.merges and memo.watched == place.depth - 1:
                 finish(memo, place, rules, scoring, problem, state if can_change(state) else None)
-            release(address_of(marked))
+            if marked is not None:
+                release(address_of(marked))
             backtrack()
 
 
