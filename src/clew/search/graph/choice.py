@@ -35,7 +35,9 @@ from clew.search.tiering import NOTICEABLE_SECONDS, guarded, tier_of_class
 # The packed engine spends about this on a layer however thin, so a long corridor is better left to another.
 SECONDS_PER_LAYER = 0.0005
 # With fewer states, the compiled engine is as fast as the packed one. A layer must hold this many on average.
-STATES_BEFORE_PACKING, STATES_PER_LAYER = 2_000_000, 2000
+STATES_BEFORE_PACKING, STATES_PER_LAYER = 1_000_000, 2000
+# A class that has been packed before is likely to get there again, and is packed this many times sooner.
+HASTE = 16
 # Kernels may be long in coming. By now it costs little to find out that the class could not use them, and to say so.
 SECONDS_BEFORE_VETTING = 2.0
 # What the interpreter holds for a typical state.
@@ -248,14 +250,15 @@ class _Engines:
 
     def _when_to_pack(self) -> Callable[[int], bool]:
         tier, may_pack, since = packed_tier(self.space), not self.space.weighted, perf_counter()
+        fewest = STATES_BEFORE_PACKING // (HASTE if tier.is_loaded else 1)
 
         def is_due(states: int) -> bool:
             nonlocal may_pack, since
-            if not may_pack or states < max(STATES_BEFORE_PACKING, STATES_PER_LAYER * self.progress.depth):
+            if not may_pack or states < max(fewest, STATES_PER_LAYER * self.progress.depth):
                 return False
             tier.charge(-since + (since := perf_counter()))
             may_pack = self._can_pack()
-            return may_pack and tier.is_due()
+            return may_pack and (tier.is_loaded or tier.is_due())
 
         return is_due
 
