@@ -36,8 +36,9 @@ def read(name: str) -> bytes | None:
     return None
 
 
-def write(name: str, content: bytes) -> None:
-    """Save an entry whole or not at all, and drop the oldest of too many."""
+def write(name: str, content: bytes, most: int | None = None) -> None:
+    """Save an entry whole or not at all, and drop the oldest of too many. A kind that is large says how many."""
+    most = most or MOST_ENTRIES
     file = folder() / name
     # A draft has the form of an entry's name, so that one left by a kill is dropped in its turn.
     draft = file.with_stem(os.urandom(len(file.stem) // 2).hex())
@@ -49,8 +50,8 @@ def write(name: str, content: bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
         entries = list(file.parent.glob("?" * len(file.stem) + file.suffix))
-        if len(entries) > MOST_ENTRIES:
-            for entry in sorted(entries, key=os.path.getmtime)[: MOST_ENTRIES // 2]:
+        if len(entries) > most:
+            for entry in sorted(entries, key=os.path.getmtime)[: most // 2]:
                 entry.unlink()
 
 
