@@ -8,6 +8,7 @@ from unittest.mock import patch
 from clew.problems.maze.solver import kernel as maze_kernel
 from clew.problems.route.solver import kernel as route_kernel
 from clew.problems.sliding.solver import kernel as sliding_kernel
+from clew.problems.sliding.solver.tiles.kernel import advance
 from clew.search import tiered
 from clew.search.tiering import Tier
 
@@ -23,7 +24,14 @@ SHAPES = [
     [(0, 1), (1, 0), (1, 1)],
     [(0, 0), (0, 1), (1, 0), (1, 1)],
 ]
-KERNELS = sliding_kernel.expand, sliding_kernel.relink, maze_kernel.measure, maze_kernel.search, route_kernel.search
+KERNELS = (
+    sliding_kernel.expand,
+    sliding_kernel.relink,
+    advance,
+    maze_kernel.measure,
+    maze_kernel.search,
+    route_kernel.search,
+)
 
 
 def seeds(quick):

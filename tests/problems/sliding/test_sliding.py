@@ -51,10 +51,10 @@ def test_one_block_from_corner_to_corner(metric, length, engine):
     assert clew.shortest(SlidingBlocks("A../.../...", goal=".../.../..A", metric=metric), engine=engine).value == length
 
 
-def test_the_eight_puzzle_with_two_tiles_swapped_is_proved_unsolvable():
-    result = clew.shortest(SlidingBlocks("213/456/78_", goal="123/456/78_"))
-    assert (result.status, result.solution, result.value, result.nodes) == ("complete", None, None, 181_440)
-    assert "181,440" in result.reason
+def test_a_search_of_every_position_proves_a_board_unsolvable():
+    result = clew.shortest(SlidingBlocks("BA../CC##", goal="AB../..##"))
+    assert (result.status, result.solution, result.value, result.nodes) == ("complete", None, None, 7)
+    assert "all 7 reachable" in result.reason
 
 
 def random_puzzle(random):

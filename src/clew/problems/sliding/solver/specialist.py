@@ -1,4 +1,7 @@
-"""`shortest` and `layers` for boards whose positions fit a machine word, as Klotski's and Rush Hour's do."""
+"""`shortest` and `layers` for boards whose positions fit a machine word, as Klotski's and Rush Hour's do.
+
+Puzzles of tiles with one gap may go to `tiles` instead.
+"""
 
 from array import array
 from bisect import bisect_left
@@ -10,6 +13,7 @@ from math import factorial, prod
 
 from clew.kernels.bitsets import members
 from clew.kernels.plain import Integers
+from clew.problems.sliding.model import SlidingBlocks
 from clew.problems.sliding.pieces import Pieces, Position
 from clew.problems.sliding.places import NOWHERE
 from clew.problems.sliding.solver import kernel
@@ -27,7 +31,7 @@ from clew.problems.sliding.solver.kernel import (
 from clew.result import Status
 from clew.search.builtin import stepwise
 from clew.search.goals import LAYERS, SHORTEST, Found
-from clew.search.protocol import UNLIMITED, Control, Steps, Stop
+from clew.search.protocol import UNLIMITED, Control, Search, Steps, Stop
 from clew.search.request import Request
 
 # Every position is kept. With more than this, the plain engines do better: they forget, spill and use every core.
@@ -164,4 +168,17 @@ class _Layer:
         return len(self.positions)
 
 
-SPECIALISTS = dict.fromkeys((SHORTEST, LAYERS), stepwise(_steps, when=_suits))
+_breadth_first = stepwise(_steps, when=_suits)
+
+
+def _shortest(problem: Pieces, request: Request) -> Search | None:
+    breadth_first = _breadth_first(problem, request)
+    is_unit = all(kind.shape == 1 for kind in problem._places.kinds)
+    if not (is_unit and problem._gaps == 1 and isinstance(problem, SlidingBlocks)):
+        return breadth_first
+    from clew.problems.sliding.solver.tiles.choice import tile_search
+
+    return tile_search(problem, is_required=request.engine != "auto" and not breadth_first) or breadth_first
+
+
+SPECIALISTS = {SHORTEST: _shortest, LAYERS: _breadth_first}
