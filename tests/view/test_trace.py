@@ -253,7 +253,7 @@ def test_each_problem_has_a_verb_that_suits_it(problem, summary, tmp_path):
 def test_mistakes_name_the_users_class_and_not_the_spy():
     class Careless(clew.Problem):
         def root(self):
-            return []
+            return bytearray()
 
         def children(self, state):
             yield 5

@@ -67,10 +67,10 @@ class LiveWalk(Worker[Branch]):
         return Places(self.descent.problem, seconds)
 
     def can_be_repeated(self, places: Places) -> bool:
-        """Say whether a second walk, with the data as `places` has it, would come to the same place."""
-        if self.seconds > LONGEST_REPEATED_SECONDS or self.merged or not places.can_replay:
+        """Say whether a second walk, unmerged and with the data as `places` has it, would come to the same place."""
+        if self.seconds > LONGEST_REPEATED_SECONDS or self.merged > self.nodes or not places.can_replay:
             return False
-        here, budget = places.of(self.descent), Budget(math.inf, self.nodes)
+        here, budget = places.of(self.descent), Budget(math.inf, self.nodes + self.merged)
         with suppress(Exception), places.aside(), closing(Descent(self.problem)) as descent:
             deque(walk(descent, 0, self.goal, budget, None, Outcome(), lambda _: None), maxlen=0)
             return places.of(descent) == here

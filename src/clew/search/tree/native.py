@@ -80,7 +80,7 @@ class CompiledWalk(Worker[Branch]):
     engine = "compiled"
 
     def __init__(self, driver: "Driver", live: LiveWalk) -> None:
-        self._driver, self._nodes = driver, live.nodes
+        self._driver, self._nodes = driver, live.nodes + live.merged
         self._walk: NativeWalk | None = None
         self.refusal: Refusal | None = None
 
@@ -95,7 +95,7 @@ class CompiledWalk(Worker[Branch]):
     def _caught_up(self) -> "NativeWalk":
         walk = self._driver.take_walk(())
         walk.replay(())
-        with walk.memo.stopped() if walk.memo else nullcontext():  # The live walk has merged nothing.
+        with walk.memo.stopped() if walk.memo else nullcontext():  # Its table would pass over other nodes.
             self._driver.go_on(walk, 0, Budget(math.inf, self._nodes), None)
         return walk
 

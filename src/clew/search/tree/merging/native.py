@@ -177,7 +177,8 @@ def _put_score(rules: Any, words: Any, score: Any) -> bool:
     words[0] = len(items)
     for place in indexes(len(items)):
         item: Any = items[place]
-        if not isinstance(item, Real) or not (item == item if isinstance(item, float) else abs(item) < 2**53):
+        is_number: bool = isinstance(item, Real)
+        if not is_number or not (item == item if isinstance(item, float) else abs(item) < 2**53):
             return give_up(UNFIT) if rules.is_claimed else False
         bits = cast("bitcast", float(item) + 0.0, 0)
         words[1 + place] = select(bits < 0, bits ^ (1 << 63) - 1, bits)
