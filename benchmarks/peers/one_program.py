@@ -58,6 +58,22 @@ def memory():
     return search(program, workers=1)
 
 
+def fast_cold():
+    import clew
+
+    program = load()
+    return measured(program, clew.fast(program.plain))
+
+
+def fast_warm():
+    import clew
+
+    program = load()
+    with warnings.catch_warnings(record=True) as warned:
+        (function := clew.fast(program.plain))()
+        return {**measured(program, function), "engine": "python" if warned else "compiled"}
+
+
 def load():
     sys.path[0], name = os.path.split(sys.argv[2])
     return import_module(name.removesuffix(".py"))
@@ -97,4 +113,4 @@ def megabytes():
 
 
 if __name__ == "__main__":
-    print({way.__name__: way for way in (script, check, cold, warm, memory)}[sys.argv[1]]())
+    print({way.__name__: way for way in (script, check, cold, warm, memory, fast_cold, fast_warm)}[sys.argv[1]]())

@@ -9,6 +9,7 @@
 from typing import TYPE_CHECKING
 
 from clew.errors import ClewWarning, InputError, Interrupted
+from clew.fast import fast
 from clew.problem import Problem
 from clew.result import Estimate, Result, Status
 from clew.verbs import best, check, count, estimate, first, layers, reachable, shortest, solutions
@@ -30,6 +31,7 @@ __all__ = [
     "check",
     "count",
     "estimate",
+    "fast",
     "first",
     "layers",
     "reachable",

@@ -5,7 +5,7 @@ A translation is kept for as long as the data that it reads has the same types, 
 
 import gc
 import threading
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -19,10 +19,10 @@ from clew.compiler.codec.encoder import Encoder, Image, Misfit
 from clew.compiler.front import entry, packing  # noqa: F401
 from clew.compiler.front.invoking import scope_for
 from clew.compiler.front.statements import translate
-from clew.compiler.front.unit import Fault, Unit, Widths, refusals_in
-from clew.compiler.front.world import World
+from clew.compiler.front.unit import Fault, Unit, Widths, reached_from, refusals_in
+from clew.compiler.front.world import Read, World
 from clew.compiler.ir.code import WORD_BYTES, Function, Static, words_in
-from clew.compiler.ir.types import INT, Cell, Type
+from clew.compiler.ir.types import INT, Type
 from clew.compiler.llvm.assembly import Module
 from clew.compiler.passes.pipeline import lower
 from clew.compiler.refusal import Overflow, Refusal, Refusals
@@ -56,14 +56,24 @@ class Own(NamedTuple):
     value: Any
 
 
+class Yielding(NamedTuple):
+    """What an `Instance` knows of its yields."""
+
+    place: str
+    shares_yields: bool
+    is_resumed_plainly: bool
+
+
 @dataclass(frozen=True)
 class Program:
-    """It pickles without its last five fields, and can then run in a process that has no source.
+    """It pickles with only its first four fields, and can then run in a process that has no source.
 
     Attributes:
         refusal: What is wrong with helpers that did not compile. The code fails if it gets to one.
         arguments, result: Their types.
         is_reordered: Whether what `in_any_order` was given may come in another order than Python's.
+        generators: The user's own, in a script.
+        reads: Each variable that it reads, with what was laid out for that.
     """
 
     assembly: str
@@ -76,6 +86,8 @@ class Program:
     is_reordered: bool = False
     _catalogue: Catalogue | None = None
     _encoder: Encoder | None = None
+    generators: Sequence[Yielding] = ()
+    reads: Sequence[tuple[Read, Any]] = ()
 
     def __reduce__(self) -> Any:
         return Program, (self.assembly, self.image, self.faults, self.places, None)
@@ -85,20 +97,26 @@ class Program:
         fault, place = self.faults[-status % PLACE], self.places[-status // PLACE]
         return Overflow(fault.cause, place, fault.site) if fault.site else Refusal(fault.cause, place, fault.ground)
 
-    def placed(self) -> Iterable[tuple[int, Cell, Any]]:
-        """Return the address in the image, the cell and the original of each mutable object that was given."""
+    def is_interrupt(self, status: int) -> bool:
+        return self.faults[-status % PLACE].exception is KeyboardInterrupt
+
+    def placed(self, locate: Callable[[int], int]) -> list[tuple[int, Any, Any]]:
+        """Return the address, the type and the original of each mutable object that was given."""
         assert self._encoder
-        return self._encoder.placed.values()
+        return [(locate(address), type, each) for address, type, each in self._encoder.placed.values()]
 
-    def decoder(self, given: Mapping[int, Any]) -> Decoder:
+    def decoder(self, given: Mapping[int, Any], locate: Callable[[int], int] | None = None) -> Decoder:
+        """With `locate`, which finds an address of the image in a workspace, given arrays come back as themselves."""
         assert self._catalogue and self._encoder
-        return Decoder(self._catalogue, self._encoder.opaque, given)
+        views = {locate(address): each for address, each in self._encoder.views.items()} if locate else {}
+        return Decoder(self._catalogue, self._encoder.opaque, given, views)
 
 
-def compile_call(function: Any, *arguments: Any, lenient: bool = False) -> Program:
-    """Raise a `Refusal` with every cause, unless `lenient` and they all lie in helpers."""
+def compile_call(function: Any, *arguments: Any, lenient: bool = False, is_script: bool = False) -> Program:
+    """Raise a `Refusal` with every cause, unless `lenient` and they all lie in helpers. See `runtime.script`."""
     key: Any = (
         function,
+        is_script,
         *(
             each if isinstance(each, Exactly) else type(each.value) if isinstance(each, Whole) else None
             for each in arguments
@@ -106,9 +124,9 @@ def compile_call(function: Any, *arguments: Any, lenient: bool = False) -> Progr
     )
     with _lock, _without_collection():
         earlier = _translations.pop(key, None)
-        translation = earlier or _Translation(function, arguments, set())
+        translation = earlier or _Translation(function, arguments, set(), is_script)
         if not (program := translation.program(arguments)):
-            translation = _Translation(function, arguments, translation.varying)
+            translation = _Translation(function, arguments, translation.varying, is_script)
             program = translation.program(arguments)
         if not program:
             raise Refusal("its data cannot be laid out; it may change as it is read, or hold views of one array")
@@ -141,14 +159,16 @@ def _without_collection() -> Iterator[None]:
 
 
 class _Translation:
-    def __init__(self, function: FunctionType, arguments: Sequence[Any], varying: set[Hashable]) -> None:
+    def __init__(
+        self, function: FunctionType, arguments: Sequence[Any], varying: set[Hashable], is_script: bool
+    ) -> None:
         self.varying, self._widths = varying, dict(_widths)
         self._given = Namespace([])
         self._wholes = [
             Namespace(each.value, number) for number, each in enumerate(arguments) if isinstance(each, Whole)
         ]
         self._aim(arguments)
-        self._catalogue = Catalogue(self._wholes)
+        self._catalogue = Catalogue(self._wholes, is_script=is_script)
         self._world = World(self._catalogue, varying)
         try:
             self._program = self._translate(function, arguments)
@@ -192,11 +212,28 @@ class _Translation:
                 if fault.exception and issubclass(fault.exception, classes)
             ]
 
-        faults = {status: fault._replace(exception=None) for fault, status in unit.faults.items()}
+        faults = {
+            status: fault if fault.exception is KeyboardInterrupt else fault._replace(exception=None)
+            for fault, status in unit.faults.items()
+        }
+        generators = [
+            Yielding(each.place(each.scope.node.lineno), each.shares_yields, each.is_resumed_plainly)
+            for each in reached_from(main)
+            if each.scope.is_generator and not each.is_runtime
+        ]
         assembly = Module(offset_of, caught).write(functions)
         types, image = [read and read.type for read in reads], Image([], [], [])
         return Program(
-            assembly, image, faults, list(unit.places), refusal, types, call.result, call.is_reordered, self._catalogue
+            assembly,
+            image,
+            faults,
+            list(unit.places),
+            refusal,
+            types,
+            call.result,
+            call.is_reordered,
+            self._catalogue,
+            generators=generators,
         )
 
     def _aim(self, arguments: Sequence[Any]) -> None:
@@ -208,14 +245,15 @@ class _Translation:
         """Return the program with the data as it is now, unless that does not fit it."""
         widened = {code for (code, _), _ in _widths.items() - self._widths.items()}
         fits = not any(fault.site and fault.site.code in widened for fault in self._program.faults.values())
-        encoder = Encoder(self._catalogue)
+        encoder, reads = Encoder(self._catalogue), []
         self._aim(arguments)
         for read in self._reads:
             try:
                 if fits or not read.type.layout:
-                    encoder.add(read.value(), read.type, is_own=read in self._own)
+                    encoder.add(value := read.value(), read.type, is_own=read in self._own)
+                    reads.append((read, value))
             except Misfit:
                 fits = False
                 self.varying.add(read.name)
         self._aim(())
-        return replace(self._program, image=encoder.image, _encoder=encoder) if fits else None
+        return replace(self._program, image=encoder.image, _encoder=encoder, reads=reads) if fits else None

@@ -4,11 +4,14 @@ import ctypes
 import mmap
 import sys
 from array import array
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from clew.compiler.codec.decoder import Decoder
 from clew.compiler.codec.encoder import SEGMENT_SHIFT, STATIC
+from clew.compiler.codec.writeback import note_changes
 from clew.compiler.ir.code import WORD_BYTES
 from clew.compiler.ir.types import Origin
 from clew.compiler.llvm import machine
@@ -44,13 +47,15 @@ class Memory:
 class Workspace:
     """A context, a copy of the image, a heap and the stacks. `address` is the context's, and `code` the entry's."""
 
-    def __init__(self, program: Program, heap_bytes: int = HEAP_BYTES, frame_bytes: int = FRAME_BYTES) -> None:
+    def __init__(
+        self, program: Program, heap_bytes: int = HEAP_BYTES, frame_bytes: int = FRAME_BYTES, most_calls: int = 0
+    ) -> None:
         self.program, self.code = program, machine.load(program.assembly, ENTRY_POINT)
-        self._call = _Entry(self.code)
+        self.entry = _Entry(self.code)
         self._header = Memory(READABLE + STATICS + WORD_BYTES * len(program.image.segments[STATIC]))
         self.address = self._header.address
         self.context = context = Context.from_address(self.address)
-        context.most_calls, context.most_laps = sys.getrecursionlimit(), MOST_LAPS
+        context.most_calls, context.most_laps = most_calls or sys.getrecursionlimit(), MOST_LAPS
         stack_bytes = min(MOST_STACK_BYTES, SPARE_STACK_BYTES + CALL_BYTES * context.most_calls) + SPARE_STACK_BYTES
         # The collector has two bits for each word, and at worst a word for each object that holds one.
         sizes = stack_bytes, frame_bytes, heap_bytes, heap_bytes // 64 + 8, heap_bytes // 64 + 8, heap_bytes // 2
@@ -85,7 +90,7 @@ class Workspace:
                 "q", [each + shifts[each >> SEGMENT_SHIFT] for each in image.segments[segment][places]]
             )
         self._given = homes[Origin.GIVEN][:given]
-        self._as_given = array("q", self._given.tobytes())
+        self.keep_changes()
 
     def reset(self) -> None:
         """Put back the given data that the program has changed, and drop all frames."""
@@ -95,17 +100,34 @@ class Workspace:
     def call(self, *numbers: int) -> int:
         """Return the result if that is an integer, which must not be negative, or else a status for `Program.why`."""
         self.context.calls = self.context.laps = 0
-        status: int = self._call(self.address, *numbers, *[0] * (MOST_ARGUMENTS - len(numbers)))
+        status: int = self.entry(self.address, *numbers, *[0] * (MOST_ARGUMENTS - len(numbers)))
         return status
 
     def result(self) -> Any:
         assert self.program.result
-        return self.program.decoder(self._given_objects).read(self.program.result, self.address + RESULT)
+        return self.decoder().read(self.program.result, self.address + RESULT)
+
+    def decoder(self) -> Decoder:
+        return self.program.decoder(self._given_objects, self._locate)
+
+    def note_changes(self, decoder: Decoder, given: Iterable[tuple[int, Any, Any]]) -> None:
+        """Have a decoder note what has become of some of the `placed` objects."""
+        note_changes(decoder, given, self.context.roots_end - self._given.nbytes, self._as_given.tobytes())
+
+    def keep_changes(self) -> None:
+        """Take the given data, as it is now, for what was given."""
+        self._as_given = array("q", self._given.tobytes())
+
+    @cached_property
+    def placed(self) -> list[tuple[int, Any, Any]]:
+        return self.program.placed(self._locate)
 
     @cached_property
     def _given_objects(self) -> dict[int, Any]:
-        placed = self.program.placed()
-        return {address + self._shifts[address >> SEGMENT_SHIFT]: each for address, _, each in placed}
+        return {address: each for address, _, each in self.placed if not isinstance(each, memoryview)}
+
+    def _locate(self, address: int) -> int:
+        return address + self._shifts[address >> SEGMENT_SHIFT]
 
 
 def _address_of(numbers: Any) -> int:

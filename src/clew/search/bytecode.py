@@ -7,6 +7,8 @@ from itertools import pairwise
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
+from clew.compiler.originals import original_of
+
 _CACHED_FUNCTION = type(lru_cache(print))
 
 
@@ -15,7 +17,7 @@ def code_of(method: Any) -> CodeType | None:
     function = method.__func__ if type(method) is MethodType else method
     if type(function) is _CACHED_FUNCTION:
         function = function.__wrapped__
-    return function.__code__ if type(function) is FunctionType else None
+    return original_of(function).__code__ if type(function) is FunctionType else None
 
 
 def is_generated(code: CodeType) -> bool:

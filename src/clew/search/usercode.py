@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+from clew.compiler.originals import original_of
 from clew.errors import PACKAGE_FOLDER
 from clew.problem import Problem
 
@@ -54,7 +55,7 @@ class UserCode:
 
     def parts(self, item: type | FunctionType | ModuleType) -> list[Any]:
         """Return all that decides what `item` does, if it is the user's."""
-        if not self.owns(item):
+        if not self.owns(item := original_of(item)):
             return [item.__wrapped__] if isinstance(item, FunctionType) and hasattr(item, "__wrapped__") else []
         members = [member for member in sorted(vars(item).items()) if _is_written_by_user(*member)]
         if isinstance(item, FunctionType):

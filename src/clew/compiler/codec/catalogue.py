@@ -54,13 +54,15 @@ class Namespace:
 
 
 class Catalogue(Lattice):
-    def __init__(self, namespaces: Iterable[Namespace]) -> None:
-        super().__init__()
+    def __init__(self, namespaces: Iterable[Namespace], *, is_script: bool = False) -> None:
+        super().__init__(is_script=is_script)
         self._namespaces = {id(each.target): each for each in namespaces}
         self._namespace_classes = {each.cls for each in self._namespaces.values()}
         # A mutable object has one cell, however it is reached. So have all the given objects of a user's class.
         self._cells: dict[Any, Cell] = {}
         self._seen: dict[int, Any] = {}
+        # The fields of the first objects of each class. Others may lack some, or have more.
+        self._names: dict[Any, set[str]] = {}
         self._pending: list[tuple[Ref, Sequence[Any]]] = []
         self._widest, self.stock = Cell(), Stock()
 
@@ -82,14 +84,17 @@ class Catalogue(Lattice):
         found = self._of_column([data])
         while self._pending:
             holder, values = self._pending.pop()
-            for name, column in self.columns_of(holder.cls, values).items():
+            columns = self.columns_of(holder.cls, values)
+            for name in sorted(self._names.setdefault(holder.cls, set(columns)) ^ columns.keys()):
+                self.widen(holder.cell, name, UNBOUND)
+            for name, column in columns.items():
                 self.widen(holder.cell, name, self._of_field(holder.cls, name, column))
         return found
 
     def columns_of(self, cls: Any, values: Sequence[Any], cell: Cell | None = None) -> dict[str, Sequence[Any]]:
         """Return the fields of values of which `cls` is the stand-in."""
         if not is_ours(cls) or type(values[0]) is cls:
-            return _attributes_of(cls, values)
+            return attributes_of(cls, values)
         if cls is Text and "".join(values).isascii():  # There may be very many, and this is five times as quick.
             return {"units": list(map(str.encode, values)), "extent": list(map(len, values))}
         lower = partial(cls.lower, is_stray=self._is_stray) if cls is Cached else cls.lower
@@ -214,7 +219,7 @@ def stand_in_for(cls: Any, values: Sequence[Any]) -> Any:
     return cls if is_plain and cls.__getattribute__ is object.__getattribute__ and cls is not Unbound else None
 
 
-def _attributes_of(cls: Any, values: Sequence[Any]) -> dict[str, Sequence[Any]]:
+def attributes_of(cls: Any, values: Sequence[Any]) -> dict[str, Sequence[Any]]:
     slots = [name for base in cls.__mro__ for name, each in vars(base).items() if type(each) is MemberDescriptorType]
     own = [getattr(each, "__dict__", {}) for each in values]
     columns: dict[str, Sequence[Any]] = {

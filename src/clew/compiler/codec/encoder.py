@@ -60,7 +60,8 @@ class Image(NamedTuple):
 class Encoder:
     """
     Attributes:
-        placed: By its `id`, each mutable object's address and cell, and the object.
+        placed: By its `id`, each mutable object's address and type, and the object.
+        views: The arrays that can be changed, as a `Decoder` knows them.
         opaque: The objects that compiled code knows only by their number.
     """
 
@@ -71,6 +72,7 @@ class Encoder:
         self.opaque: list[Any] = []
         self._numbers: dict[int, int] = {}
         self.placed: dict[Any, tuple[int, Any, Any]] = {}
+        self.views: dict[int, dict[Any, Any]] = {}
         self._pending: list[tuple[Ref, list[Any], int]] = []
 
     def add(self, value: Any, type: Type, *, is_own: bool = False) -> None:
@@ -144,12 +146,17 @@ class Encoder:
             return [list(map(self._number, values))]
         _require(set(map(len, values)) == {len(type.items)} if is_tuple(type) else _fit(type.cls, values))
         fields = zip(*values, strict=True) if is_tuple(type) else self._catalogue.columns_of(type.cls, values).values()
-        return [
+        columns = [
             each for item, field in zip(type.items, fields, strict=True) for each in self._columns(item, field, owner)
         ]
+        if hasattr(type.cls, "__setitem__"):
+            for address, value, _, *rest in zip(columns[0], values, *fields, strict=True):
+                self.views.setdefault(address, {})[type.cls, *rest] = value
+        return columns
 
     def _unions(self, type: Union, values: Sequence[Any], owner: int) -> list[Column]:
-        by_class: dict[Any, Type] = {member.family: member for member in type.members}
+        by_class: dict[Any, Any] = {each.family: each for each in type.members if each is not BOOL}
+        by_class[bool] = BOOL if BOOL in type.members else by_class.get(int)
         constants = [each for each in type.members if isinstance(each, Const)]
         by_identity = {
             id(each.value.target if isinstance(each.value, Namespace) else each.value): each for each in constants
@@ -157,7 +164,7 @@ class Encoder:
         variants = [each for each in type.members if is_variant(each.cls)]
         places: dict[Any, list[int]] = {id(member): [] for member in type.members}
         for place, value in enumerate(values):
-            member = by_identity.get(id(value)) or by_class.get(int if _class_of(value) is bool else _class_of(value))
+            member = by_identity.get(id(value)) or by_class.get(_class_of(value))
             member = member or next((each for each in variants if _fit(each.cls, [value])), None)
             _require(member is not None)
             places[id(member)].append(place)
@@ -193,9 +200,11 @@ class Encoder:
             else:
                 self.image.in_place.append(view)
                 address = _address(STATIC + len(self.image.in_place), 0)
-            self.placed[id(owner)] = address, cell, view
+            self.placed[id(owner)] = address, type, view
         address, placed, first = self.placed[id(owner)]
-        _require(first.nbytes == view.nbytes and (placed is cell or not (placed.written or cell.written)))
+        _require(
+            first.nbytes == view.nbytes and (placed.cell == cell or not (placed.cell.root.written or cell.written))
+        )
         return address
 
     def _objects(self, type: Ref, values: Sequence[Any]) -> Column:
@@ -205,9 +214,9 @@ class Encoder:
             start = self._reserve(segment := self._segment(cell), stride * len(fresh))
             self._pending.append((type, fresh, start))
             for number, each in enumerate(fresh):
-                placed[id(each)] = _address(segment, start + number * stride), cell, each
+                placed[id(each)] = _address(segment, start + number * stride), type, each
         found = [placed[id(each)] for each in values]
-        _require(all(each[1] is cell for each in found))
+        _require(all(each[1].cell.root is cell for each in found))
         return [each[0] for each in found]
 
     def _number(self, value: Any) -> int:

@@ -3,6 +3,7 @@
 import ast
 import ctypes
 import dataclasses
+import sys
 from functools import cache, cached_property
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
@@ -13,13 +14,14 @@ from clew.compiler.front.flow import Flow, Value
 from clew.compiler.front.generated import written_again
 from clew.compiler.front.invoking import invoke, scope_for
 from clew.compiler.front.values import cases, constant, convert, data, general, parts_of, record, static
-from clew.compiler.front.world import Read, class_member
+from clew.compiler.front.world import Read, class_member, owner_of_data
 from clew.compiler.ir.code import WORD, Access, word
 from clew.compiler.ir.types import ALL_FIELDS, INT, UNBOUND, Const, Record, Ref, Type, Union, is_tuple, members
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime.caches import Cached
 from clew.compiler.runtime.objects import Member, applied
 from clew.compiler.runtime.primitives import Method, Opaque
+from clew.compiler.runtime.script import STDERR, STDOUT, Stream
 from clew.compiler.runtime.table import CLASSES, METHODS, fields_of, is_generated, is_hook, is_library, is_ours
 
 
@@ -40,7 +42,7 @@ def member(flow: Flow, type: Type, name: str, after: Any = None) -> Value | None
         if is_ours(ours := METHODS.get(base, base)) and name in vars(ours) and not is_hook(ours, name):
             return data(flow, vars(ours)[name])
         if name in vars(base) and not is_library(base) and not is_ours(base):
-            return static(flow.unit.world.read(class_member, base, name, flow.instance))
+            return fetch(flow, flow.unit.world.read(class_member, base, name, flow.instance))
     return None
 
 
@@ -103,7 +105,7 @@ def attribute(flow: Flow, value: Value, name: str) -> Value:
 
 def find(flow: Flow, value: Value, name: str) -> Value | None:
     type, held = value.type, value.constant
-    if isinstance(held, Namespace | ModuleType | _Class):
+    if isinstance(held, Namespace | ModuleType | _Class) or (isinstance(held, FunctionType) and name in vars(held)):
         return _of_namespace(flow, value, name)
     receiver, value = value, general(flow, value) if isinstance(type, Const) else value
     type, cls = value.type, value.type.cls
@@ -128,6 +130,8 @@ _Class = type
 
 def _of_namespace(flow: Flow, value: Value, name: str) -> Value | None:
     held = value.constant
+    if held is sys and flow.lattice.is_script and name in ("stdout", "stderr"):
+        return record([general(flow, constant(STDOUT if name == "stdout" else STDERR))], Stream)
     if isinstance(held, Namespace) and isinstance(getattr(held.cls, name, None), property):
         return bind(flow, member(flow, value.type, name), value)  # type: ignore[arg-type]
     if isinstance(held, _Class) and is_ours(held):
@@ -234,9 +238,9 @@ def set_attribute(flow: Flow, holder: Value, name: str, value: Value, *, is_forc
         storage.store(flow, holder, value, name)
     elif isinstance(setter, property) and setter.fset and not is_library(setter.fset):
         invoke(flow, setter.fset, [holder, value])  # type: ignore[arg-type]
-    elif isinstance(held, ModuleType):
+    elif (isinstance(held, ModuleType) and held is not sys) or (flow.lattice.is_script and _has_data(held, name)):
         assign_to(flow, flow.unit.world.read(getattr, held, name, flow.instance), value)
-    elif (cls.__setattr__ is not object.__setattr__ and not is_forced) or isinstance(setter, property):
+    elif (cls.__setattr__ is not object.__setattr__ and not is_forced) or isinstance(setter, property) or held is sys:
         raise Refusal(f"assigning to `.{name}` of {describe(type)} does not compile")
     elif isinstance(held, Namespace):
         assign_to(flow, flow.unit.world.read(getattr, held, name, flow.instance), value)
@@ -246,6 +250,13 @@ def set_attribute(flow: Flow, holder: Value, name: str, value: Value, *, is_forc
         storage.store(flow, holder, value, name)
     else:
         flow.fail()
+
+
+def _has_data(held: Any, name: str) -> bool:
+    """Say whether a function or a plain class has an attribute of its own, as a counter may be."""
+    if isinstance(held, FunctionType):
+        return name in vars(held)
+    return isinstance(held, type) and type(held).__setattr__ is type.__setattr__ and owner_of_data(held, name) is held
 
 
 def _in_structure(cls: Any, name: str) -> Access:

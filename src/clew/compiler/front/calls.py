@@ -22,7 +22,6 @@ from clew.compiler.runtime.table import CLASSES, FUNCTIONS, METHODS, Struct, is_
 
 # Each takes the flow and then its arguments. It may return `None`, to leave the call to `runtime`.
 INTRINSICS: dict[Any, Callable[..., Value | None]] = {}
-_ADVICE = {"print": "remove it, or watch the search with clew.trace"}
 
 
 def call(flow: Flow, callee: Value, given: Sequence[Value], named: Named = UNNAMED, rest: Value | None = None) -> Value:
@@ -77,8 +76,7 @@ def unlisted(function: Any) -> Refusal:
         return Refusal(f"the decorator on {function.__name__} does not compile")
     module, name = getattr(function, "__module__", None), getattr(function, "__qualname__", type(function).__name__)
     name = name if module in ("builtins", None) else f"{str(module).lstrip('_')}.{name}"
-    advice = _ADVICE.get(name, "write it out in plain Python, or work it out before the search")
-    return Refusal(f"{name}() does not compile; {advice}")
+    return Refusal(f"{name}() does not compile; write it out in plain Python, or work it out beforehand")
 
 
 def _spread(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from types import FunctionType
 from typing import Any
 
-from clew.compiler.front import orders, storage
+from clew.compiler.front import leaving, orders, storage
 from clew.compiler.front.flow import Flow, Value
 from clew.compiler.front.intrinsics import intrinsic
 from clew.compiler.front.invoking import invoke, scope_for
@@ -12,7 +12,7 @@ from clew.compiler.front.unit import Instance, Unit
 from clew.compiler.front.values import constant, general, static
 from clew.compiler.front.world import Read
 from clew.compiler.ir.code import CONTEXT, POINTER, word
-from clew.compiler.ir.types import INT, Const, Record, Type
+from clew.compiler.ir.types import INT, NEVER, Const, Record, Type
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime.context import MOST_ARGUMENTS, RESULT, RESULT_WORDS
 from clew.compiler.runtime.table import unchecked
@@ -31,6 +31,9 @@ def instance_for(unit: Unit, call: Call) -> Instance:
     instance = unit.instance(scope_for(entry), entry, (Const(call), Record(tuple, (INT,) * MOST_ARGUMENTS)), None)  # type: ignore[arg-type]
     unit.settle(instance)
     call.is_reordered = orders.settle(unit, instance)
+    while unit.lattice.is_script and leaving.show_sets(unit, call.result or NEVER):
+        unit.settle(instance)
+        orders.settle(unit, instance)
     return instance
 
 

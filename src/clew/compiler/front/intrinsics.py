@@ -380,6 +380,11 @@ def _is_constant(flow: Flow, value: Value) -> Value:
 
 
 @intrinsic()
+def _is_script(flow: Flow) -> Value:
+    return constant(flow.lattice.is_script)
+
+
+@intrinsic()
 def _is_object(flow: Flow, value: Value) -> Value:
     return cases(flow, value, lambda each: constant(isinstance(each.type, Ref)))
 

@@ -13,7 +13,9 @@ from clew.compiler.front.unit import is_runtime
 from clew.compiler.front.values import cases, constant, convert, data, parts_of, record, static
 from clew.compiler.ir.code import GENERATOR, Register
 from clew.compiler.ir.types import NEVER, Const, Generator, Record, Type, Union
+from clew.compiler.originals import original_of
 from clew.compiler.refusal import Refusal
+from clew.compiler.runtime import guards
 from clew.compiler.runtime.primitives import Keywords
 from clew.compiler.runtime.table import traits_of
 
@@ -38,6 +40,7 @@ class Closure:
 
 
 def scope_for(function: FunctionType) -> Scope:
+    function = original_of(function)
     if not is_runtime(function):
         hidden = function.__globals__.keys() & CONSUMERS | {*function.__code__.co_freevars}
         return scope_of(definition_of(function), CONSUMERS - hidden)
@@ -50,7 +53,7 @@ def invoke(
     flow: Flow, function: FunctionType, given: Sequence[Value], named: Named = UNNAMED, rest: Value | None = None
 ) -> Value:
     """Call a live function. `rest` is a tuple of further arguments, for one that takes `*arguments`."""
-    scope = scope_for(function)
+    scope = scope_for(function := original_of(function))
     unions = [place for place, each in enumerate(given) if isinstance(each.type, Union)]
     if unions and "by_family" in traits_of(function):
         before, (union, *after) = given[: unions[0]], given[unions[0] :]
@@ -59,7 +62,7 @@ def invoke(
     def default(key: Any) -> Value:
         holder = function.__defaults__ if isinstance(key, int) else function.__kwdefaults__
         if is_runtime(function):
-            return data(flow, holder[key])  # type: ignore[index]
+            return data(flow, holder[key])
         return static(flow.unit.world.read(getitem, holder, key))
 
     return enter(flow, scope, function, _bind(flow, scope.node.args, given, named, rest, default))
@@ -87,6 +90,10 @@ def enter(flow: Flow, scope: Scope, host: FunctionType, arguments: Sequence[Valu
         is_kept = keeps_literals or (keeps_bools and _is_flag(type))
         return type if is_kept else flow.lattice.general(type)
 
+    if (
+        flow.lattice.is_script and flow.instance.is_runtime and not is_runtime(host)
+    ):  # As by `max`, which may loop long.
+        flow.invoke(guards.lap)
     types = tuple(parameter(each.type) for each in arguments)
     callee = flow.unit.instance(scope, host, types, flow.instance, flow.node.lineno)
     callee.callers[flow.instance] = None

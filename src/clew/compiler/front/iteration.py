@@ -48,7 +48,10 @@ def for_each(
 
     def turn(item: Callable[[], Value], onward: Label) -> None:
         with suppress(Unreachable):
-            body(item(), Jumps((onward, len(flow.cleanups)), out))
+            value = item()
+            if flow.lattice.is_script and not flow.instance.is_runtime:
+                flow.invoke(guards.lap)
+            body(value, Jumps((onward, len(flow.cleanups)), out))
             onward.jump()
 
     def step_through(iterator: Value) -> None:

@@ -22,12 +22,13 @@ from clew.compiler.front.expressions import (
 )
 from clew.compiler.front.flow import SPOILT, Flow, Label, Loop, Unreachable, Value
 from clew.compiler.front.iteration import Jumps, for_each
+from clew.compiler.front.leaving import is_unshared
 from clew.compiler.front.scopes import SOURCE
 from clew.compiler.front.unit import Fault, Instance, Unit
 from clew.compiler.front.values import constant, python_value
 from clew.compiler.ir.checker import EXITS
 from clew.compiler.ir.code import Block, Operand, Register, jump
-from clew.compiler.ir.types import NEVER, UNBOUND, Type
+from clew.compiler.ir.types import NEVER, UNBOUND, Generator, Type
 from clew.compiler.refusal import Ground, Refusal
 from clew.compiler.runtime import guards
 
@@ -129,14 +130,17 @@ class Statements(Flow):
                     assign(self, target, value)
             case ast.Return(given):
                 value = evaluate(self, given) if given else constant(None)
+                self.instance.is_resumed_plainly &= not self.instance.scope.is_generator or value.constant is None
                 exceptions.unwind(self, 0)
                 self._returned.jump(None if self.instance.scope.is_generator else value)
             case ast.If(test, then, otherwise):
                 either(self, test, lambda: self.run(then), lambda: self.run(otherwise))
             case ast.Expr(ast.Yield(given)):
-                self._yield(evaluate(self, given) if given else constant(None))
+                self._yield(evaluate(self, given) if given else constant(None), given)
             case ast.Expr(ast.YieldFrom(given)):
-                for_each(self, iterable(self, given), (), lambda item, _: self._yield(item))
+                items = iterable(self, given)
+                is_passed_on = isinstance(items.type, Generator) and not items.type.instance.is_runtime
+                for_each(self, items, (), lambda item, _: self._yield(item, None, is_passed_on=is_passed_on))
             case ast.Expr(ast.Constant()) | ast.Pass() | ast.Global() | ast.Nonlocal() | ast.AnnAssign(value=None):
                 pass
             case ast.Expr(given):
@@ -169,7 +173,7 @@ class Statements(Flow):
                 self._returned.jump(evaluate(self, given))
             case ast.GeneratorExp(given, generators):
                 source = self.read(self.instance.scope.variables[SOURCE])
-                clauses(self, node, generators, source, lambda: self._yield(evaluate(self, given)))
+                clauses(self, node, generators, source, lambda: self._yield(evaluate(self, given), given))
             case ast.Delete(targets):
                 for target in targets:
                     self._delete(target)
@@ -189,7 +193,10 @@ class Statements(Flow):
             case _:
                 raise unlisted(node)
 
-    def _yield(self, value: Value) -> None:
+    def _yield(self, value: Value, node: ast.expr | None, *, is_passed_on: bool = False) -> None:
+        if self.lattice.is_script and not self.instance.is_runtime:
+            self.instance.shares_yields |= not is_passed_on and not is_unshared(node, value.type)
+            self.instance.is_resumed_plainly &= not self.handler
         self.instance.needs_closing |= bool(self.cleanups)
         self._yields.append((self.block, value, resumption := self.new_block()))
         self.block = resumption

@@ -58,6 +58,8 @@ class Instance:
         needs_closing: Whether it is a generator that may be suspended inside a `finally`.
         may_raise: Whether its own lines may fail, other than by an overflow.
         must_finish: Whether `any` and `all` must ask it for every item, since its order is not Python's.
+        shares_yields: Whether it may yield a mutable object that it still holds.
+        is_resumed_plainly: Whether it yields nowhere in a `try`, and returns no value.
         widened_for: The user's line for which this part of `runtime` has wider integers, if any.
     """
 
@@ -72,7 +74,8 @@ class Instance:
         self.function = Function(name, traits)
         self.is_stale, self.is_active, self.is_recursive, self.is_refused, self.needs_closing = True, *[False] * 4
         self.translations, self.widened_for = 0, ""
-        self.may_raise = self.must_finish = False
+        self.may_raise = self.must_finish = self.shares_yields = False
+        self.is_resumed_plainly = True
         self.steps: list[Step] = []
         self.calls: dict[Instance, int] = {}
         self.callers: dict[Instance, None] = {}

@@ -6,7 +6,7 @@ values that still fit those types.
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from operator import getitem
+from operator import delitem, getitem, setitem
 from types import ModuleType
 from typing import Any
 
@@ -20,6 +20,13 @@ Fetch = Callable[[Any, Any], Any]
 def class_member(cls: type, name: str) -> Any:
     """Return an attribute as the class holds it, with no descriptor applied."""
     return next(vars(base)[name] for base in cls.__mro__ if name in vars(base))
+
+
+def owner_of_data(cls: type, name: str) -> type | None:
+    """Return the class that holds an attribute, if that is plain data. All reads of it are then one."""
+    owner = next((base for base in cls.__mro__ if name in vars(base)), None)
+    is_data = owner and not hasattr(type(vars(owner)[name]), "__get__") and not hasattr(type(cls), name)
+    return owner if is_data else None
 
 
 @dataclass(eq=False)
@@ -38,16 +45,25 @@ class Read:
         """The same for this read in any translation."""
         return self.holder.number if isinstance(self.holder, Namespace) else id(self.holder), self.key
 
-    def value(self) -> Any:
+    def held(self) -> Any:
         try:
-            value = self.fetch(self.holder.target if isinstance(self.holder, Namespace) else self.holder, self.key)
+            return self.fetch(self.holder.target if isinstance(self.holder, Namespace) else self.holder, self.key)
         except Exception:  # If the search ever asks for it, the interpreter will meet the same error.
-            value = UNBOUND.value
+            return UNBOUND.value
+
+    def value(self) -> Any:
         if not self.is_assigned:
-            return value
+            return self.held()
         box = Box()
-        box.value = value
+        box.value = self.held()
         return box
+
+    def put(self, value: Any) -> None:
+        """Assign to the live variable, or delete it."""
+        if value is not UNBOUND.value:
+            (setitem if self.fetch is getitem else setattr)(self.holder, self.key, value)
+        elif self.held() is not value:
+            (delitem if self.fetch is getitem else delattr)(self.holder, self.key)
 
 
 class World:
@@ -60,6 +76,8 @@ class World:
     def read(self, fetch: Fetch, holder: Any, key: Any, reader: Any = None, *, is_exact: bool = True) -> Read:
         if isinstance(holder, ModuleType) and key in vars(holder):
             fetch, holder = getitem, vars(holder)
+        elif fetch is getattr and isinstance(holder, type) and (owner := owner_of_data(holder, key)):
+            fetch, holder = class_member, owner
         if not (read := self.reads.get((fetch, id(holder), key))):
             read = Read(fetch, holder, key)
             read.type = self._catalogue.type_of(read.value(), is_exact=is_exact and read.name not in self._varying)

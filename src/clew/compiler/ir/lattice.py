@@ -30,9 +30,13 @@ DEEPEST_NESTING = 10
 
 
 class Lattice:
-    """A *reader* is anything with the attribute `is_stale`."""
+    """A *reader* is anything with the attribute `is_stale`.
 
-    def __init__(self) -> None:
+    If the program `is_script`, a boolean and an integer meet in a `Union`, since either may be printed or given back.
+    """
+
+    def __init__(self, *, is_script: bool = False) -> None:
+        self.is_script = is_script
         # Memory that is all zeros holds unbound fields.
         self._tags: dict[Hashable, int] = {UNBOUND: 0}
 
@@ -42,7 +46,7 @@ class Lattice:
 
     def tag(self, type: Type) -> int:
         """Return the number that marks a family, in any `Union`."""
-        return self._tags.setdefault(type.family, len(self._tags))
+        return self._tags.setdefault(bool if self.is_script and type.cls is bool else type.family, len(self._tags))
 
     def general(self, type: Type) -> Type:
         """Return `type` with its scalar constants forgotten."""

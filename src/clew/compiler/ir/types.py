@@ -185,6 +185,14 @@ class Cell:
         )
         return not any(cell.root.is_stored_to for cell in (self, *buffers))
 
+    @property
+    def is_changed(self) -> bool:
+        """Whether Python could see a change to one of these objects that was given."""
+        buffers = (
+            each for each in self.root.fields.values() if isinstance(each, Ref) and ITEM in each.cell.root.fields
+        )
+        return any(cell.root.written is Origin.GIVEN for cell in (self, *(each.cell for each in buffers)))
+
     def offset(self, field: str | None = None) -> int:
         """Return the words before a field, or those of the whole object."""
         fields = self.root.fields

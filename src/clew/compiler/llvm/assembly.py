@@ -8,7 +8,7 @@ from typing import Any
 
 from clew.compiler.ir.analysis import writes
 from clew.compiler.ir.code import GENERATOR, POINTER, Access, Function, Literal, Op, Operand, Register, Static
-from clew.compiler.runtime.context import MOST_ARGUMENTS, PLACE, READABLE, STATICS, Context
+from clew.compiler.runtime.context import HOST, MOST_ARGUMENTS, PLACE, READABLE, STATICS, Context
 
 ENTRY_POINT = "clew_entry"
 MOST_INLINED_OPS = 70
@@ -16,15 +16,28 @@ _CASTS = {"zext", "sext", "trunc", "sitofp", "uitofp", "fptosi", "fpext", "fptru
 _ARGUMENTS = ", ".join(f"i64 %a{number}" for number in range(MOST_ARGUMENTS))
 # The program has a stack of its own, so that its depth and its bounds are known. A vast `alloca` moves there.
 # The store keeps it: the quick instruction selector drops a fake use, and the collector would scan the wrong stack.
-_ENTRY = f"""define i64 @{ENTRY_POINT}(ptr %context, {_ARGUMENTS}) noinline optnone "no-stack-arg-probe" {{
-  %kept = alloca ptr
-  %field = getelementptr i8, ptr %context, i64 {Context.stack.offset}
+_MOVING = """  %kept = alloca ptr
+  %field = getelementptr i8, ptr %context, i64 {offset}
   %there = load i64, ptr %field
   %pointer = call ptr @llvm.stacksave.p0()
   %here = ptrtoint ptr %pointer to i64
   %distance = sub i64 %here, %there
   %gap = alloca i8, i64 %distance, align 16
-  store volatile ptr %gap, ptr %kept
+  store volatile ptr %gap, ptr %kept"""
+# The host runs on the thread's own stack, where Python expects to be. It changes nothing that the code has loaded.
+_HOST = f"""define internal void @{HOST}(ptr %context) cold noinline optnone nounwind memory(inaccessiblemem: readwrite)
+  "no-stack-arg-probe" {{
+{_MOVING.format(offset=Context.host_stack.offset)}
+  %entry = getelementptr i8, ptr %context, i64 {Context.host.offset}
+  %host = load ptr, ptr %entry
+  call void %host()
+  ret void
+}}"""
+_ENTRY = f"""define i64 @{ENTRY_POINT}(ptr %context, {_ARGUMENTS}) noinline optnone "no-stack-arg-probe" {{
+{_MOVING.format(offset=Context.stack.offset)}
+  %below = sub i64 %here, 256
+  %back = getelementptr i8, ptr %context, i64 {Context.host_stack.offset}
+  store volatile i64 %below, ptr %back
   %both = call fastcc {{i64, i64}} @MAIN(ptr %context, {_ARGUMENTS})
   %status = extractvalue {{i64, i64}} %both, 0
   %result = extractvalue {{i64, i64}} %both, 1
@@ -65,6 +78,8 @@ class Module:
             body.replace("MANNER", _manner(function, inlined), 1).replace("@SELF", self.names[function])
             for function, body in written.items()
         ]
+        if HOST in self.declarations:
+            self.declarations[HOST] = _HOST
         metadata = ["!0 = !{}", '!1 = !{!"branch_weights", i32 2000, i32 1}', '!2 = !{!"memory"}']
         for number in self._regions.values():
             metadata += [
@@ -183,6 +198,8 @@ class _Writer:
 
     def _expression(self, op: Op, values: list[str], typed: list[str]) -> str:
         name, kind = op.name, _type(op.results[0].kind)
+        if name == "load" and op.detail.region == (Context.__name__, "is_wanted"):  # Another thread sets it.
+            return f"load volatile {kind}, ptr {self._address(op.detail, values)}"
         if name == "load":
             lasting = ", !invariant.load !0" if op.detail.cell and op.detail.cell.is_constant else ""
             return f"load {kind}, ptr {self._address(op.detail, values)}{self.module.region(op.detail)}{lasting}"

@@ -145,7 +145,8 @@ def _variant(kind: Any, axes: int, may_change: bool) -> type:
     """Each is a family of its own, since code for one does not serve another."""
 
     def lift(items: Any, start: int, shape: Any, steps: Any) -> Any:
-        return np.array([items[place] for place in _places(start, shape, steps)], kind).reshape(shape)
+        places = list(_places(start, shape, steps))
+        return np.array(items[: max(places, default=-1) + 1], kind)[places].reshape(shape)
 
     body = {"__module__": __name__, "__implements__": np.ndarray, "lift": lift}
     return type("ndarray", (Array,), {**body, "_kind": kind, "_may_change": may_change})

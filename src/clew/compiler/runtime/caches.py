@@ -38,11 +38,6 @@ class Cached(Queue):
         most, is_typed = given.cache_parameters().values()
         return *Queue.lower(entries), given.__wrapped__, most, bool(is_typed) or None
 
-    @staticmethod
-    def lift(*fields: Any) -> Any:
-        function, most, typed = fields[-3:]
-        return functools.lru_cache(most, bool(typed))(function)
-
     def __init__(self, function: Any, most: Any, typed: Any) -> None:
         self._start_from(...)
         self.__wrapped__, self._most, self._typed = function, most, typed
@@ -93,11 +88,24 @@ def _key(given: Any, pairs: Any, typed: Any) -> Any:
     return key
 
 
-def _entries(cached: Any) -> dict[Any, Any]:
-    """Return the entries from the oldest on. Only the garbage collector is shown them."""
+def _parts(cached: Any) -> tuple[list[Any], dict[Any, Any], Any]:
+    """Return the links of a bounded cache, its table, and its own `Named`. Only the garbage collector is shown them."""
     _, *links, entries, function, mark, _, _, _ = gc.get_referents(cached)
     if function is not cached.__wrapped__ or type(entries) is not dict:
         raise Refusal(f"the cache of {cached.__name__} cannot be read")
+    return links, entries, mark
+
+
+def put_entries(cached: Any, keys: list[Any], results: list[Any]) -> None:
+    """Add entries to a cache that has no bound."""
+    _, entries, mark = _parts(cached)
+    for key, result in zip(keys, results, strict=True):
+        entries[tuple(mark if each is Named else each for each in key) if type(key) is tuple else key] = result
+
+
+def _entries(cached: Any) -> dict[Any, Any]:
+    """Return the entries from the oldest on."""
+    links, entries, mark = _parts(cached)
     return {
         tuple(Named if each is mark else each for each in key) if type(key) is tuple else key: result
         for key, result in (zip(links[::3], links[1::3], strict=True) if links else entries.items())

@@ -11,6 +11,8 @@ EXHAUSTED = 1
 FRAME_SHIFT = 10
 # So much of a context may be read ahead of need.
 READABLE = 1 << 16
+# The function through which a `script` calls its host.
+HOST = "clew_host"
 
 
 class Context(ctypes.Structure):
@@ -26,6 +28,7 @@ class Context(ctypes.Structure):
             "packing_limit",
             "stack stack_limit calls most_calls laps most_laps",  # As `guards` explains them.
             "frames frame frames_end",  # The frames of choice points: the first, the next, and the end of the room.
+            "host host_stack is_wanted text written stream recursion_limit",  # For a `script`.
         )
         for name in names.split()
     )

@@ -30,7 +30,7 @@ class Deque:
 
     @staticmethod
     def lift(items: Any, head: int, size: int, room: int, changes: int, maxlen: Any) -> Any:
-        return collections.deque((items[(head + number) % room] for number in range(size)), maxlen)
+        return items[head : min(head + size, room)] + items[: max(0, head + size - room)]
 
     def __init__(self, iterable: Any = (), maxlen: Any = None) -> None:
         if maxlen is not None and index(maxlen) < 0:

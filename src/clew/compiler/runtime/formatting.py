@@ -11,7 +11,8 @@ from typing import Any
 from clew.compiler.runtime.decimals import LEAST_PLAIN, MOST_PLACES, MOST_PLAIN, fewest_places, rounded
 from clew.compiler.runtime.floats import with_sign
 from clew.compiler.runtime.objects import Member
-from clew.compiler.runtime.primitives import evaluated, give_up, is_constant, item, raw
+from clew.compiler.runtime.primitives import evaluated, give_up, is_constant, is_script, item, raw
+from clew.compiler.runtime.showing import is_users, shown
 from clew.compiler.runtime.table import by_family, implements, is_library, literal, pure, unchecked
 from clew.compiler.runtime.text import Text, as_text
 from clew.compiler.runtime.utf8 import put
@@ -29,6 +30,8 @@ def str_(object: Any = "") -> Any:
         return item(evaluated(_texts, type(object), str), object._place_)
     if hasattr(object, "__plain__"):  # One of NumPy's numbers that is written as Python's is.
         return repr(object.__plain__())
+    if is_script() and evaluated(is_users, type(object), "__str__"):
+        return _checked(object.__str__())
     return object if type(object) is str else repr(object)
 
 
@@ -46,13 +49,24 @@ def repr_(value: Any, /) -> Any:
         return _signed(value, "", 10)
     if type(value) is float:
         return _fixed(value, -1)
-    if type(value) is str and value.isprintable() and "'" not in value and "\\" not in value:
+    if (
+        type(value) is str
+        and (not is_script() or value.isascii())
+        and value.isprintable()
+        and "'" not in value
+        and "\\" not in value
+    ):
         return "'" + value + "'"
     if type(value) is tuple:
         return "(" + ", ".join(map(repr, value)) + (",)" if len(value) == 1 else ")")
     if type(value) is list:
         return "[" + ", ".join(map(repr, value)) + "]"
-    return _unwritten()
+    return _checked(shown(value)) if is_script() else _unwritten()
+
+
+@by_family
+def _checked(text: Any) -> Any:
+    return text if type(text) is str else _unwritten()
 
 
 def _texts(cls: Any, show: Any) -> tuple[str, ...]:
@@ -167,7 +181,8 @@ def formatted(value: Any, spec: str) -> Any:
 def _unstyled(value: Any) -> Any:
     if isinstance(value, Member):
         return item(evaluated(_texts, type(value), format), value._place_)
-    return str(value) if evaluated(is_library, type(value)) else _unwritten()
+    is_plain = is_script() and not evaluated(is_users, type(value), "__format__")
+    return str(value) if is_plain or evaluated(is_library, type(value)) else _unwritten()
 
 
 def _style(spec: str) -> tuple[Any, ...]:

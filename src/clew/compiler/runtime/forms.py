@@ -26,6 +26,26 @@ class Form(NamedTuple):
     keeps_order: bool
 
 
+class Slots(NamedTuple):
+    """CPython's table: the members in their order, the mark of each slot, and where `pop` looks first."""
+
+    members: list[Any]
+    marks: "array[int]"
+    finger: int
+
+
+def header_of(given: Any) -> Any:
+    """Return the fields of one of CPython's sets: its fill, size, last slot, table, hash and finger."""
+    return (ctypes.c_int64 * 6).from_address(id(given) + object.__basicsize__)
+
+
+def slots_of(given: Any) -> Slots:
+    _, _, last, table, _, finger = header_of(given)
+    entries = array("q", ctypes.string_at(table, 16 * (last + 1)))
+    marks = array("q", [key and (~code or DUMMY) for key, code in zip(entries[::2], entries[1::2], strict=True)])
+    return Slots(list(given), marks, finger)
+
+
 def form_of(
     cell: Cell, field: Callable[[Cell, str], Type] = lambda cell, name: cell.root.fields.get(name, NEVER)
 ) -> Form:
@@ -40,10 +60,8 @@ def lower(given: Any, cell: Cell | None = None, stock: Any = None) -> tuple[Any,
     """Members that become bits stay among the keys, past their end, so that their types are checked too."""
     form, size, bits = form_of(cell or Cell()), len(given), 0
     if form.keeps_order:
-        fill, _, last, table, _, finger = (ctypes.c_int64 * 6).from_address(id(given) + object.__basicsize__)
-        entries = array("q", ctypes.string_at(table, 16 * (last + 1)))
-        marks = array("q", [key and (~code or DUMMY) for key, code in zip(entries[::2], entries[1::2], strict=True)])
-        return given, (None,), size, fill, last + 1, 0, finger, 0, marks, b"", size, 0
+        _, marks, finger = slots_of(given)
+        return given, (None,), size, len(marks) - marks.count(0), len(marks), 0, finger, 0, marks, b"", size, 0
     rest = given
     if cell and form.coding and cell.root.fields["bits"] != INT:  # No code has asked for a bitmap otherwise.
         codes = codes_of(form.coding, stock)
@@ -53,14 +71,18 @@ def lower(given: Any, cell: Cell | None = None, stock: Any = None) -> tuple[Any,
     return given, (None,), len(rest), len(rest), len(rest), 0, 0, 0, _NO_SLOTS, b"", size, bits
 
 
-def members_in(cell: Cell, fields: dict[str, Any], stock: Stock) -> list[Any]:
-    """Return the members of a set that has been decoded field by field."""
-    form, size, keys, found = form_of(cell), fields["_size"], fields.get("_keys", ()), []
+def members_in(cell: Cell, fields: dict[str, Any], stock: Stock) -> Slots | list[Any]:
+    """Return the contents of a set that has been decoded field by field."""
+    form, size, found = form_of(cell), fields["_size"], []
+    keys: Any = fields.get("_keys")
     if form.keeps_order and fields["_shift"]:
-        return [keys[place] for place in range(fields["_room"]) if fields["_slots"][place] not in (0, DUMMY)]
-    if size:
-        used = size if form.keeps_order else fields["_used"]
-        found = [keys[place] for place in range(used) if size == used or not fields["_gaps"][place]]
+        marks = array("q", fields["_slots"][: fields["_room"]])
+        places = [place for place, mark in enumerate(marks) if mark not in (0, DUMMY)]
+        return Slots(keys.take(places) if places else [], marks, fields["_credit"])
+    if size and (form.keeps_order or size == fields["_used"]):
+        found = keys[:size]
+    elif size:
+        found = keys.take([place for place, is_gap in enumerate(fields["_gaps"][: fields["_used"]]) if not is_gap])
     if form.coding:
         coded = [each for each, code in codes_of(form.coding, stock).items() if fields["bits"] >> code & 1]
         found += map(form.member.cls._make, coded) if hasattr(form.member.cls, "_make") else coded

@@ -53,7 +53,10 @@ class Table:
 
     @staticmethod
     def lift(keys: Any, values: Any, size: int, used: int, *rest: Any) -> Any:
-        return {keys[place]: values[place] for place in range(used) if size == used or not rest[5][place]}
+        if size == used:
+            return (keys[:size], values[:size]) if size else ([], [])
+        places = [place for place, is_gap in enumerate(rest[5][:used]) if not is_gap]
+        return keys.take(places), values.take(places)
 
     def _begin(self, size: int, room: int) -> None:
         """Make room for entries, of which the caller is to set the first `size`."""

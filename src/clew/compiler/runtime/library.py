@@ -19,6 +19,7 @@ from clew.compiler.runtime import (  # noqa: F401
     maths,
     packed,
     ranges,
+    script,
     sets,
     streams,
     strings,

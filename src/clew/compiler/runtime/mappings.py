@@ -20,10 +20,6 @@ class DefaultDict(Dict):
     def lower(given: Any) -> tuple[Any, ...]:
         return *Table.lower(given), given.default_factory
 
-    @staticmethod
-    def lift(*fields: Any) -> Any:
-        return collections.defaultdict(fields[-1], Table.lift(*fields))
-
     def __init__(self, factory: Any = None, given: Any = ..., /, **named: Any) -> None:
         if factory is not None and not callable(factory):
             raise TypeError
@@ -80,10 +76,6 @@ class Queue(Dict):
 
 @implements(collections.OrderedDict)
 class OrderedDict(Queue):
-    @staticmethod
-    def lift(*fields: Any) -> Any:
-        return collections.OrderedDict(Table.lift(*fields))
-
     def popitem(self, last: Any = True) -> Any:
         if not self._size:
             raise KeyError
@@ -112,10 +104,6 @@ class OrderedDict(Queue):
 
 @implements(collections.Counter)
 class Counter(Dict):
-    @staticmethod
-    def lift(*fields: Any) -> Any:
-        return collections.Counter(Table.lift(*fields))
-
     def __init__(self, given: Any = None, /, **named: Any) -> None:
         if isinstance(given, Dict):
             self._start_from(given)

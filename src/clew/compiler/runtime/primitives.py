@@ -199,6 +199,11 @@ def is_constant(value: Any) -> bool:
     return False
 
 
+def is_script() -> bool:
+    """Say whether the program is run for its effects. See `script`."""
+    return False
+
+
 def is_object(value: Any) -> bool:
     """Say whether a value has an identity in compiled code: it is mutable, and lies on the heap."""
     _compiled_only()

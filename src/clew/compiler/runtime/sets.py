@@ -35,10 +35,7 @@ class AnySet(Table):
     bits: int
 
     lower = lower_in = staticmethod(forms.lower)
-
-    @classmethod
-    def lift_from(cls, cell: Any, fields: dict[str, Any], stock: Any) -> Any:
-        return cls.__implements__(forms.members_in(cell, fields, stock))  # type: ignore[attr-defined]
+    lift_from = staticmethod(forms.members_in)
 
     def __init__(self, items: Any = ..., /) -> None:
         if isinstance(items, AnySet):

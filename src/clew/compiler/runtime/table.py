@@ -3,7 +3,7 @@
 A class that `implements` one of Python's has that class's methods, and may have these static ones:
 
     lower(value)     its fields for a Python value, in the order of its annotations; runs in the interpreter
-    lift(*fields)    the Python value again; runs in the interpreter
+    lift(*fields)    the Python value again, or a container's contents as `codec.contents` has them
     lower_in, lift_from    the same for a set, whose layout depends on its cell
     make(...)        what a call of Python's class does, where that is not `__init__`
     fits(value)      only in a narrow form, such as a character: whether a Python value has that form

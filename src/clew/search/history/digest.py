@@ -14,6 +14,7 @@ from hashlib import blake2b
 from types import CellType, CodeType, FrameType, FunctionType, GeneratorType, MethodType, ModuleType
 from typing import Any
 
+from clew.compiler.originals import original_of
 from clew.search import fingerprint
 from clew.search.history.holders import COLLECTIONS, Fields, contents, has_fields, is_array
 from clew.search.history.reach import Reach, inner_objects, is_cache, is_machinery
@@ -90,6 +91,7 @@ class Digester:
         if isinstance(item, type | ModuleType):
             return item.__name__, []
         if isinstance(item, FunctionType):
+            item = original_of(item)
             is_users = is_users_file(item.__code__.co_filename) and not self._in_outline
             return item.__name__, [item.__closure__, item.__defaults__, item.__kwdefaults__, vars(item)] * is_users
         if isinstance(item, GeneratorType):

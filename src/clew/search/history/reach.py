@@ -17,6 +17,7 @@ from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
+from clew.compiler.originals import original_of
 from clew.problem import FLAGS, Problem
 from clew.search.history.holders import ATOMS, COLLECTIONS, Fields, Pickled, contents, has_fields, is_array
 from clew.search.usercode import MACHINERY, UserCode, package_of, read_code
@@ -102,7 +103,9 @@ class Reach:
 
     def _visit(self, item: Any) -> None:
         kind = type(item)
-        if kind is CellType and isinstance(held := next(iter(contents(item)), None), type):
+        if (original := original_of(item)) is not item:
+            self._queue.append([original])
+        elif kind is CellType and isinstance(held := next(iter(contents(item)), None), type):
             self._queue.append([held])  # Such as the cell for `super()`, which nothing assigns to.
         elif kind in COLLECTIONS or kind in (bytearray, array, CellType) or is_array(item):
             self._hold(item)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
+from clew.compiler.originals import original_of
 from clew.problem import FLAGS, METHODS, Problem
 from clew.search.bytecode import attributes_read, is_generated
 from clew.search.usercode import is_users_file
@@ -90,7 +91,7 @@ def _reached_code(problem: Problem[Any, Any]) -> Iterator[CodeType]:
     waiting: list[Any] = [*type(problem).__mro__, *getattr(problem, "__dict__", {}).values()]
     seen = {}
     while waiting:
-        if id(item := waiting.pop()) in seen:
+        if id(item := original_of(waiting.pop())) in seen:
             continue
         seen[id(item)] = item
         if isinstance(item, type):
