@@ -56,6 +56,30 @@ COMPILED = {
                 last, depth = last.up, depth + 1
             yield depth
     """,
+    "visited": """
+        class Node:
+            def __init__(self, *links):
+                self.links = links
+        @fast
+        def visit(node, seen):
+            seen.add(node)
+            return 1 + sum(visit(each, seen) for each in node.links if each not in seen)
+        def main():
+            last, other = Node(), Node()
+            first = Node(Node(last), last)
+            yield visit(first, seen := {other}), len(seen), {first, last, other} < seen
+    """,
+    "again": """
+        groups = collections.defaultdict(lambda: [0])
+        @fast
+        def gather(n):
+            for each in range(n):
+                groups[each % 3].append(each)
+        def main():
+            yield gather(5), gather(1)
+            for _ in groups:
+                yield gather(3)
+    """,
     "counters": """
         class Solver:
             nodes, best = 0, None
@@ -89,7 +113,7 @@ COMPILED = {
             o.move_to_end("a")
             lists[len(e)].append({"x", "y", "z"})
             heapq.heappush(heap, (0, frozenset(e)))
-            return e, e | {-1}, collections.Counter("abca")
+            return e, e | {-1}, {(len(e), ())}, collections.Counter("abca")
         def main():
             given = {0: 1}, {5}, collections.deque([1, 2, 3], 3), collections.OrderedDict(a=1, b=2)
             given += collections.defaultdict(list), []
@@ -139,6 +163,7 @@ COMPILED = {
         @fast
         @functools.cache
         def above(n):
+            print(n)
             return n if n < 2 else above(n - 1) + above(n - 2)
         @functools.lru_cache(None)
         @fast
@@ -287,6 +312,15 @@ WARNED = {
         def main():
             row_of(grid := np.zeros((2, 2)))[0] = 1
             yield grid
+    """,
+    "`.append` of a bytearray": """
+        def add(flags):
+            flags.append(1)
+        @fast
+        def grow(flags):
+            add(flags)
+        def main():
+            yield grow(flags := bytearray(2)), flags
     """,
     "yields inside `try`": """
         @fast

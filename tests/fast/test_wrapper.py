@@ -16,7 +16,7 @@ from support.keyboard import ctrl_c
 from support.scripts import always_compiled
 
 import clew
-from clew.fast import ledger
+from clew.fast import gate, ledger, native
 from clew.fast.bounds import is_brief
 
 SIDES, NOT_YET = (1, 2, 3), []
@@ -138,6 +138,40 @@ def test_a_traceback_has_only_the_users_lines():
     with pytest.raises(ZeroDivisionError) as caught:
         down(2)
     assert [each.name for each in traceback.extract_tb(caught.tb)][1:] == ["down"] * 3
+
+
+class Found(Exception):
+    pass
+
+
+def test_a_long_search_that_ends_by_raising_is_not_repeated(monkeypatch, capsys):
+    monkeypatch.setattr(native, "LONG_SECONDS", 0)
+    monkeypatch.setattr(gate.Gate, "interpreted", None)
+
+    @clew.fast
+    def search(path, is_last):
+        if len(path) == 3:
+            print(path)
+            if is_last:
+                sys.exit(len(path))
+            raise Found(path, {8, len(path), 0})
+        path.append(1)
+        try:
+            search(path, is_last)
+        finally:
+            path[0] += 1
+
+    with pytest.raises(Found) as caught:
+        search(path := [], False)
+    assert (caught.value.args[0] is path, path, list(caught.value.args[1])) == (
+        True,
+        [4, 1, 1],
+        list({8, len(path), 0}),
+    )
+    assert traceback.extract_tb(caught.tb)[-1].line.startswith("raise Found")
+    with pytest.raises(SystemExit, match="3"):
+        search([], True)
+    assert capsys.readouterr().out == "[1, 1, 1]\n" * 2
 
 
 def test_ctrl_c_stops_it_with_its_changes_and_runs_its_handlers():

@@ -147,8 +147,8 @@ def main():
     @fast
     def work({given}):
 {textwrap.indent(chr(10).join(lines), " " * 8)}
-    for a, b, x, s, t in {[author.arguments(numbers) for _ in range(4)]}:
-        {"; ".join(["kept = []", *(f"{each} = {_FIRST_VALUES[each]}" for each in outer)])}
+    for turn, (a, b, x, s, t) in enumerate({[author.arguments(numbers) for _ in range(6)]}):
+        if turn % 3 == 0: {"; ".join(["kept = []", *(f"{each} = {_FIRST_VALUES[each]}" for each in outer)])}
         yield {everything}
         try:
             {"yield from" if is_generator else "yield"} work({given})

@@ -94,11 +94,11 @@ class Program:
 
     def why(self, status: int) -> Refusal:
         """Explain the negative status with which a call has failed."""
-        fault, place = self.faults[-status % PLACE], self.places[-status // PLACE]
+        fault, place = self.fault(status), self.places[-status // PLACE]
         return Overflow(fault.cause, place, fault.site) if fault.site else Refusal(fault.cause, place, fault.ground)
 
-    def is_interrupt(self, status: int) -> bool:
-        return self.faults[-status % PLACE].exception is KeyboardInterrupt
+    def fault(self, status: int) -> Fault:
+        return self.faults[-status % PLACE]
 
     def placed(self, locate: Callable[[int], int]) -> list[tuple[int, Any, Any]]:
         """Return the address, the type and the original of each mutable object that was given."""
@@ -213,7 +213,7 @@ class _Translation:
             ]
 
         faults = {
-            status: fault if fault.exception is KeyboardInterrupt else fault._replace(exception=None)
+            status: fault if self._catalogue.is_script else fault._replace(exception=None)
             for fault, status in unit.faults.items()
         }
         generators = [

@@ -37,7 +37,7 @@ class Host:
         errors: list[BaseException] = []
         next(serving := self._serve(errors))
         callback = _Callback(serving.__next__)
-        context.host, context.is_wanted, context.calls = ctypes.c_int64.from_buffer(callback).value, 0, 0  # type: ignore[arg-type]
+        context.host, context.is_wanted, context.calls = ctypes.c_int64.from_buffer(callback).value, 0, 0
         started = thread_time()
         try:
             _clock.watch(workspace)

@@ -1,12 +1,14 @@
 """One call in compiled code.
 
 It works on a copy of all the data that it reaches. Python's objects change only at the end, when the copy is written
-back. If the code gives up or raises, the copy is dropped and the interpreter does the same work from the same data.
+back. If the code gives up or meets an error, the copy is dropped and the interpreter does the same work again.
 """
 
 import os
+import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from time import thread_time
@@ -14,8 +16,9 @@ from types import FunctionType
 from typing import Any, Protocol
 
 from clew.compiler.codec.contents import put_all
-from clew.compiler.codec.decoder import Decoder
+from clew.compiler.codec.decoder import Decoder, Undecodable
 from clew.compiler.front.leaving import has_objects
+from clew.compiler.front.world import unset
 from clew.compiler.ir.types import Origin
 from clew.compiler.program import Exactly, compile_call, widen
 from clew.compiler.refusal import Ground, Overflow, Refusal
@@ -29,10 +32,13 @@ from clew.fast.host import Host
 from clew.fast.ledger import FREE_TRANSLATIONS, SPEED_UP, Ledger
 from clew.fast.output import Output, Unwritten
 
+# Work that ends with an exception of the user's own is repeated for its whole traceback, unless it took this long.
+LONG_SECONDS = 0.02
 # The code may raise the limit of recursion as it runs, so its stack has room for this many levels.
 MOST_CALLS = 1 << 19
 # To fill a cache of Python's takes about as long as to work out its entries, and most functions are called only once.
-CALLS_BEFORE_FILLING = 2
+# So one with more entries than this is at first left as it was, unless a hit in it might save an effect.
+FEW_ENTRIES, CALLS_BEFORE_FILLING = 10_000, 2
 
 
 class Door(Protocol):
@@ -63,6 +69,7 @@ class Call:
         self._gate, self._ledger, self.output, self.gain = gate, gate.ledger, Output(), 0.0
         self._arguments = Exactly(gate.original), Exactly(tuple(named)), tuple(named.values()), *given
         self.unexplained = ""
+        self._ending: Any = None
         self._interruption: BaseException | None = None
         self._saved, self._is_cache_lost = 0.0, False
         gate.ledger.native_calls += 1
@@ -91,7 +98,9 @@ class Call:
         except Exception as error:
             if self._interruption:
                 raise self._interruption from None
-            failure = error
+            if _is_from_signal(error):
+                raise
+            failure = error.with_traceback(None)  # Its frames hold views, which would keep a bytearray from growing.
         finally:
             gain = self._saved - (thread_time() - started)
             self.gain += gain
@@ -121,7 +130,9 @@ class Call:
         if program.faults is not ledger.faults and ledger.translations < FREE_TRANSLATIONS:
             ledger.faults, ledger.translations = program.faults, ledger.translations + 1
             self._saved += thread_time() - started
-        self.given = [each for each in workspace.placed if not any(each[2] is own for own in first)]
+        own = {*map(id, first), *(id(box) for read, box in program.reads if read.fetch is unset)}
+        self.given = [each for each in workspace.placed if id(each[2]) not in own]
+        self._caches = [each for each in self.given if each[1].cls is Cached]
         self._host = Host(workspace, self.output)
 
     def execute(self) -> int:
@@ -129,8 +140,13 @@ class Call:
         context = self.workspace.context
         context.recursion_limit, context.most_calls = Limit.own, Limit.own - _depth()
         status, self._seconds, self._interruption = self._host.run()
-        if status < 0 and not (self._interruption and self.workspace.program.is_interrupt(status)):
-            raise self.workspace.program.why(status)
+        if status < 0:
+            fault = self.workspace.program.fault(status)
+            is_ending = fault.kept and (fault.exception is SystemExit or self._seconds > LONG_SECONDS)
+            if not is_ending and not (self._interruption and fault.exception is KeyboardInterrupt):
+                raise self.workspace.program.why(status)
+            self._ending = next((box for read, box in self.workspace.program.reads if read is fault.kept), None)
+            self.given += [each for each in self.workspace.placed if each[2] is self._ending]
         return status
 
     def finish(self, status: int, check: Callable[[Decoder, int], None] = lambda *_: None) -> Any:
@@ -142,51 +158,72 @@ class Call:
             decoder, result = self._decoded(status, check)
         try:
             self._commit(decoder)
-        except KeyboardInterrupt as error:
+        except BaseException as error:
             self._interruption = error
             self._commit(decoder)
+        self._saved += 0.0 if self._is_cache_lost else SPEED_UP * self._seconds
+        if self._ending:
+            self._interruption = _made(self._ending.value, self.workspace.program.why(status).place)
         if self._interruption:
             raise self._interruption
-        self._saved += 0.0 if self._is_cache_lost else SPEED_UP * self._seconds
         return result
 
     def _decoded(self, status: int, check: Callable[[Decoder, int], None]) -> tuple[Decoder, Any]:
         workspace, decoder, result = self.workspace, self.workspace.decoder(), None
         workspace.note_changes(decoder, self.given)
         decoder.gather()
-        stored = decoder.made
+        stored, has_changes = decoder.made, bool(decoder.changes)
         if status >= 0:
             assert workspace.program.result
             result = decoder.at(workspace.program.result, workspace.address + RESULT)
             decoder.gather()
             if result:
                 check(decoder, stored)
-        self._note_caches(decoder)
+        self._note_caches(decoder, has_changes=has_changes)
         return decoder, result
 
-    def _note_caches(self, decoder: Decoder) -> None:
+    def _note_caches(self, decoder: Decoder, *, has_changes: bool) -> None:
         """Calls that each began with an empty cache might take far longer than Python's, which share one."""
-        if self._ledger.native_calls > CALLS_BEFORE_FILLING:
-            for address, type, cached in self.given:
-                if type.cls is Cached:
-                    if cached.cache_parameters()["maxsize"] is None and not has_objects(
-                        type.cell.root.fields["_values"]
-                    ):
-                        decoder.changes.append((cached, decoder.contents(type, address)))
-                        decoder.gather()
-                    else:
-                        self._is_cache_lost = True
+        is_repeated = self._ledger.native_calls > CALLS_BEFORE_FILLING
+        is_needed = is_repeated or has_changes or self.output.has_written
+        for address, type, cached in self._caches:
+            if cached.cache_parameters()["maxsize"] is not None or has_objects(type.cell.root.fields["_values"]):
+                self._is_cache_lost = is_repeated
+            elif is_needed or decoder.field(type, address, "_size") <= FEW_ENTRIES:
+                try:
+                    entries = decoder.contents(type, address)
+                    decoder.gather()
+                except Undecodable:
+                    self._is_cache_lost = is_repeated
+                else:
+                    decoder.changes.append((cached, entries))
 
     def _commit(self, decoder: Decoder) -> None:
-        for _, type, cached in self.given:
-            if type.cls is Cached and type.cell.root.written is Origin.GIVEN:
+        for _, type, cached in self._caches:
+            if type.cell.root.written is Origin.GIVEN:
                 cached.cache_clear()
         put_all(decoder.changes)
         changed = {id(holder) for holder, _ in decoder.changes}
         for read, box in self.workspace.program.reads:
-            if read.is_assigned and id(box) in changed:
+            if read.is_assigned and id(box) in changed and box is not self._ending:
                 read.put(box.value)
         Limit.change(0, self.workspace.context.recursion_limit)
+
+
+def _made(call: tuple[Any, tuple[Any, ...]], place: str) -> BaseException:
+    """Return an exception whose traceback ends at the user's line."""
+    file, _, line = place.rpartition(", line ")
+    code = compile("\n" * (int(line) - 1) + "raise maker(*arguments)", file, "exec").replace(co_name="<compiled>")
+    try:
+        exec(code, {"maker": call[0], "arguments": call[1]})
+    except BaseException as error:
+        return error
+    raise AssertionError
+
+
+def _is_from_signal(error: Exception) -> bool:
+    handlers = [getattr(signal.getsignal(number), "__code__", None) for number in signal.valid_signals()]
+    return any(frame.f_code in handlers for frame, _ in traceback.walk_tb(error.__traceback__))
 
 
 def _depth() -> int:

@@ -52,11 +52,15 @@ def holds(holder: Any, contents: Any) -> bool:
 
 def put_all(changes: Iterable[tuple[Any, Any]]) -> None:
     """Fill objects. To do so twice does no harm. Those that hash their keys come last, when the keys are whole."""
-    for holder, contents in sorted(changes, key=lambda each: isinstance(each[0], dict | _lru_cache_wrapper)):
+    for holder, contents in sorted(changes, key=lambda each: _hashes(*each)):
         if isinstance(contents, Fields):
             _put_fields(holder, contents.values)
         elif isinstance(contents, Slots):
             _put_slots(holder, contents)
+        elif isinstance(holder, set):
+            if holder != set(contents):
+                holder.clear()
+                holder.update(contents)
         elif isinstance(holder, list):
             holder[:] = _with_kept(holder, contents)
         elif isinstance(holder, dict):
@@ -69,6 +73,10 @@ def put_all(changes: Iterable[tuple[Any, Any]]) -> None:
         elif not _are(items := _with_kept(holder, contents), holder):
             holder.clear()
             holder.extend(items)
+
+
+def _hashes(holder: Any, contents: Any) -> bool:
+    return isinstance(holder, dict | set | _lru_cache_wrapper) and not isinstance(contents, Slots)
 
 
 def _are(these: Any, those: Any) -> bool:
@@ -109,7 +117,7 @@ def _put_fields(holder: Any, values: dict[str, Any]) -> None:
 
 def _put_slots(holder: Any, slots: Slots) -> None:
     """Write CPython's table itself, since no series of its methods is sure to give the same order now and later."""
-    members, entries = iter(slots.members), list[int]()
+    members, entries = iter(slots.members), list[Any]()
     for mark in slots.marks:
         entries += (0, 0) if not mark else (_DUMMY, -1) if mark == DUMMY else (id(next(members)), ~mark)
     for member in slots.members:

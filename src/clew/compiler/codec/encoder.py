@@ -209,6 +209,7 @@ class Encoder:
 
     def _objects(self, type: Ref, values: Sequence[Any]) -> Column:
         """An object that is met twice is laid out once, so that a change shows under both names."""
+        _require(type.origin is not Origin.NEW)  # The code would take it for its own, and not note a write to it.
         cell, stride, placed = type.cell.root, _stride(type), self.placed
         if fresh := list({id(each): each for each in values if id(each) not in placed}.values()):
             start = self._reserve(segment := self._segment(cell), stride * len(fresh))

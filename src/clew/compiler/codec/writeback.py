@@ -9,7 +9,6 @@ from clew.compiler.codec.decoder import Decoder
 from clew.compiler.ir.code import WORD_BYTES
 from clew.compiler.ir.types import Origin, Ref
 from clew.compiler.runtime.caches import Cached
-from clew.compiler.runtime.forms import Slots
 from clew.compiler.runtime.table import is_ours
 
 
@@ -39,7 +38,5 @@ def note_changes(decoder: Decoder, given: Iterable[tuple[int, Any, Any]], start:
         elif not is_ours(type.cls) or isinstance(holder, type.cls):
             note_fields(address, type, holder, type.cell.root.fields)
         else:
-            contents = decoder.contents(type, address)
-            if isinstance(contents, Slots) or not isinstance(holder, set):  # Any other set is as it was given.
-                decoder.changes.append((holder, contents))
+            decoder.changes.append((holder, decoder.contents(type, address)))
             note_fields(address, type, holder, type.cell.root.fields.keys() & {"default_factory"})

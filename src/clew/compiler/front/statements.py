@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from clew.compiler.front import attributes, exceptions, invoking, names, operators, patterns, values
+from clew.compiler.front import attributes, exceptions, invoking, names, operators, patterns, raising, values
 from clew.compiler.front.calls import call, call_method
 from clew.compiler.front.expressions import (
     OPERATORS,
@@ -265,8 +265,15 @@ class Statements(Flow):
 
     def _raise(self, node: ast.Raise) -> None:
         if not node.exc:
-            exceptions.raise_again(self, self._caught[-1]) if self._caught else self.fail()
+            if self._caught:
+                exceptions.raise_again(self, self._caught[-1])
+            self.fail()
         given = node.exc.args if isinstance(node.exc, ast.Call) else []
+        if self.lattice.is_script and not self.instance.is_runtime and not node.cause and not self._caught:
+            made = node.exc if isinstance(node.exc, ast.Call) else ast.Call(node.exc, [], [])
+            is_named = not any(isinstance(each, ast.Call) for each in ast.walk(made.func)) and not made.keywords
+            if is_named and raising.is_ending(cls := evaluate(self, made.func).constant):
+                raising.end(self, cls, cls, evaluate(self, ast.copy_location(ast.Tuple(made.args), node)))
         # The message is left out, unless making it may have an effect.
         if any(isinstance(each, ast.Call | ast.NamedExpr) for part in given for each in ast.walk(part)):
             self.fail()

@@ -28,12 +28,16 @@ Widths = dict[tuple[Hashable, str], int]
 
 
 class Fault(NamedTuple):
-    """Why code fails. Only an `exception` can be caught. `site` names an operation that has overflowed."""
+    """Why code fails. Only an `exception` can be caught. `site` names an operation that has overflowed.
+
+    `kept` is the variable that has what makes the exception; see `raising`.
+    """
 
     cause: str = Ground.ERROR.value
     ground: Ground = Ground.ERROR
     exception: Any = None
     site: Any = None
+    kept: Any = None
 
 
 class Step(NamedTuple):

@@ -22,6 +22,11 @@ def class_member(cls: type, name: str) -> Any:
     return next(vars(base)[name] for base in cls.__mro__ if name in vars(base))
 
 
+def unset(holder: Any, key: Any) -> Any:
+    """Fetch a variable of the compiler's own."""
+    return UNBOUND.value
+
+
 def owner_of_data(cls: type, name: str) -> type | None:
     """Return the class that holds an attribute, if that is plain data. All reads of it are then one."""
     owner = next((base for base in cls.__mro__ if name in vars(base)), None)

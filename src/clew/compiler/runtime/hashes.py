@@ -113,7 +113,7 @@ def _of_tuple(items: Any) -> int:
     code = _PRIMES[2]
     for place in indexes(len(items)):
         code = _rotated(code + hash(item(items, place)) * _PRIMES[1], 31) * _PRIMES[0]
-    code += len(items) ^ _PRIMES[2] ^ 3527539
+    code = instruction("add", code, len(items) ^ _PRIMES[2] ^ 3527539)  # A sum of constants would not wrap.
     return 1546275796 if code == -1 else code
 
 

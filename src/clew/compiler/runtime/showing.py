@@ -100,7 +100,7 @@ def _is_printable(char: Any) -> bool:
     """It may be false of one that is. The table ends after the common scripts and symbols."""
     code = ord(char)
     if code < _KNOWN:
-        return evaluated(_printables)[code] != 0
+        return bool(evaluated(_printables)[code])
     return 0x4E00 <= code <= 0x9FA5 or 0x1F300 <= code <= 0x1F64F
 
 
