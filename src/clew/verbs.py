@@ -161,7 +161,8 @@ def model_of(problem: AnyProblem, request: Request) -> AnyProblem:
 
 
 def _prepare(problem: AnyProblem, request: Request) -> Run:
-    if request.executor is not None and request.goal.in_graph:
+    may_deepen = request.goal is SHORTEST and isinstance(problem, Problem) and overrides(problem, "heuristic")
+    if request.executor is not None and request.goal.in_graph and (isinstance(problem, Builtin) or not may_deepen):
         warn(f"`{request.goal}` does not split into tasks, so it runs in this process and not on the executor")
     if request.checkpoint is None:
         search = choose(problem, request)

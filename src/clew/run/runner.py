@@ -18,7 +18,18 @@ from clew.run import memory, threads
 from clew.run.scheduler import Scheduler
 from clew.run.wording import cut_short
 from clew.search.builtin import Builtin
-from clew.search.protocol import SPILL_ADVICE, UNLIMITED, Control, Search, Snapshot, Steps, StepSearch, Stop, Tally
+from clew.search.protocol import (
+    SPILL_ADVICE,
+    UNLIMITED,
+    Control,
+    Search,
+    Snapshot,
+    Steps,
+    StepSearch,
+    Stop,
+    Tally,
+    TaskSearch,
+)
 from clew.search.request import Request
 
 if TYPE_CHECKING:
@@ -46,6 +57,7 @@ class Run:
         self.saved: Snapshot | None = None
         self.snapshot: Callable[[], Snapshot] | None = None
         self.fraction: Callable[[], float | None] | None = None
+        self.make_room: Callable[[], bool] | None = None
         # Until it ends, a search is one that its reader has broken off.
         self.status = Status.INTERRUPTED
         self._quiet = quiet
@@ -156,6 +168,9 @@ class Run:
     def each(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         return threads.each(function, items, self.request.workers, self._check)
 
+    def steps_of(self, search: TaskSearch[Any]) -> Generator[Iterable[Any], None, None]:
+        return Scheduler(search, self).steps()
+
     def wait_for(self, call: Callable[[], T]) -> T:
         return self._finish(threads.start(call)) if get_ident() == self._thread else call()
 
@@ -228,7 +243,11 @@ class Run:
         if self._resident_at_start is None:
             self._resident_at_start = resident
         may_spill = self.request.goal.in_graph and not self.request.goal.lists and self.request.spill is None
-        self.require(resident - self._resident_at_start, SPILL_ADVICE if may_spill else "")
+        try:
+            self.require(resident - self._resident_at_start, SPILL_ADVICE if may_spill else "")
+        except Stop:
+            if not (self.make_room and self.make_room()):
+                raise
 
     def _show_bar(self) -> None:
         from clew.run.progress import NotebookBar, TerminalBar
@@ -248,7 +267,7 @@ class Run:
 
 def steps_of(search: Search, control: Control) -> Steps:
     """Return either kind of search as steps."""
-    return search.steps(control) if isinstance(search, StepSearch) else Scheduler(search, control).steps()
+    return search.steps(control) if isinstance(search, StepSearch) else control.steps_of(search)
 
 
 def _in_notebook() -> bool:

@@ -1,7 +1,7 @@
 """A set of tasks as a series of steps: hand tasks to idle workers, and enter what comes back."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
 from itertools import chain, islice
@@ -16,7 +16,7 @@ from clew.run.eta import Forecast
 from clew.run.hiring import hire, stays_here
 from clew.run.ledger import Key, Ledger
 from clew.run.threads import POLL_SECONDS
-from clew.search.protocol import Budget, Control, History, Outcome, Snapshot, Steps, Stop, Tally, TaskSearch
+from clew.search.protocol import Budget, Control, History, Outcome, Snapshot, Stop, Tally, TaskSearch
 
 LARGEST_BATCH = 1024
 # With this many solutions waiting for an earlier task, only the earliest task runs.
@@ -51,7 +51,7 @@ class Scheduler:
         self._released = 0
         self._open_before_batch: dict[Key, Any] = {}
 
-    def steps(self) -> Steps:
+    def steps(self) -> Generator[Iterable[Any], None, None]:
         control, ledger, search = self.control, self.ledger, self.search
         try:
             self._begin()

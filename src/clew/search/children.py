@@ -7,7 +7,7 @@ from types import MethodType
 from typing import Any
 
 from clew.errors import InputError
-from clew.problem import Problem, overrides
+from clew.problem import Problem, has_hook, overrides
 from clew.search.bytecode import code_of, place, yields_of
 
 # `children` may be endless, so a graph search reads the clock after so many, and not only after each state.
@@ -72,4 +72,5 @@ def spells_costs(problem: Problem[Any, Any]) -> bool | None:
 def is_graph(problem: Problem[Any, Any]) -> bool:
     """Say whether a problem shows that it is meant for graph search, where its tree may well be endless."""
     has_method = any(overrides(problem, method) for method in ("canonical", "cost", "heuristic"))
-    return bool(problem.reversible or has_method or spells_costs(problem))
+    drops_states = has_hook(problem, "dominance") and not overrides(problem, "value")
+    return bool(problem.reversible or has_method or drops_states or spells_costs(problem))

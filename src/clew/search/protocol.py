@@ -91,6 +91,8 @@ class Control(Protocol):
             agree with those three numbers whenever it can be called. A search that lists solutions needs
             none: it is run again, and those already delivered are skipped.
         fraction: Set this for an ETA. It is called between steps, and returns the share of the work that is done.
+        make_room: Set this to be asked, rather than stopped, when the interpreter outgrows the memory limit. It says
+            whether the search will keep within the limit by itself from its next step on.
     """
 
     request: Request
@@ -99,6 +101,7 @@ class Control(Protocol):
     saved: Snapshot | None
     snapshot: Callable[[], Snapshot] | None
     fraction: Callable[[], float | None] | None
+    make_room: Callable[[], bool] | None
 
     @property
     def nodes_left(self) -> int:
@@ -113,6 +116,9 @@ class Control(Protocol):
 
     def each(self, function: Callable[[T], R], items: Sequence[T]) -> list[R]:
         """Map `function` over `items` on the workers' threads. Together the calls should last one step."""
+
+    def steps_of(self, search: "TaskSearch[Any]") -> Generator[Iterable[Any], None, None]:
+        """Run a set of tasks, which takes over `tally`, `saved`, `snapshot` and `fraction`."""
 
 
 # Each step yields the solutions it found if the verb is lazy, and otherwise `()`. A step lasts 50 ms at most.

@@ -72,11 +72,11 @@ def test_shortest_cut_short_keeps_a_true_bound(engine, kind):
 
 
 @engines
-@pytest.mark.parametrize(("verb", "kind"), [(clew.layers, Tiles), (clew.shortest, Tiles), (clew.shortest, GuidedTiles)])
-def test_memory_running_short_is_a_result(engine, verb, kind):
-    result = stopped(verb, kind(4, FAR), engine=engine, memory_limit="5MB")
+@pytest.mark.parametrize("verb", [clew.layers, clew.shortest])
+def test_memory_running_short_is_a_result(engine, verb):
+    result = stopped(verb, Tiles(4, FAR), engine=engine, memory_limit="5MB")
     assert result.status == "memory_limit"
-    assert "spill" in result.reason or kind is GuidedTiles
+    assert "spill" in result.reason
 
 
 @engines

@@ -4,8 +4,9 @@ The sample is the states nearest to the root and then, if there is a heuristic, 
 that is reported is real; one that lies beyond the sample is missed.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count
@@ -14,12 +15,14 @@ from typing import Any, NamedTuple
 
 from clew.errors import InputError
 from clew.problem import Problem, overrides
+from clew.search.check.dominance import Standing, distances, refutations, reversed_links
 from clew.search.check.fault import Fault
 from clew.search.graph import claims
 from clew.search.graph.cheapest import estimate, exceeds, price, too_high
-from clew.search.graph.space import Edge, Space
+from clew.search.graph.space import MOST_CHILDREN_INSPECTED, Edge, Space
 from clew.search.graph.values import show
 from clew.search.protocol import STEP_SECONDS, Control, Steps
+from clew.search.tree.merging.memo import checked_claim
 
 STATES_SAMPLED = 2_500
 STATES_TRIED_WHOLE = 100
@@ -40,7 +43,7 @@ class _Node(NamedTuple):
 
 
 def check_graph(problem: Problem[Any, Any], control: Control, faults: list[Fault]) -> Steps:
-    """Add to `faults` the first fault of each of `children`, the two claims, `canonical`, `cost` and `heuristic`."""
+    """Add to `faults` the first fault of `children`, of each claim, and of each method that graph search asks."""
     pause = perf_counter() + STEP_SECONDS
     for nodes in _Audit(problem, faults).run():
         control.tally.nodes += nodes
@@ -69,8 +72,17 @@ class _Audit:
         if overrides(self.problem, "heuristic"):
             yield from self._explore(self._estimate)
             yield from self._check_heuristic()
+        if self._drops_states and not self.blamed & {"children", "cost", "dominance"}:
+            yield from self._check_dominance(start)
         if self.problem.reversible:
             yield from self._check_reversible()
+
+    @property
+    def _drops_states(self) -> bool:
+        """Whether there is a `dominance` that is meant for `shortest`. With `value` and no costs it is for `best`."""
+        problem, has_costs = self.problem, any(edge.own_cost for edges in self.edges.values() for edge in edges)
+        has_costs = has_costs or overrides(problem, "cost") or overrides(problem, "heuristic")
+        return self.merged.has_dominance and (has_costs or not overrides(problem, "value"))
 
     def _explore(self, rank: Callable[[_Node], Any]) -> Iterator[int]:
         order = count()
@@ -155,19 +167,34 @@ class _Audit:
 
     def _check_heuristic(self) -> Iterator[int]:
         """Work back from the solutions in the sample. No heuristic may exceed the cost of a path that exists."""
-        order, done = count(), set()
-        queue = [(0, next(order), key) for key, node in self.nodes.items() if self.problem.is_solution(node.state)]
-        while queue and "heuristic" not in self.blamed:
-            cost, _, key = heappop(queue)
-            if key in done:
-                continue
-            done.add(key)
+        for key, cost in self._costs_left().items():
             node = self.nodes[key]
             if exceeds(left := self._estimate(node), cost):
                 self._blame("heuristic", too_high(self.space, node.state, left, cost), node)
-            for parent, step in self.arrivals[key]:
-                heappush(queue, (cost + step, next(order), parent))
             yield 0
+
+    def _check_dominance(self, start: Iterable[Hashable]) -> Iterator[int]:
+        problem, groups, most = self.problem, defaultdict[Hashable, list[Standing]](list), self._costs_left()
+        unknown = [
+            key for key in self.nodes if key not in self.edges or len(self.edges[key]) == MOST_CHILDREN_INSPECTED
+        ]
+        least = self._costs_left(unknown)
+        for key, spent in distances(start, reversed_links(self.arrivals)).items():
+            state = self.nodes[key].state
+            if claim := self._attempt("dominance", self.nodes[key], checked_claim, problem, problem.dominance(state)):
+                groups[claim[0]].append(Standing(key, state, claim[1], spent, least.get(key, math.inf), most.get(key)))
+            yield 0
+        for group in groups.values():
+            for lower in group:
+                if lower.most is not None and (message := next(refutations(lower, group), None)):
+                    return self._blame("dominance", message, self.nodes[lower.key])
+                yield 0
+        return None
+
+    def _costs_left(self, also: Iterable[Hashable] = ()) -> dict[Hashable, Any]:
+        """Return the least cost, within the sample, from each state to a solution or to one of `also`."""
+        solutions = [key for key, node in self.nodes.items() if self.problem.is_solution(node.state)]
+        return distances([*solutions, *also], self.arrivals)
 
     def _estimate(self, node: _Node) -> Any:
         return self._attempt("heuristic", node, estimate, self.space, node.state) or 0

@@ -40,6 +40,7 @@ def cheapest_first(space: Space, progress: Progress) -> Steps:
     queue: list[Any] = [
         ((left := estimate(space, root)), left, 0, 0, key, root, None, None) for key, root in start.items()
     ]
+    fronts = _fronts(space, cheapest) if space.has_dominance else None
     # No solution costs less than `bound`. `progress` hears of that and of `nodes` only when others may look.
     visits = nodes = 0
     bound, most_nodes, fuel = queue and queue[0][0], progress.most_nodes, CHILDREN_PER_LOOK
@@ -61,7 +62,7 @@ def cheapest_first(space: Space, progress: Progress) -> Steps:
         total, _, _, spent, own_key, state, _, _ = visit = heappop(queue)
         if not plain and (own_key not in cheapest or space.key(state) != own_key):
             raise space.changed()
-        if spent > cheapest[own_key]:
+        if spent != cheapest[own_key] or (fronts and visit[2] in fronts.dropped):
             continue
         if (is_solved := is_solution(state)) or nodes >= most_nodes:
             report(nodes, bound)
@@ -94,7 +95,7 @@ def cheapest_first(space: Space, progress: Progress) -> Steps:
                 if type(cost) is not int or cost < 0:
                     _check_cost(space, cost, state, move, child)
                 cost = spent + cost
-                if least is None or cost < least:
+                if fronts.admit(child, key, cost, visits + 1, visit) if fronts else least is None or cost < least:
                     cheapest[key], left, visits = cost, estimate(space, child) if is_informed else 0, visits + 1
                     heappush(queue, (cost + left, left, visits, cost, key, child, move, visit))
             if not (fuel := fuel - 1):
@@ -106,6 +107,15 @@ def cheapest_first(space: Space, progress: Progress) -> Steps:
             history.pass_milestone(nodes, partial(_place, cheapest, queue))
     report(nodes, bound)
     return progress.exhaust(len(cheapest))
+
+
+def _fronts(space: Space, cheapest: dict[Any, Any]) -> Any:
+    from clew.search.graph.dominance import Fronts
+
+    fronts = Fronts(space.problem, cheapest)
+    for key, root in space.start.items():
+        fronts.admit(root, key, 0, 0, None)
+    return fronts
 
 
 def _place(cheapest: dict[Any, Any], queue: list[Any]) -> Any:

@@ -4,6 +4,8 @@
     compiled      once that pays
     packed        for a breadth-first search of integers and tuples that is large, spills or is saved
 
+With a heuristic, `turns` has them alternate with iterative deepening.
+
 Every engine gives the same answer, so a handover may depend on the clock. A faster engine starts afresh, since it
 redoes in moments what has been done. The interpreter takes over from the last whole layer that it can read.
 """
@@ -12,13 +14,14 @@ from collections.abc import Callable, Generator
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from time import perf_counter, thread_time
 from typing import Any, TypeVar
 
 from clew.compiler.refusal import Ground, Overflow, Refusal, place_of
 from clew.errors import InputError, warn
 from clew.kernels.patience import load, patiently
-from clew.problem import Problem
+from clew.problem import Problem, overrides
 from clew.result import Status
 from clew.search.goals import Found
 from clew.search.graph.breadth import breadth_first
@@ -29,6 +32,7 @@ from clew.search.graph.records import Flattener, Unpackable
 from clew.search.graph.saving import Saved
 from clew.search.graph.space import STATES_JUDGED, CostOnMove, Space, UnexplainedFault
 from clew.search.graph.tiers import Growth, packed_tier
+from clew.search.graph.turns import SuitsDeepening, in_turns
 from clew.search.protocol import Control, Steps, Stop, Tally
 from clew.search.tiering import NOTICEABLE_SECONDS, guarded, tier_of_class
 
@@ -38,6 +42,8 @@ SECONDS_PER_LAYER = 0.0005
 STATES_BEFORE_PACKING, STATES_PER_LAYER = 1_000_000, 2000
 # A class that has been packed before is likely to get there again, and is packed this many times sooner.
 HASTE = 16
+# By now iterative deepening is worth compiling.
+STATES_BEFORE_DEEPENING = 500_000
 # Kernels may be long in coming. By now it costs little to find out that the class could not use them, and to say so.
 SECONDS_BEFORE_VETTING = 2.0
 # What the interpreter holds for a typical state.
@@ -55,7 +61,7 @@ _PACKED = "clew.search.graph.packed"
 def graph_steps(problem: Problem[Any, Any], control: Control) -> Steps:
     """Search the graph. A search of exactly `node_limit` states completes, wherever its steps happen to end."""
     engines = _Engines(problem, control)
-    control.fraction, steps = engines.progress.fraction, engines.steps()
+    control.fraction, steps = engines.progress.fraction, in_turns(engines) if engines.may_deepen else engines.steps()
     try:
         for _ in steps:
             unspent = control.nodes_left == 0 < control.tally.nodes
@@ -68,7 +74,7 @@ def graph_steps(problem: Problem[Any, Any], control: Control) -> Steps:
         steps.close()
         engines.interpreter.close()
         # Left in a cycle, the last layers would stay in memory until the next garbage collection.
-        control.fraction = None
+        control.fraction = control.make_room = None
 
 
 class _Engines:
@@ -78,7 +84,8 @@ class _Engines:
         self.control, self.request = control, control.request
         self.started = thread_time()
         self._expander: Any = None
-        self._has_left = False
+        self._has_left = self.may_give_way = False
+        self.may_compile = self.request.engine != "python"
         self.space = space = Space(problem, seeks=self.request.goal.seeks, unique=self.request.unique)
         self.spills, engine = bool(self.request.spill) and not space.weighted, self.request.engine
         self._must_pack = self.spills or (self.request.checkpoint is not None and not space.seeks)
@@ -87,9 +94,11 @@ class _Engines:
             space.vet(root)
         self._is_habit = engine == "auto" and self._tier.is_habit
         may_leave_at_once = engine == "compiled" or self._is_habit or (engine == "auto" and self.request.memory_limit)
-        if self.spills or may_leave_at_once or self.request.checkpoint is not None:
+        self.may_deepen = space.seeks and overrides(problem, "heuristic")
+        may_deepen_soon = self.may_deepen and self.request.memory_limit
+        if self.spills or may_leave_at_once or may_deepen_soon or self.request.checkpoint is not None:
             space.history.begin()
-        elif engine == "auto":
+        elif engine == "auto" or self.may_deepen:
             space.history.begin_later()
         self.progress = Progress(space, control)
         self._restart(self.progress.saved)
@@ -106,6 +115,16 @@ class _Engines:
             self.progress.retract()
             self._restart(None)
             yield from self._search()
+
+    def abandon(self) -> Generator[Any, None, str | None]:
+        self._restart(None)
+        self.space.history.begin()
+        try:
+            if not self._has_left:
+                yield from self._check_restart()
+        except Unpackable as cause:
+            return cause.cause
+        return self.space.history.cause
 
     def _search(self) -> Generator[Any, None, None]:
         engine, saved = self.request.engine, self.saved
@@ -206,7 +225,7 @@ class _Engines:
                 return (yield from self._go_on_refused(refusal))
 
     def _go_on_refused(self, refusal: Refusal) -> Attempt:
-        has_begun, self.control.engine = self._has_left, "python"
+        has_begun, self.control.engine, self.may_compile = self._has_left, "python", False
         is_subset = refusal.ground is Ground.SUBSET and not (self._must_pack and (has_begun or self.saved))
         if self.request.engine == "compiled" and is_subset:
             raise InputError(f"{self.space.name} cannot be compiled: {refusal}") from None
@@ -231,7 +250,7 @@ class _Engines:
         yield from self._begin()
         started, self._tier.is_loaded = perf_counter(), True
         try:
-            if (yield from search.steps(self._when_to_pack())):
+            if (yield from search.steps(partial(self._give_way, search) if space.weighted else self._when_to_pack())):
                 self._tier.note_compiled(perf_counter() - started)
                 return True
         except Refusal as refusal:
@@ -248,8 +267,15 @@ class _Engines:
         del search
         return (yield from self._run_packed())
 
+    def _give_way(self, search: Any, states: int) -> bool:
+        if self.may_give_way and states > STATES_BEFORE_DEEPENING and search.is_full:
+            self.may_give_way = False
+            if search.suits_deepening:
+                raise SuitsDeepening
+        return False
+
     def _when_to_pack(self) -> Callable[[int], bool]:
-        tier, may_pack, since = packed_tier(self.space), not self.space.weighted, perf_counter()
+        tier, may_pack, since = packed_tier(self.space), True, perf_counter()
         fewest = STATES_BEFORE_PACKING // (HASTE if tier.is_loaded else 1)
 
         def is_due(states: int) -> bool:

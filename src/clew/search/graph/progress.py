@@ -40,6 +40,7 @@ class Progress:
         path: The solution, which is not yet in the tally.
         depth: The number of whole layers.
         expanded: The states whose children have been made, for the ETA.
+        mean_heuristic: That of the states that compiled A* has expanded.
     """
 
     def __init__(self, space: Space, control: Control) -> None:
@@ -48,7 +49,8 @@ class Progress:
         self.most_nodes = self.tally.nodes + control.nodes_left
         self.saved: Saved | None = None
         self.path: Path | None = None
-        self.depth = self.expanded = 0
+        self.depth = self.expanded = self._earlier = 0
+        self.mean_heuristic = 0.0
         self._keeps_saved = self._has_warned = False
         # The latest place that is stored with the problem's data, and why no later one can be.
         self._stored: Callable[[], Snapshot] | None = None
@@ -62,9 +64,18 @@ class Progress:
 
     def visit(self, nodes: int) -> None:
         """Note that the search has met this many states in all, and stop it if the node limit forbids that."""
-        self.tally.nodes = self.tally.promising = max(self.tally.nodes, min(nodes, self.most_nodes))
+        self.tally.nodes = self.tally.promising = max(self.tally.nodes, self._earlier + min(nodes, self.most_nodes))
         if nodes > self.most_nodes:
             raise Stop(Status.NODE_LIMIT)
+
+    @property
+    def expansions(self) -> int:
+        """In a search by cost, the states that it has expanded."""
+        return self.tally.nodes - self._earlier
+
+    def count_afresh(self) -> None:
+        """Add the nodes of a new pass to those so far, since it does not merely repeat them."""
+        self._earlier, self.most_nodes = self.tally.nodes, self.control.nodes_left
 
     def add_layer(self, sizes: list[int], nodes: int, forgot: int | None, last: Callable[[], Iterable[Any]]) -> None:
         """Record that the last of `sizes` is whole. `nodes` is their sum, and `last` gives its states in order."""
@@ -141,7 +152,7 @@ class Progress:
     def solve(self, path: Path, nodes: int) -> None:
         """Record the solution."""
         self.visit(nodes)
-        self.tally.nodes = self.tally.promising = nodes
+        self.tally.nodes = self.tally.promising = self._earlier + nodes
         self.path = path
 
     def exhaust(self, states: int) -> None:
@@ -149,7 +160,8 @@ class Progress:
         self.tally.exhausted = True
         if self.space.seeks:
             symmetry = ", up to symmetry" if self.space.is_symmetric else ""
-            many = f"no solution lies among all {states:,} reachable states{symmetry}"
+            which = "states that `dominance` leaves" if self.space.has_dominance else "reachable states"
+            many = f"no solution lies among all {states:,} {which}{symmetry}"
             few = ("the start is not promising", "the start is no solution, and no move leads anywhere else")
             self.tally.reason = "; ".join(filter(None, [many if states > 1 else few[states], self.tally.reason]))
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from weakref import WeakSet
 
 from clew.errors import InputError
-from clew.problem import Problem, overrides
+from clew.problem import Problem, has_hook, overrides
 from clew.search.builtin import is_trusted
 from clew.search.children import open_children, spells_costs, unpack_with_cost
 from clew.search.graph.history import TRIFLING_SECONDS, History
@@ -65,7 +65,9 @@ class Space:
         self.is_symmetric = (seeks or unique) and overrides(problem, "canonical")
         self.has_costs = seeks and not is_trusted(problem) and spells_costs(problem)
         self.has_cost_method = overrides(problem, "cost")
-        self.weighted = seeks and bool(self.has_costs or self.has_cost_method or overrides(problem, "heuristic"))
+        self.has_dominance = seeks and has_hook(problem, "dominance")
+        is_guided = self.has_dominance or overrides(problem, "heuristic")
+        self.weighted = seeks and bool(self.has_costs or self.has_cost_method or is_guided)
         self.opened: Iterator[Any] | None = None
         self.history = History(problem)
         self.reversible = bool(problem.reversible)

@@ -5,6 +5,7 @@ import struct
 import threading
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -29,6 +30,8 @@ from clew.search.protocol import STEP_SECONDS, UNLIMITED, Stop, Working
 FIRST_FUEL, FIRST_SLOTS = 1 << 14, 1 << 12
 # The table is at most this full, and while it is small it grows by more than twice.
 LOAD, SMALL_SLOTS = 0.8, 1 << 15
+# Iterative deepening is the quicker with fewer repeats than this for each state, and fewer moves on a path.
+FEW_REPEATS, MANY_MOVES = 0.25, 200
 
 
 class Rules(NamedTuple):
@@ -40,12 +43,16 @@ class Rules(NamedTuple):
     reversible: bool
     graded: bool
     has_cost_method: bool
+    has_dominance: bool
+
+
+def rules_of(space: Space) -> Rules:
+    return Rules(*(getattr(space, name) for name in Rules._fields))
 
 
 def translate_search(space: Space) -> Program:
     (like := Box()).value, order = space.root, cheapest if space.weighted else breadth
-    rules = Rules(*(getattr(space, name) for name in Rules._fields))
-    given = Whole(space.problem), Exactly(order), Exactly(rules), Own(like), Own(order.Kept()), Own({})
+    given = Whole(space.problem), Exactly(order), Exactly(rules_of(space)), Own(like), Own(order.Kept()), Own({})
     try:
         program = compile_call(search, *given, EACH_CALL, EACH_CALL, lenient=True)
         refusal = program.refusal
@@ -71,6 +78,17 @@ class CompiledSearch:
         self._table.most_layers = UNLIMITED if depth is None else min(depth + 1, UNLIMITED)
         self._table.most_nodes = min(progress.most_nodes, UNLIMITED)
         self._layers: list[int] = []
+
+    @property
+    def is_full(self) -> bool:
+        """Whether the table is about to grow. Unlike other pauses, this comes at the same place in every run."""
+        return bool(self._table.count > self._table.capacity)
+
+    @property
+    def suits_deepening(self) -> bool:
+        """Whether the search so far has been much like that of a bushy tree, with whole costs."""
+        table, moves = self._table, len(list(islice(self._places_up(self._table.cursor), MANY_MOVES)))
+        return not table.is_real and table.repeats < FEW_REPEATS * table.count and moves < MANY_MOVES
 
     def steps(self, should_leave: Callable[[int], bool]) -> Working[bool]:
         """Search, and say whether that came to its end. `should_leave` is given the number of states."""
@@ -127,7 +145,8 @@ class CompiledSearch:
         table, progress = self._table, self._progress
         if self._space.weighted:
             if table.expanded:
-                (bound,) = struct.unpack("d", struct.pack("q", table.bound))
+                bound, lefts = struct.unpack("2d", struct.pack("2q", table.bound, table.lefts))
+                progress.mean_heuristic = lefts / table.expanded
                 progress.visit(table.expanded)
                 progress.rule_out(bound if table.is_real else int(bound))
             return

@@ -38,6 +38,9 @@ class Table(ctypes.Structure):
         turn, kept: The place of the state in hand in the last layer, and the address of that layer's list.
         one_way, returner: How many of the last layer have shown no move back, and the latest that has shown one.
         bound, is_real: As a float, a cost that no solution is below; and whether any cost was a float.
+        repeats: In a search by cost, the children that had been met before, other than as the parent's parent.
+        lefts: As a float, the sum of the heuristics of the states that have had their turn.
+        has_free_move: Under `dominance`, whether any move has cost nothing.
     """
 
     _fields_ = tuple(
@@ -45,6 +48,7 @@ class Table(ctypes.Structure):
         for names in (
             "status records used room extra slots shift count capacity stage codes fuel most_nodes most_layers",
             "cursor expanded earlier last new known layers sizes reported turn kept one_way returner bound is_real",
+            "repeats lefts has_free_move",
         )
         for name in names.split()
     )
