@@ -253,7 +253,7 @@ def test_each_problem_has_a_verb_that_suits_it(problem, summary, tmp_path):
 def test_mistakes_name_the_users_class_and_not_the_spy():
     class Careless(clew.Problem):
         def root(self):
-            return bytearray()
+            return []
 
         def children(self, state):
             yield 5
@@ -263,7 +263,7 @@ def test_mistakes_name_the_users_class_and_not_the_spy():
 
     with pytest.raises(clew.InputError, match=r"Careless\.children must yield"):
         clew.trace(Careless())
-    with pytest.raises(clew.InputError, match="Careless has the state"):
+    with pytest.raises(clew.InputError, match=r"Careless\.children must yield"):
         clew.trace(Careless(), "layers")
 
 
