@@ -82,6 +82,7 @@ MEMBERS = {
     "letters": lambda rng: rng.choice("abcdefghijklmnopqrstuvwxyz\0éǿȀ€😀"),
     "words": lambda rng: rng.choice(["", "é", "wide€", "longer words"]) + "x" * rng.randrange(8),
     "triples": lambda rng: (rng.randrange(4), rng.randrange(4), rng.choice("ab")),
+    "facts": lambda rng: tuple(rng.choices(["on", "a", "b", "clear", "é"], k=rng.randrange(4))),
 }
 
 
@@ -117,7 +118,7 @@ def test_the_order_is_cpythons(kind):
     check(kind, [*operations_for(kind), "s and log.append(s.pop())"], "list")
 
 
-@pytest.mark.parametrize("kind", MEMBERS if THOROUGH else ["integers", "pairs", "words"])
+@pytest.mark.parametrize("kind", MEMBERS if THOROUGH else ["integers", "pairs", "words", "facts"])
 def test_the_members_are_right_where_the_order_is_unseen(kind):
     check(kind, operations_for(kind), "sorted")
 
@@ -137,6 +138,39 @@ def test_strings_that_are_made_later_join_those_of_the_stock():
         return made, made - given, made & {"ab", "zz", "c"}, "ca" in made, letters[0] in made, len(made ^ {"bb", "q"})
 
     assert verdicts(grow, [({"ab", "a", "long"}, "abc"), (set(), "bq")]) == ["same"] * 2
+
+
+def test_tuples_that_are_made_later_join_those_of_the_stock():
+    def plan(world, needs, others, name, number):
+        made = (world - needs) | {("on", name, number), ("on", "a", 3)}
+        tests = needs <= world, made >= needs, ("on", "a", 2.0) in made, ("on", name) in made, made.isdisjoint(others)
+        return made, made & needs, made ^ world, tests, sorted(number for _, _, number in made)
+
+    world, others = {("on", name, number) for name in "abc" for number in range(6)}, {("x", n, 1) for n in range(20)}
+    needs = [{("on", "a", 2)}, {("on", "a", 2), ("on", "long", 9)}]
+    inputs = [(world, each, others, name, 4) for each in needs for name in ("b", "zz")]
+    assert set(verdicts(plan, inputs)) == {"same"}
+
+
+def test_next_finds_pythons_match_whether_or_not_it_is_the_only_one():
+    def find(given, least):
+        return next((each for each in given | {least - 9} if each >= least), None)
+
+    assert set(verdicts(find, [({1, 70, 8, 33}, least) for least in (71, 70, 34, 2, 0)])) == {"same"}
+
+
+def test_items_with_effects_are_not_asked_for_past_the_deciding_one():
+    def ask(members, numbers):
+        asked = []
+
+        def note(number):
+            asked.append(6 // number)
+            return number > 1
+
+        first = next(each for each in numbers if note(each) and len({1 + other for other in members}))
+        return first, any(note(each) and len({1 + other for other in members}) for each in numbers), asked
+
+    assert verdicts(ask, [({1, 2}, [1, 2, 1, 1])]) == ["same"]
 
 
 def test_given_sets_may_be_large_or_unused():

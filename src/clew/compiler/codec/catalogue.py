@@ -16,6 +16,7 @@ from clew.compiler.ir.types import (
     INT,
     ITEM,
     NEVER,
+    RECORD_WORDS,
     SCALARS,
     UNBOUND,
     WIDEST,
@@ -31,16 +32,14 @@ from clew.compiler.ir.types import (
     Unbound,
     bits_for,
 )
-from clew.compiler.runtime.bitmaps import CODES, Stock
+from clew.compiler.runtime.bitmaps import CODES, Stock, is_fact
 from clew.compiler.runtime.caches import Cached
-from clew.compiler.runtime.forms import LARGE
+from clew.compiler.runtime.forms import LARGE, STOCKED
 from clew.compiler.runtime.objects import member_class
 from clew.compiler.runtime.primitives import Buffer, Opaque, Raw
 from clew.compiler.runtime.table import CLASSES, NARROW_CLASSES, Struct, fields_of, is_library, is_ours
 from clew.compiler.runtime.text import Text
 
-# A tuple of like items that takes more words than this is kept in memory rather than in registers.
-RECORD_WORDS = 8
 MOST_CONSTANTS = 32
 _DESCRIPTORS = (property, cached_property, staticmethod, classmethod, MemberDescriptorType)
 _CONSTANTS = (NoneType, NotImplementedType, type(...), Unbound, type, ModuleType, *_DESCRIPTORS)
@@ -164,8 +163,11 @@ class Catalogue(Lattice):
             else:
                 self._seen[id(each)], self._cells[id(each)] = each, holder.cell
                 fresh.append(each)
-        if holder.python_class in (set, frozenset) and max(map(len, values)) > CODES:
-            self.widen(holder.cell, LARGE, UNBOUND)
+        if holder.python_class in (set, frozenset):
+            if max(map(len, values)) > CODES:
+                self.widen(holder.cell, LARGE, UNBOUND)
+            elif self.stock.offer_facts(filter(is_fact, chain.from_iterable(fresh))):
+                self.widen(holder.cell, STOCKED, UNBOUND)
         if fresh:
             self._pending.append((holder, fresh))
         return holder

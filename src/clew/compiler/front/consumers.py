@@ -8,8 +8,11 @@ from typing import Any
 from clew.compiler.front.calls import call
 from clew.compiler.front.flow import Flow, Value
 from clew.compiler.front.intrinsics import intrinsic
+from clew.compiler.front.iteration import first_of
+from clew.compiler.front.numbers import guess
+from clew.compiler.front.operators import truth
 from clew.compiler.front.sets import is_set
-from clew.compiler.front.values import cases, constant
+from clew.compiler.front.values import cases, constant, parts_of
 from clew.compiler.ir.code import BIT, Late
 from clew.compiler.ir.types import (
     BOOL,
@@ -121,6 +124,23 @@ def _testing(is_any: bool) -> Callable[..., Value | None]:
         return flow.invoke(sets.any_or_all, _marked(flow, items, Order.UNFINISHED), constant(is_any), must_finish)
 
     return write
+
+
+@intrinsic(next)
+def _next(flow: Flow, items: Value, default: Value | None = None) -> Value:
+    """A search of a set is guessed to have only one match, which any order finds."""
+    match items.type, flow.node:
+        case Generator(instance), ast.Call(args=[ast.GeneratorExp(generators=[loop]) as node, *_]) if (
+            node is instance.scope.node and loop.ifs and _loops_over_set(items.type)
+        ):
+            if fault := guess(flow, "`next` has several members of a set to choose from; take min(...) of them"):
+                must_finish = Value(BOOL, [Late(BIT, lambda: int(instance.is_unordered))])
+                found, is_alone = parts_of(
+                    flow.invoke(sets.one_of, _marked(flow, items, Order.UNFINISHED), must_finish)
+                )
+                flow.require(truth(flow, is_alone), fault)
+                items = flow.invoke(sets.unless_missing, found)
+    return first_of(flow, items, default)
 
 
 for _function in (sum, min, max, sorted):

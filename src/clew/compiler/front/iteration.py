@@ -139,8 +139,7 @@ def next_of(flow: Flow, iterator: Value, exhausted: Label, head: Block | None = 
     return cases(flow, iterator, step)
 
 
-@intrinsic(next)
-def _next(flow: Flow, iterator: Value, default: Value | None = None) -> Value:
+def first_of(flow: Flow, iterator: Value, default: Value | None = None) -> Value:
     if needs_closing(flow, iterator):
         raise Refusal(UNFINISHED)
     exhausted, end = Label(flow), Label(flow)

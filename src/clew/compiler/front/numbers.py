@@ -164,6 +164,11 @@ def _overflow(flow: Flow, cause: str, code: Hashable, wider: int) -> Fault:
     return Fault(cause, Ground.LIMIT, site=Site(code, wider, lines if flow.instance.is_runtime else None))
 
 
+def guess(flow: Flow, cause: str) -> Fault | None:
+    """Return the fault for a guess at this operation that proves wrong, unless it already has."""
+    return None if _widened(flow, _span(flow)) else _overflow(flow, cause, _span(flow), 1)
+
+
 def _checked(flow: Flow, name: str, left: Value, right: Value, bits: int) -> Value | None:
     """The masks of one file are likely to be of one width, so its shifts widen together."""
     is_mask = name == "lshift" and not flow.instance.is_runtime

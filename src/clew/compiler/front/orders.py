@@ -79,7 +79,9 @@ class _Judge:
     def note_unfinished(self, loops: Sequence[Instance]) -> None:
         for loop in loops:
             for consumer, _ in self._consumers[loop]:
-                consumer.must_finish = self._survey.of_function(consumer.function).may_raise
+                effects = self._survey.of_function(consumer.function)
+                consumer.is_unordered = not effects.writes and consumer not in self._guarded
+                consumer.must_finish = consumer.is_unordered and effects.may_raise
 
     def _is_over_set(self, instance: Instance, step: Step) -> bool:
         """Say whether a loop has made its own iterator of a set, so that nobody can go on with that."""

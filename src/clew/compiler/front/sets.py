@@ -4,7 +4,8 @@ import ast
 import dis
 import sys
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, permutations
+from operator import getitem
 from types import CodeType
 from typing import Any
 
@@ -18,8 +19,8 @@ from clew.compiler.ir.code import WORD, Access, Operand
 from clew.compiler.ir.types import INT, ITEM, NEVER, UNBOUND, Cell, Int, Record, Ref, Run, Type, members
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import forms
-from clew.compiler.runtime.bitmaps import CODES, Names, Pairs
-from clew.compiler.runtime.forms import CHANGED, SEEN, Form, form_of
+from clew.compiler.runtime.bitmaps import CODES, Facts, Names, Pairs
+from clew.compiler.runtime.forms import CHANGED, SEEN, STOCKED, Form, form_of
 from clew.compiler.runtime.members import code_among
 from clew.compiler.runtime.primitives import Buffer
 from clew.compiler.runtime.sets import AnySet, FrozenSet
@@ -86,6 +87,12 @@ def _keeps_order(flow: Flow, value: Value) -> Value:
 
 @intrinsic(forms.has_bitmap)
 def _has_bitmap(flow: Flow, *values: Value) -> Value:
+    if any(flow.lattice.field(_cell(each), STOCKED, flow.instance) is not NEVER for each in values):
+        for each in values:
+            flow.lattice.widen(_cell(each), STOCKED, UNBOUND)
+    if all(isinstance(_form(flow, each).coding, Facts) for each in values):
+        for one, other in permutations(values, 2):
+            _admit_all(flow, one, other)
     codings = {_form(flow, each).coding for each in values}
     return constant(len(codings) == 1 and None not in codings)
 
@@ -142,6 +149,11 @@ def _is_canonical(flow: Flow, value: Value) -> Value:
 
 
 def _stock(flow: Flow, coding: Any, name: str) -> list[Value]:
+    if isinstance(coding, Facts):
+        flow.lattice.stock.shelf(coding.type)
+        codes = static(flow.unit.world.read(getitem, flow.lattice.stock.shelves, coding.type))
+        _admit(flow, codes, Value(coding.type))
+        return [codes]
     return [static(flow.unit.world.read(getattr, flow.lattice.stock, name))] if coding is Names else []
 
 

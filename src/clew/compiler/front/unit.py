@@ -61,7 +61,8 @@ class Instance:
         is_refused: Whether it, or any that it calls, has `refusals`.
         needs_closing: Whether it is a generator that may be suspended inside a `finally`.
         may_raise: Whether its own lines may fail, other than by an overflow.
-        must_finish: Whether `any` and `all` must ask it for every item, since its order is not Python's.
+        is_unordered: Whether its order may not be Python's, and it can be asked for every item with no other effect.
+        must_finish: Whether `any` and `all` must then do so, since it may raise.
         shares_yields: Whether it may yield a mutable object that it still holds.
         is_resumed_plainly: Whether it yields nowhere in a `try`, and returns no value.
         widened_for: The user's line for which this part of `runtime` has wider integers, if any.
@@ -78,7 +79,7 @@ class Instance:
         self.function = Function(name, traits)
         self.is_stale, self.is_active, self.is_recursive, self.is_refused, self.needs_closing = True, *[False] * 4
         self.translations, self.widened_for = 0, ""
-        self.may_raise = self.must_finish = self.shares_yields = False
+        self.may_raise = self.is_unordered = self.must_finish = self.shares_yields = False
         self.is_resumed_plainly = True
         self.steps: list[Step] = []
         self.calls: dict[Instance, int] = {}

@@ -17,6 +17,9 @@ from clew.compiler.ir.code import BIT, DOUBLE, GENERATOR, POINTER, WORD, words_i
 WIDEST = 1088
 SCALARS = (bool, int, float, complex, str)
 
+# A tuple of like items that takes more words than this is kept in memory rather than in registers.
+RECORD_WORDS = 8
+
 
 class Type:
     """`cls` is the class of the values, or the one that stands for it in `runtime`."""

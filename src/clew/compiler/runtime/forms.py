@@ -16,6 +16,7 @@ from clew.compiler.runtime.primitives import _compiled_only
 
 # A cell has each of these as a field of no size, or lacks it.
 SEEN, CHANGED, LARGE = "order is seen", "is made or changed", "is given too many members for a bitmap"
+STOCKED = "meets tuples of the stock"
 DUMMY = -(2**63)
 _NO_SLOTS = array("q")
 
@@ -52,7 +53,8 @@ def form_of(
     keys = field(cell, "_keys")
     member = field(keys.cell, ITEM) if isinstance(keys, Ref) else NEVER
     if field(cell, SEEN) is NEVER:
-        return Form(member, coding_of(member) if field(cell, LARGE) is NEVER else None, False)
+        coding = coding_of(member, field(cell, STOCKED) is not NEVER)
+        return Form(member, coding if field(cell, LARGE) is NEVER else None, False)
     return Form(member, None, field(cell, CHANGED) is not NEVER)
 
 

@@ -264,6 +264,27 @@ def any_or_all(items: Any, is_any: bool, must_finish: bool) -> bool:
     return is_decided == is_any
 
 
+class _Missing:
+    pass
+
+
+def one_of(items: Any, must_finish: bool) -> tuple[Any, bool]:
+    """Return an item or else `_Missing`, and whether no other was seen."""
+    found = _Missing
+    for each in items:
+        if found is not _Missing:
+            return found, False
+        found = each
+        if not must_finish:
+            break
+    return found, True
+
+
+def unless_missing(found: Any) -> Iterator[Any]:
+    if found is not _Missing:
+        yield found
+
+
 @unchecked
 def without_ties(numbers: Any) -> Iterator[float]:
     for each in numbers:

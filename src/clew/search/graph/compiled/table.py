@@ -9,6 +9,7 @@ Most of the time would go on waiting for memory. So keys are *staged* in batches
 import ctypes
 from typing import Any
 
+from clew.compiler.runtime.memory import mark, release
 from clew.compiler.runtime.packing import TOO_LARGE, can_unpack, has_key, pack, unpack
 from clew.compiler.runtime.primitives import (
     address_of,
@@ -57,11 +58,14 @@ class Table(ctypes.Structure):
 @unchecked
 def stage(problem: Any, rules: Any, numbers: dict[Any, int], state: Any, start: Any) -> int:
     """Write a state's key at `start`, and return its size. One with an equality of its own is numbered."""
+    marked = mark() if rules.is_symmetric else None
     key = problem.canonical(state) if rules.is_symmetric else state
     context().packing_limit = address_of(start) + LONGEST_KEY
     end = pack(key if has_key(key, rules.may_be_unhashable) else numbers.setdefault(key, len(numbers)), start)
     if (size := address_of(end) - address_of(start)) > LONGEST_KEY:
         give_up(TOO_LARGE)
+    if marked is not None:
+        release(address_of(marked))
     return size
 
 
