@@ -7,6 +7,7 @@ import networkx as nx
 import pytest
 
 import clew
+from clew.search.graph.pairs import gives_only_pairs
 from clew.verbs import default_goal
 
 ENGINES = ("python", "compiled")
@@ -84,6 +85,31 @@ def test_the_tools_accept_it():
         assert clew.trace(problem, "shortest").nodes[-1].value == "3"
         assert len(clew.trace(problem, "count").nodes) == 6
     assert default_goal(Spelt(FARES)).name == "shortest"
+
+
+def appended(self, stop):
+    steps = []
+    steps.append(("on", stop + 1))
+    return steps
+
+
+def extended(self, stop):
+    steps = [("on", stop + 1)]
+    steps += self.steps[stop]
+    return steps
+
+
+def comprehended(self, stop):
+    return [(step, stop + step) for step in (1, 2)]
+
+
+def starred(self, stop):
+    return [("on", *rest) for rest in self.steps[stop]]
+
+
+def test_only_a_text_that_spells_out_its_pairs_spares_the_look_for_costs():
+    functions = appended, comprehended, extended, starred, Listed.children, None
+    assert [each for each in functions if gives_only_pairs(each)] == [appended, comprehended]
 
 
 def test_the_root_is_expanded_once():

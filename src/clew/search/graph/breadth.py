@@ -219,6 +219,10 @@ class _Search:
 
     def _rule_out_costs(self, states: list[Any]) -> Working[None]:
         """A move from the rest of the last layer could reach a solution for less, if it has a cost of its own."""
+        from clew.search.graph.pairs import gives_only_pairs
+
+        if gives_only_pairs(getattr(self.space.problem.children, "__func__", None)):
+            return
         self.space.history.begin(TRIFLING_SECONDS)
         with self.space.history.aside():
             for state in states:

@@ -43,7 +43,7 @@ STATES_BEFORE_PACKING, STATES_PER_LAYER = 1_000_000, 2000
 # A class that has been packed before is likely to get there again, and is packed this many times sooner.
 HASTE = 16
 # By now iterative deepening is worth compiling.
-STATES_BEFORE_DEEPENING = 500_000
+STATES_BEFORE_DEEPENING = 400_000
 # Kernels may be long in coming. By now it costs little to find out that the class could not use them, and to say so.
 SECONDS_BEFORE_VETTING = 2.0
 # What the interpreter holds for a typical state.

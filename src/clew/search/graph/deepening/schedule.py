@@ -36,7 +36,7 @@ LEAST_GROWTH = 2
 # While A* has room, it is the better if each state is expanded so often, or if an iteration grows so much.
 MOST_REPEATS, MOST_GROWTH = 4, 30
 # A search is large after so many. It looks ahead where the heuristic is below this share of its mean in A*.
-MANY_EXPANSIONS, NEARNESS = 200_000, 0.85
+MANY_EXPANSIONS, NEARNESS = 100_000, 0.85
 # Some seconds' work, which is never given up for repeats alone.
 FEW_EXPANSIONS = {"python": 200_000, "compiled": 5_000_000}
 # The least that A* holds for each state that it expands.
