@@ -133,9 +133,9 @@ def didp():
         started, value = time.process_time(), call()
         return time.process_time() - started, value
 
-    def row(name, problem, model_of):
-        clew.best(problem, workers=1, engine="compiled")
-        ours, value = timed(lambda: clew.best(problem, workers=1, engine="compiled").value)
+    def row(name, verb, problem, model_of):
+        verb(problem, workers=1, engine="compiled")
+        ours, value = timed(lambda: verb(problem, workers=1, engine="compiled").value)
         theirs = []
         for solver in dp.CAASDy, dp.CABS, dp.BreadthFirstSearch:
             limit = min((seconds for seconds, _ in theirs), default=60)
@@ -144,8 +144,8 @@ def didp():
             theirs += [(seconds, solver.__name__)] if found.is_optimal or not theirs else []
         return name, value, *min(theirs), ours, min(theirs)[0] / ours
 
-    cases = [(f"Time windows, 40 places, {seed}", TimeWindows(40, 200, seed), windows_model) for seed in range(3)]
-    cases += [(f"Line balancing, 32 tasks, {seed}", Stations(32, seed), stations_model) for seed in range(3)]
+    cases = [(f"Time windows, {seed}", clew.shortest, TimeWindows(40, 250, seed), windows_model) for seed in range(3)]
+    cases += [(f"Line balancing, {seed}", clew.best, Stations(32, seed), stations_model) for seed in range(3)]
     table("Against DIDPPy", ["Instance", "Value", "DIDPPy, s", "Solver", "Clew, s", "Ratio"], (row(*c) for c in cases))
 
 

@@ -9,11 +9,9 @@ import clew
 class TimeWindows(clew.Problem):
     """Leave place 0, visit each other place within its window, and come back, by the least distance.
 
-    A state is where the salesman is, a mask of the places still to visit, the time, and the distance so far.
+    A state is where the salesman is, a mask of the places still to come to, and the time.
     The places are random, and the windows are `width` wide around the times of a random tour.
     """
-
-    minimize = True
 
     def __init__(self, n=12, width=60, seed=0):
         random = Random(seed)
@@ -26,29 +24,26 @@ class TimeWindows(clew.Problem):
             self.closes[place] = self.opens[place] + width
 
     def root(self):
-        return 0, (1 << self.n) - 2, 0, 0
+        return 0, (1 << self.n) - 1, 0
 
     def children(self, state):
-        here, rest, time, length = state
-        for place in range(1, self.n):
+        here, rest, time = state
+        for place in range(1, self.n) if rest > 1 else range(1):
             if rest >> place & 1:
                 step = self.distance[here][place]
-                yield place, (place, rest ^ 1 << place, max(time + step, self.opens[place]), length + step)
+                yield place, (place, rest ^ 1 << place, max(time + step, self.opens[place])), step
 
     def promising(self, state):
-        here, rest, time, _ = state
+        here, rest, time = state
         return all(time + self.distance[here][p] <= self.closes[p] for p in range(1, self.n) if rest >> p & 1)
 
     def is_solution(self, state):
         return state[1] == 0
 
-    def value(self, state):
-        return state[3] + self.distance[state[0]][0]
-
     def dominance(self, state):
-        here, rest, time, length = state
-        return (here, rest), (-time, -length)
+        here, rest, time = state
+        return (here, rest), -time
 
 
 if __name__ == "__main__":
-    print(clew.best(TimeWindows(40, 150)))
+    print(clew.shortest(TimeWindows(40, 150)))

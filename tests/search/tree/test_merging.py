@@ -239,7 +239,33 @@ def test_which_items_are_running_totals(change, place):
     assert running_total(module_of(source.format(**parts)).P()) == place
 
 
-class Undominated(TimeWindows):
+class Tour(TimeWindows):
+    """For `best`, with the distance so far in the state."""
+
+    minimize = True
+
+    def root(self):
+        return TimeWindows.root(self), 0
+
+    def children(self, state):
+        for place, child, step in TimeWindows.children(self, state[0]):
+            yield place, (child, state[1] + step)
+
+    def promising(self, state):
+        return TimeWindows.promising(self, state[0])
+
+    def is_solution(self, state):
+        return state[0][1] == 0
+
+    def value(self, state):
+        return state[1]
+
+    def dominance(self, state):
+        (here, rest, time), length = state
+        return (here, rest), (-time, -length)
+
+
+class Undominated(Tour):
     dominance = None
 
 
@@ -247,22 +273,23 @@ class Undominated(TimeWindows):
 def test_dominance_finds_the_same_tour_in_fewer_nodes(engine):
     for seed in SEEDS:
         pruned, whole = (
-            clew.best(kind(10, 130, seed), engine=engine, workers=1) for kind in (TimeWindows, Undominated)
+            clew.best(kind(10, 130, seed), engine=engine, workers=1) for kind in (Tour, Undominated)
         )
         assert (pruned.solution, pruned.value) == (whole.solution, whole.value)
         assert pruned.nodes < whole.nodes
+        assert clew.shortest(TimeWindows(10, 130, seed), engine=engine).value == whole.value
 
 
 def test_check_tests_dominance():
-    class Hasty(TimeWindows):
+    class Hasty(Tour):
         def dominance(self, state):
-            return state[:2], state[3]
+            return state[0][:2], state[1]
 
-    class Formless(TimeWindows):
+    class Formless(Tour):
         def dominance(self, state):
-            return state
+            return state[0]
 
-    assert clew.check(TimeWindows(7, 130)) == []
+    assert clew.check(Tour(7, 130)) == []
     for kind, message in (Hasty, "ranks this no higher"), (Formless, "must give a key"):
         [fault] = clew.check(kind(7, 130))
         assert (fault.method, message in fault.message) == ("dominance", True)
