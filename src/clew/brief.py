@@ -28,5 +28,14 @@ def brief(value: Any, most: int = 400) -> str:
     return shortened(_BRIEF.repr(value), most)
 
 
+def grouped(number: int) -> str:
+    """Return a count in groups of three digits, or rounded if it is vast. Python refuses to write the longest."""
+    if number < 10**24:
+        return f"{number:,}"
+    from decimal import Decimal
+
+    return f"{Decimal(number):.2e}"
+
+
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"

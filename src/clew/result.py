@@ -1,9 +1,11 @@
 """What a search gives back."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any, NoReturn
+
+from clew.brief import brief, grouped
 
 
 class Status(StrEnum):
@@ -16,7 +18,7 @@ class Status(StrEnum):
     INTERRUPTED = "interrupted"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Result:
     """What a search found, and whether it saw everything.
 
@@ -45,22 +47,26 @@ class Result:
     engine: str = "python"
     _problem: Any = field(default=None, repr=False, compare=False)
 
+    def __repr__(self) -> str:
+        shown = ((each.name, getattr(self, each.name)) for each in fields(self) if each.repr)
+        return f"{type(self).__name__}({', '.join(f'{name}={_whole(value)}' for name, value in shown)})"
+
     def _repr_html_(self) -> str | None:
         return self._problem._solution_html(self) if hasattr(self._problem, "_solution_html") else None
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         """Show the gist on one line in IPython and Jupyter."""
-        facts = [self.status.value, *self._findings(), f"{self.nodes:,} nodes in {self.seconds:.2f} s"]
+        facts = [self.status.value, *self._findings(), f"{grouped(self.nodes)} nodes in {self.seconds:.2f} s"]
         printer.text(f"<{type(self).__name__}: {', '.join(facts)}>")
 
     def _findings(self) -> list[str]:
         from reprlib import Repr
 
-        brief = Repr()
-        brief.maxtuple = brief.maxlist = 8
+        short = Repr()
+        short.maxtuple = short.maxlist = 8
         if self.solution is None:
-            return [f"count {brief.repr(self.count)}"]
-        solution = " ".join(brief.repr(self.solution).split())
+            return [f"count {self.count if self.count < 10**40 else grouped(self.count)}"]
+        solution = " ".join(short.repr(self.solution).split())
         value = [] if self.value is None else [f"value {self.value}"]
         return [*value, f"solution {solution if len(solution) <= 50 else solution[:47] + '...'}"]
 
@@ -73,6 +79,13 @@ class Result:
             "a Result is neither true nor false, since a search that was cut short proves nothing: "
             "test `result.solution is not None`, `result.count` or `result.status == 'complete'`"
         )
+
+
+def _whole(value: Any) -> str:
+    try:
+        return repr(value)
+    except ValueError:  # An integer has more digits than Python will write.
+        return brief(value)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from clew import verbs
+from clew.brief import grouped
 from clew.errors import Interrupted
 from clew.frontend.jsontext import fields_of, to_json
 from clew.frontend.options import Options
@@ -100,7 +101,7 @@ def report(result: Result, options: Options, display: Display) -> int:
 
 def conclude(result: Result) -> int:
     """Print the statistics, and return the exit status."""
-    aside(f"{result.nodes:,} nodes in {duration(result.seconds)}, {result.engine} engine")
+    aside(f"{grouped(result.nodes)} nodes in {duration(result.seconds)}, {result.engine} engine")
     return exit_status(result.status)
 
 

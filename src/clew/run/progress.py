@@ -9,6 +9,7 @@ from time import perf_counter
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
+from clew.brief import grouped
 from clew.run.signals import Signals
 from clew.run.wording import duration
 from clew.search.protocol import Tally
@@ -27,7 +28,7 @@ class Bar(ABC):
         elif tally.found and tally.found.value is not None:
             parts.append(f"best {tally.found.value}")
         elif tally.count:
-            parts.append(f"{tally.count:,} found")
+            parts.append(f"{grouped(tally.count)} found")
         if fraction:
             parts[:1] = f"{int(100 * fraction)}%", f"ETA {duration(self._time_left(tally, seconds, fraction))}"
         if remark:

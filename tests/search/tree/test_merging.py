@@ -272,9 +272,7 @@ class Undominated(Tour):
 @engines
 def test_dominance_finds_the_same_tour_in_fewer_nodes(engine):
     for seed in SEEDS:
-        pruned, whole = (
-            clew.best(kind(10, 130, seed), engine=engine, workers=1) for kind in (Tour, Undominated)
-        )
+        pruned, whole = (clew.best(kind(10, 130, seed), engine=engine, workers=1) for kind in (Tour, Undominated))
         assert (pruned.solution, pruned.value) == (whole.solution, whole.value)
         assert pruned.nodes < whole.nodes
         assert clew.shortest(TimeWindows(10, 130, seed), engine=engine).value == whole.value
@@ -300,3 +298,9 @@ def test_the_command_and_other_verbs(cli):
     assert json.loads(ran.out)["count"] == 3972999029388
     with pytest.raises(clew.InputError, match="`merge` goes with"):
         clew.solutions(Partitions(5), merge=True)
+
+
+def test_a_count_too_long_for_python_to_write_can_be_shown():
+    result = clew.Result(status=clew.Status.COMPLETE, count=10**5000)
+    assert "count=<an integer of 16,610 bits>" in repr(result)
+    assert result._findings() == ["count 1.00e+5000"]
