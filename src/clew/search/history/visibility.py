@@ -10,6 +10,7 @@ in `state[0]`.
 import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -28,6 +29,7 @@ _CHANGING = frozenset(
     {"add", "clear", "discard", "pop", "remove", "update"}
     | {"difference_update", "intersection_update", "symmetric_difference_update"}
 )
+_BY_KEY = frozenset({"get", "pop"})
 # What these give does not depend on the order of their arguments, unless a `key` makes ties.
 _BLIND = _NUMERIC | _COPYING | _CHANGING | {"max", "min", "sum", "append", "get", "_replace", "replace"}
 _BLIND |= {"isdisjoint", "issubset", "issuperset"}
@@ -42,6 +44,7 @@ class Visibility:
         # The names that the code goes through, that it uses as a whole, and that it changes in place.
         self._looped, self._inspected, self._changed = set[str](), set[str](), set[str]()
         self._states: set[str] = set()
+        self._traced: frozenset[str] = frozenset()
         # Only generated methods are in a file with no name, unless all the code came from a string.
         written = [function for function in reach.functions if function.__code__.co_filename != "<string>"]
         try:
@@ -55,6 +58,7 @@ class Visibility:
             if isinstance(node, ast.FunctionDef):
                 functions[node.name].append(node)
                 self._note_function(node)
+        self._traced = frozenset(name for name, found in functions.items() if _is_traced(name, found))
         # A set's `pop` takes no argument.
         others = {node.func for node in nodes if isinstance(node, ast.Call) and node.args and _name(node.func) == "pop"}
         for node in nodes:
@@ -133,7 +137,7 @@ class Visibility:
             else:
                 for name in _origins(target):
                     self._sources[name] |= _origins(value)
-                    self._aliases[name] |= _origins(value, alias=True)
+                    self._aliases[name] |= _origins(value, alias=True, traced=self._traced)
 
 
 def _gone_through(node: ast.AST, own: set[str]) -> Iterator[ast.expr]:
@@ -186,26 +190,42 @@ def _has_fixed_index(node: ast.AST) -> bool:
     return isinstance(node, ast.Subscript) and isinstance(node.value, ast.Name) and isinstance(node.slice, ast.Constant)
 
 
-def _origins(node: ast.AST, *, alias: bool = False) -> set[str]:
-    """Return the names of the things that a value may be or be part of, and unless `alias`, take its order from."""
+def _is_traced(name: str, definitions: list[Definition]) -> bool:
+    """Say whether the methods of this name pass nothing to a call that might keep it, as `append` does."""
+    calls = (node for each in definitions for node in ast.walk(each) if isinstance(node, ast.Call))
+    stores = any(node.args and _name(node.func) not in _BY_KEY | _NUMERIC for node in calls)
+    return not (
+        stores or any(hasattr(cls, name) for cls in (dict, list)) or any(each.args.vararg for each in definitions)
+    )
+
+
+def _origins(node: ast.AST, *, alias: bool = False, traced: frozenset[str] = frozenset()) -> set[str]:
+    """Return the names of the things that a value may be or be part of, and unless `alias`, take its order from.
+
+    The arguments of a `traced` function are left out, since its own code says which of them it returns.
+    """
+    origins = partial(_origins, alias=alias, traced=traced)
     match node:
         case ast.Name() | ast.Attribute():
             return {_name(node)}
         case ast.Subscript(value=ast.Name(id=name), slice=ast.Constant(value=int(index))):
             return {f"{name}[{index}]"}
         case ast.Subscript():
-            return _origins(node.value, alias=alias)
+            return origins(node.value)
         case ast.Compare() | ast.UnaryOp():
             return set()
         case ast.comprehension():
-            return _origins(node.iter, alias=alias)
+            return origins(node.iter)
         case ast.BinOp() | ast.SetComp() | ast.Set() if alias:
             return set()
         case ast.Call() if _name(node.func) in _NUMERIC | (_COPYING if alias else {"sorted"}):
             return set()
         case ast.Call(func=ast.Attribute() as method):
-            return {method.attr}.union(*(_origins(each, alias=alias) for each in (method.value, *node.args))) - {"self"}
-    return set().union(*(_origins(each, alias=alias) for each in ast.iter_child_nodes(node)))
+            given = node.args[1:] if alias and method.attr in _BY_KEY else node.args
+            if method.attr in traced and not any(isinstance(each, ast.Starred) for each in node.args):
+                given = []
+            return {method.attr}.union(*map(origins, (method.value, *given))) - {"self"}
+    return set().union(*map(origins, ast.iter_child_nodes(node)))
 
 
 def _ids_within(values: Iterable[Any]) -> set[int]:
