@@ -283,3 +283,11 @@ def test_hash_is_pythons():
     values += [module.Colour.RED, module.Size.M, module.Name.BOB]
     assert is_alike(list(outcomes(module.code, zip(values))), list(map(hash, values)))
     assert verdicts(module.code, [(3**1000,), (-(7**500),), ([],), ({1},)]) == ["same", "same", "raises", "raises"]
+
+
+def test_a_set_is_combined_where_a_dict_holds_numbers_too():
+    def step(cell):
+        state = {"steps": 1, "seen": {1, 2}}
+        return sorted(state["seen"] | {cell}), sorted(state["seen"] - {cell})
+
+    assert verdicts(step, [(2,), (3,)]) == ["same", "same"]

@@ -1,5 +1,6 @@
 """Sets and frozensets. `forms` says how they hold their members."""
 
+import operator
 from collections.abc import Iterator
 from typing import Any
 
@@ -27,6 +28,13 @@ from clew.compiler.runtime.table import implements, unchecked
 UNORDERED = "the order of a set in the state is used; loop over sorted(...) of it, and take min(...) rather than pop()"
 UNNUMBERED = "a set of such objects does not compile in a state; use numbers, strings, tuples or frozen dataclasses"
 _ODDS = tuple(pow(0x2545F4914F6CDD1D, power + 1, 1 << 63) for power in range(WORDS))
+
+
+def _reflected(apply: Any) -> Any:
+    def method(self: Any, other: Any) -> Any:
+        return apply(other, self) if isinstance(other, AnySet) else NotImplemented
+
+    return method
 
 
 @unchecked
@@ -123,6 +131,8 @@ class AnySet(Table):
 
     def __xor__(self, other: Any) -> Any:
         return self.symmetric_difference(other) if isinstance(other, AnySet) else NotImplemented
+
+    __ror__, __rand__, __rsub__, __rxor__ = map(_reflected, (operator.or_, operator.and_, operator.sub, operator.xor))
 
     # For the searches. Equal sets of one cell give equal results, whatever their history, thread or process.
 
