@@ -23,6 +23,10 @@ class Rank(enum.IntEnum):
     LOW, HIGH = 0, 5
 
 
+class Side(enum.Flag):
+    NONE, TOP, LEFT, BOTTOM, UPRIGHT = 0, 1, 4, 2, 3
+
+
 class Pair(NamedTuple):
     left: int
     right: object = None
@@ -75,6 +79,12 @@ def enums(n):
     return turn, turn.mirrored(), turn is Turn.LEFT, turn == Turn.BACK, turn.size, len(Turn), Rank(n) + 1, not Rank(n)
 
 
+def flags(n):
+    sides = Side(abs(n))
+    combined = sides | Side.LEFT, sides & Side.UPRIGHT, sides ^ Side.TOP, ~sides, {Side.UPRIGHT: 1}.get(sides)
+    return combined, Side.TOP in sides, list(sides), len(sides), not sides, sides is Side.NONE, sides.name, str(sides)
+
+
 def records(n):
     plan, task = Plan(n, tasks=[Task(1)]), Task(n, 2.5)
     plan.start += 1
@@ -121,7 +131,7 @@ def copies(n):
     return plan, deep, shallow
 
 
-@pytest.mark.parametrize("function", [enums, records, iterators, matches, copies])
+@pytest.mark.parametrize("function", [enums, flags, records, iterators, matches, copies])
 def test_it_is_as_in_python(function):
     found = verdicts(function, [(n,) for n in range(-1, 7)])
     assert "bails" not in found and "same" in found

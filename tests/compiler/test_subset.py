@@ -201,12 +201,11 @@ def test_best_keeps_the_value_as_python_gives_it(value, bound, minimize):
 REFUSED = {
     "print(n)": "print() does not compile",
     "math.gamma(n)": "math.gamma() does not compile",
-    "n + HALF": "this operation on a Fraction",
-    "ROW + 1": "this operation on a ndarray",
+    "n + HALF": "`+` on a Fraction",
+    "ROW @ ROW": "`@` on a NumPy array",
     "ROW[n > 0]": "boolean index",
     "ROW[[0, 1]]": "a list does not compile as an index",
     "ROW.sum()": "use Python's, as in `sum(row)`",
-    "ROW == ROW": "this operation on a ndarray",
     "bool(ROW)": "the truth of an array",
     "'%(n)s' % n": "use an f-string",
 }
@@ -245,3 +244,41 @@ def test_a_root_that_keeps_its_scratch_in_a_field_stays_in_the_interpreter():
     """
     with pytest.warns(clew.ClewWarning, match="line 11: this changes data that outlives the search"):
         clew.count(module_of(source).P(), engine="compiled")
+
+
+def test_a_refused_return_is_the_only_cause_given():
+    source = """
+        class P(clew.Problem):
+            def root(self): return 1
+            def children(self, state): return ()
+            def is_solution(self, state): return True
+            def value(self, state): return math.gamma(state)
+    """
+    with pytest.raises(clew.InputError, match="gamma") as caught:
+        clew.best(module_of(source).P(), engine="compiled")
+    assert "causes" not in str(caught.value)
+
+
+def test_a_key_of_a_dict_is_not_taken_for_the_sets_in_it():
+    source = """
+        LEAVE = {"Bo": {0}, "Dev": {1}, "Elin": set()}
+        class Roster:
+            def __init__(self): self.days, self.duty = [2, 1, 0], {}
+            def assign(self, name):
+                self.duty[name] = day = self.days.pop()
+                return day
+            def release(self, name):
+                day = self.duty.pop(name)
+                self.days += [day]
+        class P(clew.Problem):
+            def root(self): return Roster()
+            def children(self, roster):
+                for name in LEAVE:
+                    if name not in roster.duty and roster.days[-1] not in LEAVE[name]:
+                        day = roster.assign(name)
+                        yield day, roster
+                        roster.release(name)
+            def is_solution(self, roster): return not roster.days
+    """
+    result = clew.count(module_of(source).P(), engine="compiled", workers=1)
+    assert (result.count, result.engine) == (3, "compiled")

@@ -43,7 +43,8 @@ class Refusals(Refusal):
         self.refusals = refusals
 
     def __str__(self) -> str:
-        lines = list(dict.fromkeys(map(str, self.refusals)))
+        placed = {each.cause for each in self.refusals if each.place}
+        lines = list(dict.fromkeys(str(each) for each in self.refusals if each.place or each.cause not in placed))
         return lines[0] if len(lines) == 1 else "\n  ".join([f"there are {len(lines)} causes:", *lines])
 
 

@@ -2,7 +2,7 @@
 
 from abc import ABC
 from collections.abc import Iterable, Sequence
-from enum import Enum, Flag
+from enum import Enum
 from functools import cache, cached_property, partial
 from importlib import import_module
 from itertools import chain
@@ -211,7 +211,7 @@ def stand_in_for(cls: Any, values: Sequence[Any]) -> Any:
         return NARROW_CLASSES[cls]
     if "numpy" in (cls.__module__, callable(values[0]) and getattr(values[0], "__module__", None)):
         import_module("clew.compiler.runtime.arrays")
-    if issubclass(cls, Enum) and not issubclass(cls, Flag):
+    if issubclass(cls, Enum):
         return member_class(cls)
     if CLASSES.get(cls) is Cached and is_ours(values[0]):  # It is there to be `evaluated`.
         return None

@@ -4,6 +4,7 @@ import ast
 import ctypes
 import dataclasses
 import sys
+from enum import Flag
 from functools import cache, cached_property
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
@@ -19,10 +20,27 @@ from clew.compiler.ir.code import WORD, Access, word
 from clew.compiler.ir.types import ALL_FIELDS, INT, UNBOUND, Const, Record, Ref, Type, Union, is_tuple, members
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime.caches import Cached
-from clew.compiler.runtime.objects import Member, applied
+from clew.compiler.runtime.objects import Member, applied, members_of
 from clew.compiler.runtime.primitives import Method, Opaque
 from clew.compiler.runtime.script import STDERR, STDOUT, Stream
 from clew.compiler.runtime.table import CLASSES, METHODS, fields_of, is_generated, is_hook, is_library, is_ours
+
+_BINARY = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**", "matmul": "@"}
+_BINARY |= {"and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>"}
+_OTHERS = {"eq": "==", "ne": "!=", "neg": "-", "pos": "+", "invert": "~", "contains": "in", "delitem": "del"}
+# How the user writes what calls each special method. A comparison may have been mirrored.
+_SPELLINGS = {
+    **{f"__{side}{name}__": f"`{sign}`" for name, sign in _BINARY.items() for side in ("", "r")},
+    **{f"__i{name}__": f"`{sign}=`" for name, sign in _BINARY.items()},
+    **{f"__{name}__": f"`{sign}`" for name, sign in _OTHERS.items()},
+    **{f"__{name}__": f"{name}()" for name in ("len", "int", "float", "hash", "next", "reversed")},
+    **dict.fromkeys(("__lt__", "__le__", "__gt__", "__ge__"), "a comparison"),
+    "__bool__": "a test of truth",
+    "__call__": "a call",
+    "__getitem__": "indexing",
+    "__iter__": "a loop",
+    "__setitem__": "assigning to an item",
+}
 
 
 def python_class(type: Type) -> Any:
@@ -41,7 +59,8 @@ def member(flow: Flow, type: Type, name: str, after: Any = None) -> Value | None
             return constant(generated)
         if is_ours(ours := METHODS.get(base, base)) and name in vars(ours) and not is_hook(ours, name):
             return data(flow, vars(ours)[name])
-        if name in vars(base) and not is_library(base) and not is_ours(base):
+        is_copied = issubclass(base, Flag) and vars(base).get(name) is vars(Flag).get(name)  # As each flag's `|` is.
+        if name in vars(base) and not is_library(base) and not is_ours(base) and not is_copied:
             return fetch(flow, flow.unit.world.read(class_member, base, name, flow.instance))
     return None
 
@@ -57,7 +76,7 @@ def method(flow: Flow, value: Value, name: str) -> Value | None:
 
 
 def missing(type: Type, name: str) -> Refusal:
-    what = "this operation on" if name.startswith("__") else f"`.{name}` of"
+    what = f"{_SPELLINGS[name]} on" if name in _SPELLINGS else f"`.{name}` of"
     return Refusal(f"{what} {describe(type)} does not compile")
 
 
@@ -117,7 +136,9 @@ def find(flow: Flow, value: Value, name: str) -> Value | None:
         return parts_of(value)[list(names).index(name)]
     if isinstance(type, Ref) and is_ours(cls) and name in fields_of(cls):
         return storage.load(flow, value, name)
-    if issubclass(cls, Member) and all(name in ("name", "value", *vars(each)) for each in type.python_class):
+    if issubclass(cls, Member) and all(
+        name in ("name", "value", *vars(each)) for each in members_of(type.python_class)
+    ):
         return invoke(flow, Member.__attribute__, [value, constant(name)])  # type: ignore[arg-type]
     found = member(flow, type, name)
     if isinstance(type, Ref) and not is_ours(cls) and not (found and isinstance(found.constant, property)):

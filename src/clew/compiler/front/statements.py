@@ -109,7 +109,7 @@ class Statements(Flow):
         if refusal.cause:
             self.instance.refusals.append((refusal.cause, refusal.place, self.node.lineno))
             self._refused[self.block] = self.failure(Fault(refusal.cause, Ground.SUBSET))
-        if self.instance.is_runtime:  # It must not seem to return None.
+        if self.instance.is_runtime or isinstance(statement, ast.Return):  # It must not seem to return None.
             raise Unreachable
         spoilt = dict.fromkeys(self.instance.scope.assigned_in(statement), SPOILT)
         self.block, self.variables = self.new_block(), variables | spoilt

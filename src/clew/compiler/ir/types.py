@@ -42,6 +42,7 @@ class Type:
 
     def __str__(self) -> str:
         name = "function" if hasattr(self.cls, "__function__") else self.python_class.__name__
+        name = "NumPy array" if name == "ndarray" else name
         return f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}"
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from clew.compiler.runtime.decimals import LEAST_PLAIN, MOST_PLACES, MOST_PLAIN, fewest_places, rounded
 from clew.compiler.runtime.floats import with_sign
-from clew.compiler.runtime.objects import Member
+from clew.compiler.runtime.objects import Member, members_of
 from clew.compiler.runtime.primitives import evaluated, give_up, is_constant, is_script, item, raw
 from clew.compiler.runtime.showing import is_users, shown
 from clew.compiler.runtime.table import by_family, implements, is_library, literal, pure, unchecked
@@ -70,7 +70,7 @@ def _checked(text: Any) -> Any:
 
 
 def _texts(cls: Any, show: Any) -> tuple[str, ...]:
-    return tuple(map(show, cls))
+    return tuple(map(show, members_of(cls)))
 
 
 def _unwritten() -> Any:
