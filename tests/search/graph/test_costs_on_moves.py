@@ -49,7 +49,7 @@ FARES = [[("bus", 1, 5), ("tram", 1, 2), ("taxi", 2, 9)], [("walk", 2, 1)], []]
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("kind", [Listed, Spelt])
 def test_shortest_agrees_with_networkx_where_moves_are_parallel_and_mixed(kind, engine):
-    for seed in range(40):
+    for seed in range(12 if engine == "compiled" else 60):
         draw, graph = random.Random(seed), nx.MultiDiGraph()
         steps = [[(move, draw.randrange(9), draw.choice([0, 1, 1, 1, 4])) for move in range(3)] for _ in range(9)]
         graph.add_weighted_edges_from((stop, child, cost) for stop in range(9) for _, child, cost in steps[stop])

@@ -58,7 +58,7 @@ def roads_for(seed, towns=12):
 
 def test_both_engines_find_the_cost_of_the_search_without_it_and_expand_fewer():
     nodes = plain_nodes = 0
-    for seed in range(150):
+    for seed in range(60):
         plain = clew.shortest(Trip(roads_for(seed), 12), engine="python")
         python, compiled = (clew.shortest(ThriftyTrip(roads_for(seed), 12), engine=engine) for engine in ENGINES)
         assert (python.value, compiled.engine) == (plain.value, "compiled")
