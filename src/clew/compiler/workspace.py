@@ -36,12 +36,16 @@ class Memory:
             self._map = mmap.mmap(-1, size // WORD_BYTES * WORD_BYTES + WORD_BYTES, access=mmap.ACCESS_COPY)
         except (OSError, OverflowError):
             raise MemoryError from None
-        if is_dense and hasattr(mmap, "MADV_HUGEPAGE"):
-            with suppress(OSError):
-                self._map.madvise(mmap.MADV_HUGEPAGE)
+        if is_dense:
+            self.use_large_pages()
         self.words = memoryview(self._map).cast("q")
         self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
         self.end = self.address + size
+
+    def use_large_pages(self, start: int = 0) -> None:
+        if hasattr(mmap, "MADV_HUGEPAGE"):
+            with suppress(OSError, ValueError):
+                self._map.madvise(mmap.MADV_HUGEPAGE, start)
 
 
 class Workspace:
@@ -60,6 +64,7 @@ class Workspace:
         # The collector has two bits for each word, and at worst a word for each object that holds one.
         sizes = stack_bytes, frame_bytes, heap_bytes, heap_bytes // 64 + 8, heap_bytes // 64 + 8, heap_bytes // 2
         self._memory = stack, frames, heap, starts, marks, queue = [Memory(size) for size in sizes]
+        self.heap = heap
         context.stack, context.stack_limit = stack.end, stack.address + SPARE_STACK_BYTES
         context.frames, context.frames_end = frames.address, frames.end
         context.starts, context.marks, context.queue = starts.address, marks.address, queue.address

@@ -26,7 +26,7 @@ from clew.compiler.runtime.caches import Cached
 from clew.compiler.runtime.context import RESULT
 from clew.compiler.runtime.primitives import keywords
 from clew.compiler.runtime.table import literal, unchecked
-from clew.compiler.workspace import Workspace
+from clew.compiler.workspace import HEAP_BYTES, Workspace
 from clew.fast.depth import Limit
 from clew.fast.host import Host
 from clew.fast.ledger import FREE_TRANSLATIONS, SPEED_UP, Ledger
@@ -34,6 +34,8 @@ from clew.fast.output import Output, Unwritten
 
 # Work that ends with an exception of the user's own is repeated for its whole traceback, unless it took this long.
 LONG_SECONDS = 0.02
+# A heap that outgrows this mostly holds hash tables, which large pages make a quarter faster.
+SMALL_HEAP_BYTES = 1 << 21
 # The code may raise the limit of recursion as it runs, so its stack has room for this many levels.
 MOST_CALLS = 1 << 19
 # To fill a cache of Python's takes about as long as to work out its entries, and most functions are called only once.
@@ -126,7 +128,8 @@ class Call:
         except Refusal:
             self._saved += thread_time() - started
             raise
-        self.workspace = workspace = Workspace(program, most_calls=MOST_CALLS)
+        self.workspace = workspace = Workspace(program, _HEAP_BYTES, most_calls=MOST_CALLS)
+        workspace.heap.use_large_pages(SMALL_HEAP_BYTES)
         if program.faults is not ledger.faults and ledger.translations < FREE_TRANSLATIONS:
             ledger.faults, ledger.translations = program.faults, ledger.translations + 1
             self._saved += thread_time() - started
@@ -235,5 +238,10 @@ def _depth() -> int:
     return depth
 
 
+def _half_of_memory() -> int:
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2 if hasattr(os, "sysconf") else 0
+
+
+_HEAP_BYTES = max(HEAP_BYTES, _half_of_memory())
 # Calls on two threads take turns, so that neither writes back over the other's changes.
 _turn = threading.RLock()

@@ -17,7 +17,9 @@ from clew.compiler.runtime.primitives import (
     context,
     fence,
     give_up,
+    is_script,
     machine,
+    prefetch,
     raw_at,
     select,
     stack_pointer,
@@ -26,6 +28,7 @@ from clew.compiler.runtime.table import cold, pure, unchecked
 
 # This much is made between two collections at least. It fits the second-level cache.
 LEAST_BUDGET = 1 << 18
+MOST_EXTRA_BUDGET = 1 << 27
 SMALLEST_HOLE = 128
 # The low bit of a header.
 HAS_POINTERS = 1
@@ -111,6 +114,7 @@ def _take_gap(size: int) -> bool:
         end = thread.cursor = thread.frontier
         if bits:
             end = thread.heap + 8 * (64 * index + machine("llvm.cttz.i64", 0, bits, True))
+            prefetch(raw_at("B", end + 1024))
             thread.cursor = end + (raw_at("Q", end)[0] & -8)
         if end - start >= size:
             thread.top, thread.end = start, end
@@ -128,6 +132,7 @@ def _collect() -> None:
     clear(raw_at("Q", thread.marks), (size >> 9) + 1)
     offset = 0
     while offset < size:
+        prefetch(raw_at("B", heap + offset + 1024))
         starts[offset >> 9] |= 1 << (offset >> 3 & 63)
         offset += raw_at("Q", heap + offset)[0] & -8
     thread.budget, thread.taken, thread.cursor = LEAST_BUDGET, 0, heap
@@ -138,6 +143,9 @@ def _collect() -> None:
         thread.queued -= 1
         header = raw_at("Q", thread.queue)[thread.queued]
         _scan(header + 8, header + (raw_at("Q", header)[0] & -8))
+    if is_script():  # It has the only heap, and keeps most of what it makes for long.
+        more = 2 * (thread.budget - LEAST_BUDGET)
+        thread.budget += select(more < MOST_EXTRA_BUDGET, more, MOST_EXTRA_BUDGET)
 
 
 @cold
