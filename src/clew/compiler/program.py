@@ -122,7 +122,7 @@ def compile_call(function: Any, *arguments: Any, lenient: bool = False, is_scrip
             for each in arguments
         ),
     )
-    with _lock, _without_collection():
+    with _lock, without_collection():
         earlier = _translations.pop(key, None)
         translation = earlier or _Translation(function, arguments, set(), is_script)
         if not (program := translation.program(arguments)):
@@ -147,8 +147,8 @@ def widen(overflow: Overflow) -> None:
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
-    """Translating makes very many objects and drops few, so Python's collector would only slow it."""
+def without_collection() -> Iterator[None]:
+    """Translating or decoding makes very many objects and drops few, so Python's collector would only slow it."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -20,7 +20,7 @@ from clew.compiler.codec.decoder import Decoder, Undecodable
 from clew.compiler.front.leaving import has_objects
 from clew.compiler.front.world import unset
 from clew.compiler.ir.types import Origin
-from clew.compiler.program import Exactly, compile_call, widen
+from clew.compiler.program import Exactly, compile_call, widen, without_collection
 from clew.compiler.refusal import Ground, Overflow, Refusal
 from clew.compiler.runtime.caches import Cached
 from clew.compiler.runtime.context import RESULT
@@ -171,6 +171,7 @@ class Call:
             raise self._interruption
         return result
 
+    @without_collection()
     def _decoded(self, status: int, check: Callable[[Decoder, int], None]) -> tuple[Decoder, Any]:
         workspace, decoder, result = self.workspace, self.workspace.decoder(), None
         workspace.note_changes(decoder, self.given)
@@ -192,15 +193,16 @@ class Call:
         for address, type, cached in self._caches:
             if cached.cache_parameters()["maxsize"] is not None or has_objects(type.cell.root.fields["_values"]):
                 self._is_cache_lost = is_repeated
-            elif is_needed or decoder.field(type, address, "_size") <= FEW_ENTRIES:
+            elif is_needed or decoder.field(type, [address], "_size")[0] <= FEW_ENTRIES:
                 try:
-                    entries = decoder.contents(type, address)
+                    [entries] = decoder.contents(type, [address])
                     decoder.gather()
                 except Undecodable:
                     self._is_cache_lost = is_repeated
                 else:
                     decoder.changes.append((cached, entries))
 
+    @without_collection()
     def _commit(self, decoder: Decoder) -> None:
         for _, type, cached in self._caches:
             if type.cell.root.written is Origin.GIVEN:

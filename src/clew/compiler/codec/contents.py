@@ -1,11 +1,12 @@
 """What one of Python's mutable objects holds, and putting that into it. The object itself stays the one that it is."""
 
 import ctypes
-from collections import deque
+from array import array
+from collections import OrderedDict, deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import _lru_cache_wrapper
-from itertools import starmap
+from itertools import compress, starmap
 from operator import is_
 from typing import Any, NamedTuple
 
@@ -16,7 +17,6 @@ from clew.compiler.runtime.forms import DUMMY, Slots, header_of, slots_of
 from clew.compiler.runtime.slots import FEWEST_SLOTS
 
 _allocate = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_size_t)(("PyMem_Malloc", ctypes.pythonapi))
-_hold = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("Py_IncRef", ctypes.pythonapi))
 
 
 class Fields(NamedTuple):
@@ -52,11 +52,13 @@ def holds(holder: Any, contents: Any) -> bool:
 
 def put_all(changes: Iterable[tuple[Any, Any]]) -> None:
     """Fill objects. To do so twice does no harm. Those that hash their keys come last, when the keys are whole."""
-    for holder, contents in sorted(changes, key=lambda each: _hashes(*each)):
+    for holder, contents in sorted(changes, key=lambda each: _turn(*each)):
         if isinstance(contents, Fields):
             _put_fields(holder, contents.values)
         elif isinstance(contents, Slots):
             _put_slots(holder, contents)
+        elif isinstance(holder, frozenset):
+            _put_slots(holder, slots_of(set(contents)))
         elif isinstance(holder, set):
             if holder != set(contents):
                 holder.clear()
@@ -66,8 +68,7 @@ def put_all(changes: Iterable[tuple[Any, Any]]) -> None:
         elif isinstance(holder, dict):
             _put_entries(holder, *contents)
         elif isinstance(holder, memoryview):
-            if contents:
-                holder.cast("B")[:] = contents
+            holder.cast("B")[:] = contents
         elif isinstance(holder, _lru_cache_wrapper):
             caches.put_entries(holder, *contents)
         elif not _are(items := _with_kept(holder, contents), holder):
@@ -75,8 +76,10 @@ def put_all(changes: Iterable[tuple[Any, Any]]) -> None:
             holder.extend(items)
 
 
-def _hashes(holder: Any, contents: Any) -> bool:
-    return isinstance(holder, dict | set | _lru_cache_wrapper) and not isinstance(contents, Slots)
+def _turn(holder: Any, contents: Any) -> int:
+    if isinstance(contents, Slots) or not isinstance(holder, frozenset | set | dict | _lru_cache_wrapper):
+        return 0
+    return 1 if isinstance(holder, frozenset) else 2
 
 
 def _are(these: Any, those: Any) -> bool:
@@ -84,15 +87,17 @@ def _are(these: Any, those: Any) -> bool:
 
 
 def _is_copy(one: Any, other: Any) -> bool:
-    if type(one) is not type(other):
-        return False
+    if one is other or type(one) is not type(other):
+        return one is other
     if isinstance(one, tuple):
         return len(one) == len(other) and all(map(_is_copy, one, other))
-    return one is other or (type(one) in (int, str) and one == other)
+    return type(one) in (int, str) and one == other
 
 
 def _with_kept(old: Any, new: Sequence[Any]) -> list[Any]:
     """A tuple or a string that has stayed in its place is still the same object."""
+    if not old or not any(issubclass(cls, tuple | str) for cls in set(map(type, new))):
+        return list(new)
     kept = starmap(lambda was, now: was if was is now or _is_copy(was, now) else now, zip(old, new, strict=False))
     return [*kept, *new[len(old) :]]
 
@@ -100,10 +105,9 @@ def _with_kept(old: Any, new: Sequence[Any]) -> list[Any]:
 def _put_entries(holder: dict[Any, Any], keys: Sequence[Any], values: Sequence[Any]) -> None:
     """Keys that are still in their places stay, since the caller may be looping over them."""
     keys, values = _with_kept(holder, keys), _with_kept(holder.values(), values)
-    if not _are(keys[: len(holder)], holder):
+    if len(keys) < len(holder) or not all(map(_is_copy, holder, keys)):
         holder.clear()
-    for key, value in zip(keys, values, strict=True):
-        holder[key] = value
+    (OrderedDict if isinstance(holder, OrderedDict) else dict).update(holder, zip(keys, values, strict=True))
 
 
 def _put_fields(holder: Any, values: dict[str, Any]) -> None:
@@ -117,17 +121,20 @@ def _put_fields(holder: Any, values: dict[str, Any]) -> None:
 
 def _put_slots(holder: Any, slots: Slots) -> None:
     """Write CPython's table itself, since no series of its methods is sure to give the same order now and later."""
-    members, entries = iter(slots.members), list[Any]()
-    for mark in slots.marks:
-        entries += (0, 0) if not mark else (_DUMMY, -1) if mark == DUMMY else (id(next(members)), ~mark)
-    for member in slots.members:
-        _hold(member)
+    marks, members = slots.marks, map(id, slots.members)
+    entries = array("q", bytes(16 * len(marks)))
+    for place in compress(range(0, len(entries), 2), marks):
+        mark = marks[place >> 1]
+        entries[place], entries[place + 1] = (_DUMMY, -1) if mark == DUMMY else (next(members), ~mark)
+    # The table takes over this list's references.
+    held = list(slots.members)
+    ctypes.c_ssize_t.from_address(id(held) + object.__basicsize__).value = 0
     if isinstance(holder, set):
         holder.clear()
     header, room = header_of(holder), len(slots.marks)
     if not (table := header[3] if room == FEWEST_SLOTS else _allocate(8 * len(entries))):
         raise MemoryError
-    (ctypes.c_int64 * len(entries)).from_address(table)[:] = entries
+    ctypes.memmove(table, entries.tobytes(), 8 * len(entries))
     header[:] = room - slots.marks.count(0), len(slots.members), room - 1, table, -1, slots.finger
 
 

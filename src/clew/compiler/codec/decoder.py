@@ -8,9 +8,9 @@ import ctypes
 import struct
 from array import array
 from collections import defaultdict, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise, repeat, starmap
 from typing import Any
 
 from clew.compiler.codec.catalogue import Catalogue, Namespace
@@ -33,7 +33,8 @@ from clew.compiler.ir.types import (
 )
 from clew.compiler.refusal import Ground, Refusal
 from clew.compiler.runtime.caches import Cached
-from clew.compiler.runtime.forms import Slots
+from clew.compiler.runtime.forms import form_of, is_by_address
+from clew.compiler.runtime.lists import List
 from clew.compiler.runtime.primitives import Buffer, Opaque
 from clew.compiler.runtime.table import fields_of, is_ours
 
@@ -42,6 +43,8 @@ Columns = Sequence[Sequence[int]]
 Views = dict[int, dict[Any, Any]]
 # These fields of containers are no part of their contents.
 _FUNCTIONS = ("default_factory", "__wrapped__")
+# All addresses, from 1 on. A slice of this is several times as quick as `ctypes.string_at`.
+_MEMORY: Any = ctypes.cast(1, ctypes.POINTER(ctypes.c_char))
 
 
 class Undecodable(Refusal):
@@ -62,7 +65,7 @@ class Decoder:
         self._catalogue, self._opaque, self._given, self._given_views = catalogue, opaque, given, views or {}
         self._objects: dict[int, Any] = {}
         self._views: Views = defaultdict(dict)
-        self._pending: list[tuple[Ref, int, Any]] = []
+        self._pending: list[tuple[Ref, list[int]]] = []
         self.changes: list[tuple[Any, Any]] = []
         self.made = 0
 
@@ -78,28 +81,47 @@ class Decoder:
         return self.side_by_side(type, ctypes.string_at(address, type.size * WORD_BYTES), 1)[0]
 
     def side_by_side(self, type: Type, memory: bytes, count: int) -> list[Any]:
-        words, size = memoryview(memory).cast("q"), type.size
-        return self._values(type, [words[first::size].tolist() for first in range(size)], count) if count else []
+        return self._values(type, _columns(memory, type.size), count) if count else []
+
+    def chosen(self, type: Type, memory: bytes, is_chosen: Sequence[Any]) -> list[Any]:
+        """The others may never have been set."""
+        columns = [list(compress(each, is_chosen)) for each in _columns(memory, type.size)]
+        return self._values(type, columns, count) if (count := sum(map(bool, is_chosen))) else []
 
     def gather(self) -> None:
         """Find the contents of all the objects that have been met."""
         while self._pending:
-            type, address, made = self._pending.pop()
-            self.changes.append((made, self.contents(type, address)))
+            type, addresses = self._pending.pop()
+            made = zip(map(self._objects.get, addresses), self.contents(type, addresses), strict=True)
+            if type.cls is List:  # The commonest, and nothing can go wrong with it.
+                deque(starmap(list.extend, made), 0)
+            else:
+                self.changes += made
 
-    def contents(self, type: Ref, address: int) -> Any:
+    def contents(self, type: Ref, addresses: Sequence[int]) -> list[Any]:
         cell = type.cell.root
+        if type.cls is List:
+            words = _columns(_joined(addresses, repeat(cell.offset() * WORD_BYTES)), cell.offset())
+            starts, sizes = words[cell.offset("items")], words[cell.offset("size")]
+            return self._sequences(cell.fields["items"].cell.root.fields.get(ITEM, NEVER), starts, sizes)  # type: ignore[attr-defined]
         names = [name for name in cell.fields if not is_ours(type.cls) or name not in _FUNCTIONS]
-        fields = {name: self.field(type, address, name) for name in names}
+        rows = zip(addresses, *(self.field(type, addresses, name) for name in names), strict=True)
+        found = [dict(zip(names, row[1:], strict=True)) for row in rows]
         if not is_ours(type.cls):
-            return Fields(fields)
+            return list(map(Fields, found))
         if hasattr(type.cls, "lift_from"):
-            return type.cls.lift_from(cell, fields, self._catalogue.stock)
-        return type.cls.lift(*map(fields.get, fields_of(type.cls)))
+            return [type.cls.lift_from(cell, each, self._catalogue.stock) for each in found]
+        return [type.cls.lift(*map(each.get, fields_of(type.cls))) for each in found]
 
-    def field(self, type: Ref, address: int, name: str) -> Any:
-        field, address = type.cell.root.fields[name], address + type.cell.offset(name) * WORD_BYTES
-        return None if field is NEVER else self.at(field, address)
+    def field(self, type: Ref, addresses: Sequence[int], name: str) -> list[Any]:
+        if (field := type.cell.root.fields[name]) is NEVER:
+            return [None] * len(addresses)
+        starts = map((type.cell.offset(name) * WORD_BYTES).__add__, addresses)
+        return self.side_by_side(field, _joined(starts, repeat(field.size * WORD_BYTES)), len(addresses))
+
+    def _sequences(self, item: Type, starts: Sequence[int], sizes: Sequence[int]) -> list[list[Any]]:
+        items = self.side_by_side(item, _joined(starts, map((item.size * WORD_BYTES).__mul__, sizes)), sum(sizes))
+        return [items[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
 
     def _values(self, type: Type, columns: Columns, count: int) -> list[Any]:
         if isinstance(type, Const):
@@ -109,7 +131,7 @@ class Decoder:
                 return list(columns[0])
             return [int.from_bytes(array("q", each), "little", signed=True) for each in zip(*columns, strict=True)]
         if type is BOOL:
-            return list(map(bool, columns[0]))
+            return [each != 0 for each in columns[0]]
         if type is FLOAT:
             return array("d", array("q", columns[0]).tobytes()).tolist()
         if isinstance(type, Union):
@@ -117,16 +139,17 @@ class Decoder:
         if isinstance(type, Record):
             return self._records(type, columns, count)
         if isinstance(type, Run):
-            sizes = map((type.item.size * WORD_BYTES).__mul__, columns[1])
-            items = self.side_by_side(type.item, b"".join(map(ctypes.string_at, columns[0], sizes)), sum(columns[1]))
-            return [tuple(items[start:end]) for start, end in pairwise(accumulate(columns[1], initial=0))]
+            return list(map(tuple, self._sequences(type.item, *columns)))
         if isinstance(type, Numbers):
             return [_Numbers(type.code, address) for address in columns[0]]
         if not isinstance(type, Ref):
             raise Undecodable(type)
         if type.cls is Buffer:
             return [_Items(self, type.cell.root.fields.get(ITEM, NEVER), address) for address in columns[0]]
-        return [self._object(type, address) for address in columns[0]]
+        given, made = self._given, self._objects
+        if new := [each for each in dict.fromkeys(columns[0]) if each not in given and each not in made]:
+            self._make(type, new)
+        return [made[each] if each in made else given[each] for each in columns[0]]
 
     def _unions(self, type: Union, columns: Columns, count: int) -> list[Any]:
         values, first = [None] * count, 1
@@ -162,39 +185,45 @@ class Decoder:
             self.made += 1
         return known[key]
 
-    def _object(self, type: Ref, address: int) -> Any:
-        if address in self._given:
-            return self._given[address]
-        if address not in self._objects:
-            cls = type.python_class
-            if type.cls is Cached or (is_ours(type.cls) and cls is type.cls):
-                raise Undecodable("a function" if type.cls is Cached else "an iterator")
-            self.made += cls is not frozenset
-            if cls is frozenset or cls is set:
-                return self._set(type, address)
-            if cls is deque:
-                made: Any = deque(maxlen=self.field(type, address, "maxlen"))
-            elif cls is defaultdict:
-                made = defaultdict(self.field(type, address, "default_factory"))
-            else:
-                made = cls() if is_ours(type.cls) else object.__new__(cls)
-            self._objects[address] = made
-            self._pending.append((type, address, made))
-        return self._objects[address]
+    def _make(self, type: Ref, addresses: list[int]) -> None:
+        cls = type.python_class
+        if type.cls is Cached or (is_ours(type.cls) and cls is type.cls):
+            raise Undecodable("a function" if type.cls is Cached else "an iterator")
+        self.made += len(addresses) * (cls is not frozenset)
+        if cls is deque:
+            made = [deque[Any](maxlen=each) for each in self.field(type, addresses, "maxlen")]
+        elif cls is defaultdict:
+            made = [cls(each) for each in self.field(type, addresses, "default_factory")]
+        elif cls is frozenset:
+            addresses = self._frozen_at_once(type, addresses)
+            made = [cls(iter(())) for _ in addresses]
+        else:
+            make = cls if is_ours(type.cls) else partial(object.__new__, cls)
+            made = [make() for _ in addresses]
+        self._objects.update(zip(addresses, made, strict=True))
+        self._pending.append((type, addresses))
 
-    def _set(self, type: Ref, address: int) -> Any:
-        """One whose order is not Python's can only be made from its members, which must then be whole."""
-        made = self._objects[address] = type.python_class(iter(()))
-        waiting, self._pending, first = self._pending, [], len(self.changes)
-        if not isinstance(contents := self.contents(type, address), Slots):
-            self.gather()
-            put_all(self.changes[first:])
-            made = self._objects[address] = type.python_class(contents)
-        elif contents.members or type.python_class is set:
-            self.changes.append((made, contents))
-        waiting += self._pending
-        self._pending = waiting
-        return made
+    def _frozen_at_once(self, type: Ref, addresses: list[int]) -> list[int]:
+        """Make the frozensets that hash their members by value, from whole copies of those. Return the others."""
+        if is_by_address((form := form_of(type.cell)).member):
+            return addresses
+        has_slots = self.field(type, addresses, "_shift") if form.keeps_order else [False] * len(addresses)
+        if plain := [address for address, is_later in zip(addresses, has_slots, strict=True) if not is_later]:
+            copier = Decoder(self._catalogue, self._opaque, self._given, self._given_views)
+            members = copier.contents(type, plain)
+            copier.gather()
+            put_all(copier.changes)
+            self._objects.update(zip(plain, map(frozenset, members), strict=True))
+        return list(compress(addresses, has_slots))
+
+
+def _joined(starts: Iterable[int], sizes: Iterable[int]) -> bytes:
+    return b"".join([_MEMORY[start - 1 : start - 1 + size] for start, size in zip(starts, sizes, strict=False)])
+
+
+def _columns(memory: bytes, size: int) -> Columns:
+    words = memoryview(memory).cast("q")
+    return [words[first::size].tolist() for first in range(size)]
 
 
 class _Items:
@@ -208,9 +237,8 @@ class _Items:
         memory = ctypes.string_at(self._address + start * self._size, (key.stop - start) * self._size)
         return self._decoder.side_by_side(self._type, memory, key.stop - start)
 
-    def take(self, places: Sequence[int]) -> list[Any]:
-        memory = b"".join([ctypes.string_at(self._address + place * self._size, self._size) for place in places])
-        return self._decoder.side_by_side(self._type, memory, len(places))
+    def chosen(self, is_chosen: Sequence[Any]) -> list[Any]:
+        return self._decoder.chosen(self._type, ctypes.string_at(self._address, len(is_chosen) * self._size), is_chosen)
 
 
 class _Numbers:

@@ -1,14 +1,16 @@
 """Making Python's objects hold what their native copies have come to hold."""
 
 import ctypes
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
 from clew.compiler.codec.contents import Fields
 from clew.compiler.codec.decoder import Decoder
 from clew.compiler.ir.code import WORD_BYTES
-from clew.compiler.ir.types import Origin, Ref
+from clew.compiler.ir.types import Numbers, Origin, Ref
 from clew.compiler.runtime.caches import Cached
+from clew.compiler.runtime.primitives import Box
 from clew.compiler.runtime.table import is_ours
 
 
@@ -18,25 +20,30 @@ def note_changes(decoder: Decoder, given: Iterable[tuple[int, Any, Any]], start:
     `before` has the bytes from `start` on as they were, so that a field that is the same keeps the object that it has.
     """
 
-    def note_fields(address: int, type: Ref, holder: Any, names: Iterable[str]) -> None:
-        found = {}
+    def note_fields(type: Ref, holders: dict[int, Any], names: Iterable[str]) -> None:
+        found: dict[int, dict[str, Any]] = defaultdict(dict)
         for name in names if type.cell.root.written is Origin.GIVEN else ():
-            place, size = address + type.cell.offset(name) * WORD_BYTES, type.cell.root.fields[name].size * WORD_BYTES
-            if ctypes.string_at(place, size) != before[place - start : place - start + size]:
-                found[name] = decoder.field(type, address, name)
-        if found:
-            decoder.changes.append((holder, Fields(found)))
+            first, size = type.cell.offset(name) * WORD_BYTES - start, type.cell.root.fields[name].size * WORD_BYTES
+            places = [
+                at for at in holders if now[at + first : at + first + size] != before[at + first : at + first + size]
+            ]
+            for address, value in zip(places, decoder.field(type, places, name) if places else (), strict=True):
+                found[address][name] = value
+        decoder.changes += [(holders[address], Fields(values)) for address, values in found.items()]
 
-    is_changed: dict[int, bool] = {}
+    now = ctypes.string_at(start, len(before))
+    groups: dict[int, tuple[Any, dict[int, Any]]] = {}
     for address, type, holder in given:
-        if id(type) not in is_changed:
-            is_changed[id(type)] = type.cell.is_changed and type.cls is not Cached
-        if not is_changed[id(type)] or isinstance(holder, frozenset):
+        if type.cls is memoryview and not holder.nbytes:  # It shares its address with the next.
             continue
-        if isinstance(holder, memoryview):
-            decoder.changes.append((holder, ctypes.string_at(address, holder.nbytes)))
-        elif not is_ours(type.cls) or isinstance(holder, type.cls):
-            note_fields(address, type, holder, type.cell.root.fields)
+        (groups.get(id(type)) or groups.setdefault(id(type), (type, {})))[1][address] = holder
+    for type, holders in groups.values():
+        if not type.cell.is_changed or type.cls is Cached or type.python_class is frozenset:
+            continue
+        if isinstance(type, Numbers):
+            decoder.changes += [(view, ctypes.string_at(at, view.nbytes)) for at, view in holders.items()]
+        elif not is_ours(type.cls) or type.cls is Box:
+            note_fields(type, holders, type.cell.root.fields)
         else:
-            decoder.changes.append((holder, decoder.contents(type, address)))
-            note_fields(address, type, holder, type.cell.root.fields.keys() & {"default_factory"})
+            decoder.changes += zip(holders.values(), decoder.contents(type, list(holders)), strict=True)
+            note_fields(type, holders, type.cell.root.fields.keys() & {"default_factory"})

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from clew.compiler.front.unit import Unit
 from clew.compiler.ir.types import UNBOUND, Record, Ref, Run, Type, members
 from clew.compiler.runtime.caches import Cached
-from clew.compiler.runtime.forms import SEEN, form_of
+from clew.compiler.runtime.forms import SEEN, form_of, is_by_address
 from clew.compiler.runtime.primitives import Buffer
-from clew.compiler.runtime.protocols import hashed_by
 
 _COPYING = {"list", "sorted", "set", "dict", "tuple", "frozenset", "deque"}
 
@@ -28,21 +27,12 @@ def show_sets(unit: Unit, result: Type) -> bool:
                 leaves
                 and type.python_class in (set, frozenset)
                 and SEEN not in cell.fields
-                and not _is_by_address(form_of(cell).member)
+                and not is_by_address(form_of(cell).member)
             ):
                 unit.lattice.widen(cell, SEEN, UNBOUND)
                 is_news = True
         reached += [(each, leaves) for each in _parts(type)]
     return is_news
-
-
-def _is_by_address(member: Type) -> bool:
-    """Say whether a hash comes from where an object lies. Python's own order then differs from run to run."""
-    return (
-        hashed_by(member.python_class) is object
-        if isinstance(member, Ref)
-        else any(map(_is_by_address, _parts(member)))
-    )
 
 
 def _parts(type: Type) -> Iterator[Type]:

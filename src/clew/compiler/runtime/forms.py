@@ -10,9 +10,10 @@ from array import array
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from clew.compiler.ir.types import INT, ITEM, NEVER, Cell, Ref, Type
+from clew.compiler.ir.types import INT, ITEM, NEVER, Cell, Record, Ref, Run, Type, Union
 from clew.compiler.runtime.bitmaps import CODES, Stock, codes_of, coding_of
 from clew.compiler.runtime.primitives import _compiled_only
+from clew.compiler.runtime.protocols import hashed_by
 
 # A cell has each of these as a field of no size, or lacks it.
 SEEN, CHANGED, LARGE = "order is seen", "is made or changed", "is given too many members for a bitmap"
@@ -58,6 +59,14 @@ def form_of(
     return Form(member, None, field(cell, CHANGED) is not NEVER)
 
 
+def is_by_address(member: Type) -> bool:
+    """Say whether a member's hash may come from where an object lies. Python's order then differs from run to run."""
+    if isinstance(member, Ref):
+        return hashed_by(member.python_class) is object
+    parts = member.items if isinstance(member, Record) else [member.item] if isinstance(member, Run) else ()
+    return any(map(is_by_address, member.members if isinstance(member, Union) else parts))
+
+
 def lower(given: Any, cell: Cell | None = None, stock: Any = None) -> tuple[Any, ...]:
     """Members that become bits stay among the keys, past their end, so that their types are checked too."""
     form, size, bits = form_of(cell or Cell()), len(given), 0
@@ -79,12 +88,12 @@ def members_in(cell: Cell, fields: dict[str, Any], stock: Stock) -> Slots | list
     keys: Any = fields.get("_keys")
     if form.keeps_order and fields["_shift"]:
         marks = array("q", fields["_slots"][: fields["_room"]])
-        places = [place for place, mark in enumerate(marks) if mark not in (0, DUMMY)]
-        return Slots(keys.take(places) if places else [], marks, fields["_credit"])
+        members = keys.chosen([mark != DUMMY and mark for mark in marks]) if size else []
+        return Slots(members, marks, fields["_credit"])
     if size and (form.keeps_order or size == fields["_used"]):
         found = keys[:size]
     elif size:
-        found = keys.take([place for place, is_gap in enumerate(fields["_gaps"][: fields["_used"]]) if not is_gap])
+        found = keys.chosen([not is_gap for is_gap in fields["_gaps"][: fields["_used"]]])
     if form.coding:
         coded = [each for each, code in codes_of(form.coding, stock).items() if fields["bits"] >> code & 1]
         found += map(form.member.cls._make, coded) if hasattr(form.member.cls, "_make") else coded

@@ -55,8 +55,8 @@ class Table:
     def lift(keys: Any, values: Any, size: int, used: int, *rest: Any) -> Any:
         if size == used:
             return (keys[:size], values[:size]) if size else ([], [])
-        places = [place for place, is_gap in enumerate(rest[5][:used]) if not is_gap]
-        return keys.take(places), values.take(places)
+        is_taken = [not is_gap for is_gap in rest[5][:used]]
+        return keys.chosen(is_taken), values.chosen(is_taken)
 
     def _begin(self, size: int, room: int) -> None:
         """Make room for entries, of which the caller is to set the first `size`."""

@@ -24,10 +24,6 @@ class List:
     def lower(given: list[Any]) -> tuple[Any, ...]:
         return given, len(given), len(given)
 
-    @staticmethod
-    def lift(items: Any, size: int, room: int) -> Any:
-        return items[:size]
-
     def __init__(self, given: Any = ()) -> None:
         if hasattr(given, "__view__"):
             given = given.__view__()
