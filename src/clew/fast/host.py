@@ -53,7 +53,10 @@ class Host:
         seconds = thread_time() - started
         if failures := [each for each in errors if isinstance(each, Unwritten)]:
             raise failures[0]
-        self._output.drain(context)
+        try:
+            self._output.drain(context)
+        except KeyboardInterrupt as error:
+            return outcome[0], seconds, error
         if outcome[0] >= 0 and context.is_wanted != INTERRUPTED:  # The code has caught what was raised in it.
             errors = [each for each in errors if not isinstance(each, KeyboardInterrupt)]
         return outcome[0], seconds, errors[-1] if errors else None

@@ -3,6 +3,7 @@
 import codecs
 import ctypes
 import re
+import signal
 import sys
 import threading
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from typing import Any
 
 from clew.compiler.runtime.context import Context
 from clew.compiler.runtime.script import FLUSH, STDERR, STDOUT
+from clew.run.signals import Signals
 
 _NAMES = {STDOUT: "stdout", STDERR: "stderr"}
 _MARKS = re.compile(b"([%c-%c])" % (FLUSH, STDOUT))
@@ -36,8 +38,15 @@ class Output:
         self._text = codecs.getincrementaldecoder("utf-8")("surrogatepass")
 
     def drain(self, context: Context) -> None:
-        """Write out what is in the buffer."""
-        taken, context.written = ctypes.string_at(context.text, context.written), 0
+        """Write out what is in the buffer. Ctrl-C waits for that, since the work that made it will be kept."""
+        if context.written:
+            with (signals := Signals()).deferred((signal.SIGINT,)):
+                taken, context.written = ctypes.string_at(context.text, context.written), 0
+                self._write_all(taken)
+            if signals.received:
+                raise KeyboardInterrupt
+
+    def _write_all(self, taken: bytes) -> None:
         try:
             for piece in filter(None, _MARKS.split(taken)):
                 if piece[0] in _NAMES:

@@ -14,9 +14,9 @@ class Signals:
         self.received = False
 
     @contextmanager
-    def deferred(self) -> Iterator[None]:
-        """Catch both signals for a while. A handler that the user's program installed is left alone."""
-        numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    def deferred(self, numbers: tuple[int, ...] = (signal.SIGINT, signal.SIGTERM)) -> Iterator[None]:
+        """Catch signals for a while. A handler that the user's program installed is left alone."""
+        numbers = numbers if threading.current_thread() is threading.main_thread() else ()
         ours = [
             number for number in numbers if signal.getsignal(number) in (signal.SIG_DFL, signal.default_int_handler)
         ]

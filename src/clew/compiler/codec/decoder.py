@@ -191,7 +191,7 @@ class Decoder:
             raise Undecodable("a function" if type.cls is Cached else "an iterator")
         self.made += len(addresses) * (cls is not frozenset)
         if cls is deque:
-            made = [deque[Any](maxlen=each) for each in self.field(type, addresses, "maxlen")]
+            made: list[Any] = [deque(maxlen=each) for each in self.field(type, addresses, "maxlen")]
         elif cls is defaultdict:
             made = [cls(each) for each in self.field(type, addresses, "default_factory")]
         elif cls is frozenset:
