@@ -114,3 +114,19 @@ def put(given, i, value):
     copy[i] = value
     return copy, given"""
     assert not bails("i, j", expressions, product(SMALL, SMALL), setup)
+
+
+def test_whole_arrays():
+    expressions = ["grid[i] + grid[:, j], j - grid, row[0] * row, grid / 2", "grid == j, ~(grid[i] < row) | (row > 1)"]
+    expressions += ["abs(-grid) % j", "np.argwhere(grid > j), np.where(grid.T == i), np.flatnonzero(row - j)"]
+    expressions += ["np.sum(grid > i), np.min(row * j), np.any(grid == j), np.array_equal(grid[i], grid[j])"]
+    expressions += ["shifted(i, j)", "grid[i:, ::2].flatten()"]
+    setup = """
+grid, row = np.arange(9, dtype=np.int8).reshape(3, 3), np.array([0.5, 3.0, 2.0])
+def shifted(i, j):
+    made = np.copy(grid)
+    made[i] += j
+    made[1:] -= made[:-1]
+    made[0] = made[0, ::-1]
+    return made"""
+    assert not bails("i, j", expressions, product([-1, 0, 2], [-2, 1, 2]), setup)

@@ -18,7 +18,7 @@ import numpy as np
 
 from clew.compiler import program  # noqa: F401
 from clew.compiler.front.calls import INTRINSICS
-from clew.compiler.runtime import arrays  # noqa: F401
+from clew.compiler.runtime import array_functions  # noqa: F401
 from clew.compiler.runtime.table import CLASSES, FUNCTIONS, METHODS, fields_of
 
 MODULES = builtins, math, itertools, functools, operator, collections, heapq, bisect, copy, dataclasses

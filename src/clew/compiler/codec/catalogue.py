@@ -210,7 +210,7 @@ def stand_in_for(cls: Any, values: Sequence[Any]) -> Any:
     if cls in NARROW_CLASSES and all(map(NARROW_CLASSES[cls].fits, values)):
         return NARROW_CLASSES[cls]
     if "numpy" in (cls.__module__, callable(values[0]) and getattr(values[0], "__module__", None)):
-        import_module("clew.compiler.runtime.arrays")
+        import_module("clew.compiler.runtime.array_functions")
     if issubclass(cls, Enum):
         return member_class(cls)
     if CLASSES.get(cls) is Cached and is_ours(values[0]):  # It is there to be `evaluated`.

@@ -1,5 +1,6 @@
-"""NumPy's arrays: their items, and views of their rows, columns and blocks. There is no arithmetic on whole arrays."""
+"""NumPy's arrays: their items, views of their rows, columns and blocks, and operators that work item by item."""
 
+import operator
 from collections.abc import Iterator
 from functools import cache
 from operator import index
@@ -7,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from clew.compiler.runtime.primitives import Raw, evaluated, give_up, indexes, is_constant, position, raw, refuse
+from clew.compiler.runtime.primitives import Raw, cast, evaluated, give_up, indexes, is_constant, position, raw, refuse
 from clew.compiler.runtime.ranges import Slice
-from clew.compiler.runtime.scalars import Scalar, Truth, Whole, converted, held
+from clew.compiler.runtime.scalars import Scalar, Truth, Whole, converted, held, result_of
 from clew.compiler.runtime.table import CLASSES, Struct, by_family, implements, unchecked
 
 MOST_AXES = 8
+UNLIKE = "arrays of different shapes meet; compiled code does not broadcast them"
 
 
 def _owner_of(array: Any) -> Any:
@@ -25,6 +27,26 @@ def _owner_of(array: Any) -> Any:
 
 def _address_of(array: Any) -> int:
     return int(array.__array_interface__["data"][0])
+
+
+def _operator(apply: Any) -> Any:
+    return lambda self, other: _paired(apply, self, other)
+
+
+def _arithmetic(apply: Any) -> tuple[Any, Any, Any]:
+    """Return an operator's method, the reflected one, and the one that works in place."""
+
+    def mirrored(one: Any, other: Any) -> Any:
+        return apply(other, one)
+
+    def in_place(self: Any, other: Any) -> Any:
+        result = _paired(apply, self, other)
+        if result._kind is not self._kind or len(result.shape) != len(self.shape):
+            refuse("this would change the dtype or the shape of an array; make a new one")
+        self[:] = result
+        return self
+
+    return _operator(apply), _operator(mirrored), in_place
 
 
 @implements(np.ndarray)
@@ -90,6 +112,15 @@ class Array(Struct):
         start, shape, steps = _selected(self, key)
         if not self._may_change:  # type: ignore[attr-defined]
             give_up("an array is changed whose memory is read-only or not its own; change a copy")
+        if isinstance(value, Array):
+            if len(value.shape) != len(shape) or value._kind is not self._kind:  # type: ignore[attr-defined]
+                refuse("assigning an array compiles only for the same dtype and shape")
+            if value.shape != shape:
+                give_up(UNLIKE)
+            source = value.copy()  # The two may overlap.
+            for at, place in enumerate(_places(start, shape, steps)):
+                self._items[place] = source._items[at]
+            return
         number = converted(self._kind, value)._number  # type: ignore[attr-defined]
         if len(shape) == 0:
             self._items[start] = number
@@ -98,7 +129,28 @@ class Array(Struct):
                 self._items[place] = number
 
     def fill(self, value: Any) -> None:
-        self[:] = value
+        self[:] = converted(self._kind, value)  # type: ignore[attr-defined]
+
+    __add__, __radd__, __iadd__ = _arithmetic(operator.add)
+    __sub__, __rsub__, __isub__ = _arithmetic(operator.sub)
+    __mul__, __rmul__, __imul__ = _arithmetic(operator.mul)
+    __truediv__, __rtruediv__, __itruediv__ = _arithmetic(operator.truediv)
+    __floordiv__, __rfloordiv__, __ifloordiv__ = _arithmetic(operator.floordiv)
+    __mod__, __rmod__, __imod__ = _arithmetic(operator.mod)
+    __and__, __rand__, __iand__ = _arithmetic(operator.and_)
+    __or__, __ror__, __ior__ = _arithmetic(operator.or_)
+    __xor__, __rxor__, __ixor__ = _arithmetic(operator.xor)
+    __eq__, __ne__, __lt__ = map(_operator, (operator.eq, operator.ne, operator.lt))
+    __le__, __gt__, __ge__ = map(_operator, (operator.le, operator.gt, operator.ge))
+
+    def __neg__(self) -> Any:
+        return _mapped(operator.neg, self)
+
+    def __invert__(self) -> Any:
+        return _mapped(operator.invert, self)
+
+    def __abs__(self) -> Any:
+        return _mapped(abs, self)
 
     def __iter__(self) -> Iterator[Any]:
         for row in range(self.shape[0]):
@@ -110,34 +162,37 @@ class Array(Struct):
     def __contains__(self, value: Any) -> bool:
         if not isinstance(value, (Scalar, int, float)):
             refuse("looking for {} in an array does not compile", value)
-        return any(each == value for each in _flat(self))
+        return any(each == value for each in items_of(self))
 
     def __contents__(self) -> Any:
-        return self.shape, tuple(each._number for each in _flat(self))
+        return self.shape, tuple(each._number for each in items_of(self))
 
     def tolist(self) -> Any:
         return [each.item() if len(self.shape) == 1 else each.tolist() for each in self]
 
     def copy(self) -> Any:
-        made = _new(self._kind, self.shape)  # type: ignore[attr-defined]
+        made = blank(self._kind, self.shape)  # type: ignore[attr-defined]
         for at, place in enumerate(_places(self._start, self.shape, self._steps)):
             made._items[at] = self._items[place]
         return made
 
+    def flatten(self) -> Any:
+        return _view(self.copy(), 0, (self.size,), (1,))
+
     def any(self) -> Any:
-        return held(np.bool_, any(_flat(self)))
+        return held(np.bool_, any(items_of(self)))
 
     def all(self) -> Any:
-        return held(np.bool_, all(_flat(self)))
+        return held(np.bool_, all(items_of(self)))
 
     def sum(self) -> Any:
         return _total(self)
 
     def min(self) -> Any:
-        return min(_exact(self))
+        return min(_ordered(self))
 
     def max(self) -> Any:
-        return max(_exact(self))
+        return max(_ordered(self))
 
 
 @cache
@@ -195,15 +250,46 @@ def _places(start: int, shape: Any, steps: Any) -> Iterator[int]:
             yield from _places(start + row * steps[0], shape[1:], steps[1:])
 
 
-def _flat(array: Any) -> Iterator[Any]:
+def items_of(array: Any) -> Iterator[Any]:
     for place in _places(array._start, array.shape, array._steps):
         yield held(array._kind, array._items[place])
 
 
-def _exact(array: Any) -> Any:
-    if evaluated(_is_inexact, array._kind):
-        refuse("NumPy's own sum, min and max of floats do not compile; use Python's, as in `sum(row)`")
-    return _flat(array)
+def _mapped(apply: Any, array: Any) -> Any:
+    return filled(evaluated(result_of, apply, array._kind), array.shape, map(apply, items_of(array)))
+
+
+@by_family
+def _paired(apply: Any, array: Any, other: Any) -> Any:
+    if not isinstance(other, Array):
+        if not isinstance(other, (Scalar, int, float)):
+            refuse("an operator between a NumPy array and {} does not compile; give a number or an array", other)
+        kind = evaluated(result_of, apply, array._kind, type(other))
+        return filled(kind, array.shape, (apply(each, other) for each in items_of(array)))
+    if len(other.shape) != len(array.shape):
+        refuse(UNLIKE)
+    if other.shape != array.shape:
+        give_up(UNLIKE)
+    kind = evaluated(result_of, apply, array._kind, other._kind)  # type: ignore[attr-defined]
+    return filled(kind, array.shape, map(apply, items_of(array), items_of(other)))
+
+
+def filled(kind: Any, shape: Any, numbers: Any) -> Any:
+    """Return a new array of so many numbers. With no `kind`, NumPy is about to raise."""
+    if kind is None:
+        give_up()
+    made = blank(kind, shape)
+    for at, number in enumerate(numbers):
+        made._items[at] = converted(kind, number)._number
+    return made
+
+
+def _ordered(array: Any) -> Iterator[Any]:
+    for each in items_of(array):
+        number = each._number
+        if isinstance(number, float) and (number != number or cast("bitcast", number, 0) == -(2**63)):
+            give_up("NumPy looks for the least or the greatest among NaN or -0.0")
+        yield each
 
 
 def _is_inexact(kind: Any) -> bool:
@@ -211,8 +297,10 @@ def _is_inexact(kind: Any) -> bool:
 
 
 def _total(array: Any) -> Any:
+    if evaluated(_is_inexact, array._kind):
+        refuse("NumPy's own sum of floats does not compile; use Python's, as in `sum(row)`")
     total = held(evaluated(_kind_of_sum, array._kind), 0)
-    for each in _exact(array):
+    for each in items_of(array):
         total += each
     return total
 
@@ -221,7 +309,7 @@ def _kind_of_sum(kind: Any) -> Any:
     return type(np.zeros(1, kind).sum())
 
 
-def _new(kind: Any, shape: Any) -> Any:
+def blank(kind: Any, shape: Any) -> Any:
     """Its items are unset."""
     size, steps = 1, ()  # type: tuple[int, Any]
     for axis in indexes(len(shape)):
@@ -231,36 +319,3 @@ def _new(kind: Any, shape: Any) -> Any:
 
 def _code_of(kind: Any) -> str:
     return str(np.dtype(kind).char)
-
-
-def _kind_named(dtype: Any) -> Any:
-    try:
-        kind = np.dtype(dtype).type if isinstance(dtype, type) else None
-    except TypeError:
-        return None
-    return kind if kind in CLASSES else None
-
-
-@implements(np.full)
-def full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
-    given, sizes = shape if isinstance(shape, tuple) else (shape,), ()  # type: tuple[Any, Any]
-    kind = evaluated(_kind_named, type(fill_value) if dtype is None else dtype)
-    if kind is None or not is_constant(len(given)) or not 0 < len(given) <= MOST_AXES:
-        refuse("a new array compiles with a fixed number of axes, and a dtype such as `int` or `np.uint8`")
-    for axis in indexes(len(given)):
-        if isinstance(given[axis], bool) or index(given[axis]) < 0:
-            give_up()
-        sizes += (index(given[axis]),)
-    made = _new(kind, sizes)
-    made.fill(fill_value)
-    return made
-
-
-@implements(np.zeros)
-def zeros(shape: Any, dtype: Any = None) -> Any:
-    return full(shape, 0.0, dtype)
-
-
-@implements(np.ones)
-def ones(shape: Any, dtype: Any = None) -> Any:
-    return full(shape, 1.0, dtype)

@@ -20,7 +20,7 @@ NOT_FINITE = "NumPy divides by zero, or a float of its own overflows or is a NaN
 MIXED = "a number of NumPy's meets something that is not a number; convert it with int() or float() first"
 
 
-def _result_of(apply: Any, *classes: Any) -> Any:
+def result_of(apply: Any, *classes: Any) -> Any:
     try:
         return type(apply(*(cls(1) for cls in classes)))
     except TypeError:
@@ -81,7 +81,7 @@ def _class_of(number: Any, partner: Any) -> Any:
 
 
 def _result(apply: Binary, one: Any, other: Any) -> Any:
-    cls = evaluated(_result_of, apply, _class_of(one, other), _class_of(other, one))
+    cls = evaluated(result_of, apply, _class_of(one, other), _class_of(other, one))
     if cls is None:
         give_up()
     left, right = converted(cls, one).item(), converted(cls, other).item()
@@ -144,6 +144,8 @@ def _is_number(value: Any) -> bool:
 
 def _with_other(apply: Binary, number: Any, other: Any) -> Any:
     """NumPy would make an array of most things."""
+    if isinstance(other, np.ndarray):
+        return NotImplemented
     if apply is operator.mul and isinstance(number, Whole) and isinstance(other, (tuple, list, str)):
         return other * number.item()
     if other is None and (apply is operator.eq or apply is operator.ne):
@@ -159,7 +161,7 @@ def _comparison(holds: Binary) -> Binary:
             return _with_other(holds, self, other)
         if isinstance(self, Whole) and isinstance(other, (Whole, int)):
             return held(np.bool_, holds(self.item(), other.__index__()))
-        cls = evaluated(_result_of, operator.add, type(self), _class_of(other, self))
+        cls = evaluated(result_of, operator.add, type(self), _class_of(other, self))
         return held(np.bool_, holds(converted(cls, self).item(), converted(cls, other).item()))
 
     return compare
