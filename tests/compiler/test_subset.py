@@ -201,7 +201,7 @@ def test_best_keeps_the_value_as_python_gives_it(value, bound, minimize):
 REFUSED = {
     "print(n)": "print() does not compile",
     "math.gamma(n)": "math.gamma() does not compile",
-    "n + HALF": "`+` on a Fraction",
+    "n + HALF": "`+` on a Decimal",
     "ROW @ ROW": "`@` on a NumPy array",
     "ROW[n > 0]": "boolean index",
     "ROW[[0, 1]]": "a list does not compile as an index",
@@ -213,7 +213,7 @@ REFUSED = {
 
 @pytest.mark.parametrize("line", REFUSED)
 def test_a_refusal_names_the_line_and_what_to_change(line):
-    module = module_of(f"from fractions import Fraction\nHALF, ROW = Fraction(1, 2), np.ones(2)\ndef run(n): {line}")
+    module = module_of(f"from decimal import Decimal\nHALF, ROW = Decimal(0.5), np.ones(2)\ndef run(n): {line}")
     with pytest.raises(Refusal, match=re.escape(REFUSED[line])) as caught:
         compile_call(module.run, 0)
     assert f"<{module.__name__}>, line 6: " in str(caught.value)

@@ -211,6 +211,8 @@ def stand_in_for(cls: Any, values: Sequence[Any]) -> Any:
         return NARROW_CLASSES[cls]
     if "numpy" in (cls.__module__, callable(values[0]) and getattr(values[0], "__module__", None)):
         import_module("clew.compiler.runtime.array_functions")
+    if (values[0] if isinstance(values[0], type) else cls).__module__ == "fractions":
+        import_module("clew.compiler.runtime.rationals")
     if issubclass(cls, Enum):
         return member_class(cls)
     if CLASSES.get(cls) is Cached and is_ours(values[0]):  # It is there to be `evaluated`.

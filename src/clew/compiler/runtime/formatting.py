@@ -28,6 +28,8 @@ MOST_DECIMAL_BITS = 2000
 def str_(object: Any = "") -> Any:
     if isinstance(object, Member):
         return item(evaluated(_texts, type(object), str), object._place_)
+    if hasattr(object, "__text__"):
+        return object.__text__()
     if hasattr(object, "__plain__"):  # One of NumPy's numbers that is written as Python's is.
         return repr(object.__plain__())
     if is_script() and evaluated(is_users, type(object), "__str__"):

@@ -1,4 +1,4 @@
-"""Importing this fills the table. NumPy's part is imported when its data is first met."""
+"""Importing this fills the table. The parts for NumPy and `fractions` are imported when their data is first met."""
 
 from clew.compiler.runtime import (  # noqa: F401
     arithmetic,
