@@ -3,6 +3,8 @@
 import copy
 import dataclasses
 import enum
+from argparse import Namespace
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
@@ -71,6 +73,7 @@ class Doubled(Countdown):
         return super().__next__() + 100
 
 
+OPTIONS, ARGUMENTS = SimpleNamespace(sizes=[2, 3]), Namespace(size=4)
 ACTIONS = [(0,), (1, 2), (1, 2, 3.5), [4, 5], None, Pair(3, 4), Task(6), Turn.BACK]
 
 
@@ -99,6 +102,14 @@ def records(n):
         later.note,
         Pair(n)._replace(right=1),
     )
+
+
+def conversions(n):
+    return dataclasses.astuple(Task(n)), Pair(n)._asdict(), Task(1).__class__(n)
+
+
+def settings(n):
+    return OPTIONS.sizes[n] + ARGUMENTS.size
 
 
 def iterators(n):
@@ -131,7 +142,7 @@ def copies(n):
     return plan, deep, shallow
 
 
-@pytest.mark.parametrize("function", [enums, flags, records, iterators, matches, copies])
+@pytest.mark.parametrize("function", [enums, flags, records, conversions, settings, iterators, matches, copies])
 def test_it_is_as_in_python(function):
     found = verdicts(function, [(n,) for n in range(-1, 7)])
     assert "bails" not in found and "same" in found

@@ -100,3 +100,11 @@ def test_strings_work_as_in_python(function, inputs):
 
 def test_case_beyond_ascii_is_left_to_the_interpreter():
     assert verdicts(lambda text: text.upper(), [("ß",), ("ab",)]) == ["bails", "same"]
+
+
+def test_a_table_for_translate_is_made():
+    def spelt(letters, digits):
+        tables = str.maketrans(letters, digits, "!"), str.maketrans(dict(zip(letters, digits, strict=False)))
+        return ["SEND!".translate(table) for table in tables]
+
+    assert verdicts(spelt, [("SEN", "956"), ("DD", "12"), ("S", "")]) == ["same", "same", "raises"]

@@ -37,7 +37,7 @@ from clew.compiler.runtime.caches import Cached
 from clew.compiler.runtime.forms import LARGE, STOCKED
 from clew.compiler.runtime.objects import member_class
 from clew.compiler.runtime.primitives import Buffer, Opaque, Raw
-from clew.compiler.runtime.table import CLASSES, NARROW_CLASSES, Struct, fields_of, is_library, is_ours
+from clew.compiler.runtime.table import CLASSES, NARROW_CLASSES, Struct, fields_of, is_library, is_ours, is_settings
 from clew.compiler.runtime.text import Text
 
 MOST_CONSTANTS = 32
@@ -140,7 +140,7 @@ class Catalogue(Lattice):
             return Record(
                 stand_in, tuple(self._of_field(stand_in, *each) for each in self.columns_of(stand_in, values).items())
             )
-        is_constant = issubclass(cls, _CONSTANTS) or (callable(values[0]) and is_library(cls))
+        is_constant = issubclass(cls, _CONSTANTS) or is_settings(cls) or (callable(values[0]) and is_library(cls))
         if is_constant and len(distinct := {id(each): each for each in values}) <= MOST_CONSTANTS:
             return self.join_all(map(Const, distinct.values()))
         return Record(opaque(cls), (INT,))

@@ -23,7 +23,16 @@ from clew.compiler.runtime.caches import Cached
 from clew.compiler.runtime.objects import Member, applied, members_of
 from clew.compiler.runtime.primitives import Method, Opaque
 from clew.compiler.runtime.script import STDERR, STDOUT, Stream
-from clew.compiler.runtime.table import CLASSES, METHODS, fields_of, is_generated, is_hook, is_library, is_ours
+from clew.compiler.runtime.table import (
+    CLASSES,
+    METHODS,
+    fields_of,
+    is_generated,
+    is_hook,
+    is_library,
+    is_ours,
+    is_settings,
+)
 
 _BINARY = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**", "matmul": "@"}
 _BINARY |= {"and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>"}
@@ -124,7 +133,8 @@ def attribute(flow: Flow, value: Value, name: str) -> Value:
 
 def find(flow: Flow, value: Value, name: str) -> Value | None:
     type, held = value.type, value.constant
-    if isinstance(held, Namespace | ModuleType | _Class) or (isinstance(held, FunctionType) and name in vars(held)):
+    is_namespace = isinstance(held, Namespace | ModuleType | _Class) or is_settings(_Class(held))
+    if is_namespace or (isinstance(held, FunctionType) and name in vars(held)):
         return _of_namespace(flow, value, name)
     receiver, value = value, general(flow, value) if isinstance(type, Const) else value
     type, cls = value.type, value.type.cls

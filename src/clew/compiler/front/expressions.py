@@ -65,6 +65,8 @@ def _evaluate(flow: Flow, node: Any) -> Value:
             return data(flow, value) if isinstance(value, bytes) else constant(value)
         case ast.Attribute(ast.Call(ast.Name("super"), given), name):
             return _of_super(flow, given, name)
+        case ast.Attribute(holder, "__class__"):
+            return call(flow, constant(type), [evaluate(flow, holder)])
         case ast.Attribute(holder, name):
             return attributes.attribute(flow, evaluate(flow, holder), mangled(flow, name))
         case ast.Call():

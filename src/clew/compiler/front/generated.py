@@ -22,6 +22,8 @@ def written_again(cls: Any, name: str) -> FunctionType | None:
         given = ", ".join(f"{each}=MISSING" for each in cls._fields)
         items = ", ".join(f"_self.{each} if {each} is MISSING else {each}" for each in cls._fields)
         source = f"def _replace(_self, *, {given}): return objects.class_of(_self)({items})"
+    elif "_fields" in vars(cls) and name == "_asdict":
+        source = f"def _asdict(self): return {{{', '.join(f'{each!r}: self.{each}' for each in cls._fields)}}}"
     elif is_generated(cls, name) and name in _COMPARISONS:
         left, right = (_key(cls, side, "compare") for side in ("self", "other"))
         test = f"{left} {_COMPARISONS[name]} {right} if type(other) is type(self) else NotImplemented"

@@ -1,6 +1,7 @@
-"""`copy.copy` and `copy.deepcopy`."""
+"""`copy.copy`, `copy.deepcopy` and `dataclasses.astuple`."""
 
 import copy
+import dataclasses
 from typing import Any
 
 from clew.compiler.runtime.primitives import (
@@ -94,3 +95,25 @@ def _of_tuple(value: Any, copies: dict[int, int]) -> Any:
     for place in range(len(value)):
         items[place] = _deep(item(value, place), copies)
     return frozen(items, len(value))
+
+
+@implements(dataclasses.astuple)
+@by_family
+def astuple(obj: Any) -> Any:
+    if not evaluated(dataclasses.is_dataclass, type(obj)):
+        raise TypeError
+    made: Any = ()
+    for place in indexes(evaluated(_count_fields, type(obj))):
+        each = getattr(obj, evaluated(_name_of_field, type(obj), place))
+        if holds_objects(each):
+            refuse("astuple() does not compile for a field that is {}; write the tuple out", each)
+        made += (each,)
+    return made
+
+
+def _count_fields(cls: Any) -> int:
+    return len(dataclasses.fields(cls))
+
+
+def _name_of_field(cls: Any, place: int) -> str:
+    return dataclasses.fields(cls)[place].name

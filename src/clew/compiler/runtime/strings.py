@@ -7,7 +7,7 @@ from typing import Any
 from clew.compiler.runtime import utf8
 from clew.compiler.runtime.primitives import evaluated, give_up, indexes, item, raw, select
 from clew.compiler.runtime.ranges import Slice
-from clew.compiler.runtime.table import extends, literal, pure, unchecked
+from clew.compiler.runtime.table import extends, implements, literal, pure, unchecked
 from clew.compiler.runtime.templates import filled, interpolated
 from clew.compiler.runtime.text import SIZE, Char, String, Text, as_text, builder, joined
 from clew.compiler.runtime.utf8 import LAST_ASCII, put, word_at
@@ -156,6 +156,19 @@ class Strings:
 
     def replace(self: Any, old: Any, new: Any, count: Any = -1, /) -> Any:
         return _replaced(as_text(self), as_text(old), as_text(new), index(count))
+
+    @staticmethod
+    def maketrans(given: Any, others: Any = ..., dropped: Any = "", /) -> Any:
+        if others is ...:
+            if type(given) is not dict or not all(isinstance(key, (str, int)) for key in given):
+                give_up("str.maketrans() is given something other than a plain dict of characters")
+            return {ord(key) if isinstance(key, str) else key: value for key, value in given.items()}
+        if not (isinstance(given, str) and isinstance(others, str) and isinstance(dropped, str)):
+            raise TypeError
+        table: Any = {ord(one): ord(other) for one, other in zip(given, others, strict=True)}
+        for char in dropped:
+            table[ord(char)] = None
+        return table
 
     def translate(self: Any, table: Any, /) -> Any:
         made = builder(len(self))
@@ -406,3 +419,6 @@ def _passing(test: Any) -> tuple[int, ...]:
     """Return the ASCII characters that pass, as the bits of two signed words."""
     halves = (sum(test(chr(start + bit)) << bit for bit in range(64)) for start in (0, 64))
     return tuple(half - (half >> 63 << 64) for half in halves)
+
+
+implements(str.maketrans)(Strings.maketrans)

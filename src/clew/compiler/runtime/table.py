@@ -72,6 +72,11 @@ def _is_standard(package: str) -> bool:
     return not file or file.startswith(sys.base_prefix)
 
 
+def is_settings(cls: type) -> bool:
+    """Say whether the objects of a class are read as a module is."""
+    return (cls.__module__, cls.__name__) in (("types", "SimpleNamespace"), ("argparse", "Namespace"))
+
+
 def is_generated(cls: type, name: str) -> bool:
     """Say whether Python wrote a method of this very class, as it does for a dataclass."""
     code = getattr(vars(cls).get(name), "__code__", None)
