@@ -141,7 +141,11 @@ def test_a_generator_of_the_library_widens_too():
 def test_fractions():
     expressions = ["x + y, x - 2, 3 * x", "x / y, x // y, 5 % y", "x * 0.5, 0.1 - x, abs(-x), not x"]
     expressions += ["x < y, x == 2, 0.5 >= x, x != None, x < math.inf", "int(x), math.floor(x), math.ceil(x), f'{x}'"]
-    expressions += ["Fraction(x.numerator, -6), sum([x, y])", "{2: 'a', 0.5: 'b'}.get(x)"]
+    expressions += [
+        "Fraction(x.numerator, -6), sum([x, y]), round(x), round(x + 1)",
+        "divmod(x, y), divmod(3, y)",
+        "{2: 'a', 0.5: 'b'}.get(x)",
+    ]
     numbers = [Fraction(0), Fraction(2), Fraction(1, 2), Fraction(-7, 3), Fraction(355, 113)]
     setup = "import math\nfrom fractions import Fraction"
     assert not bails("x, y", expressions, itertools.product(numbers, numbers), setup)

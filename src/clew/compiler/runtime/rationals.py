@@ -1,4 +1,4 @@
-"""`fractions.Fraction`. It has no `__float__`, since a search would then round a `value` or a cost."""
+"""`fractions.Fraction`."""
 
 import fractions
 import operator
@@ -133,6 +133,22 @@ class Fraction(Struct):
         return self.__floor__() if self.numerator > 0 else self.__ceil__()
 
     __int__ = __trunc__
+
+    def __round__(self, ndigits: Any = None) -> int:
+        if ndigits is not None:
+            refuse("round() to some digits does not compile for a Fraction")
+        nearest, rest = divmod(2 * self.numerator + self.denominator, 2 * self.denominator)
+        return nearest if rest else nearest & ~1
+
+    def __divmod__(self, other: Any) -> Any:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> Any:
+        return other // self, other % self
+
+    def __float__(self) -> float:
+        """A search would otherwise round a `value` or a score."""
+        give_up("a Fraction is used as a float or as a `value`; divide its numerator by its denominator")
 
     def __mix__(self, code: int) -> int:
         return mix(code, self.numerator) if self.denominator == 1 else mix(code, _rounded(self))
