@@ -40,7 +40,7 @@ def test_the_functions():
 
     found = {module.__name__: names_in(module) for module in MODULES}
     found["builtins"].remove("hasattr")  # Only the runtime may call it.
-    found["builtins"].remove("print")  # Only under `clew.fast`.
+    found["builtins"] = sorted({*found["builtins"]} - {"exit", "print", "quit"})  # Only under `clew.fast`.
     found["numpy"] = [name for name in names_in(np) if not isinstance(vars(np)[name], type)]
     assert listed("Functions") == found
 
