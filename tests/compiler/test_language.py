@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pytest
 from support.native import outcomes, verdicts
+from support.programs import module_of
 
 SCALE, ROWS, CALLS = 3, [[1, 2], [3]], 0
 
@@ -160,3 +161,47 @@ def test_temporaries_are_collected_and_what_is_kept_is_not():
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     assert len(next(outcomes(churn, [(20_000_000,)]))) == 100
     assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 100_000
+
+
+def test_a_tuple_never_shows_a_later_change_to_its_list():
+    source = """
+def copies(row):
+    made, alias = [], None
+    for step in range(3):
+        spent = list(row)
+        spent[0] = step
+        made.append(tuple(spent))
+    kept = list(row)
+    for step in range(3):
+        kept[0] = step
+        made.append(tuple(kept))
+    for step in range(3):
+        if not step:
+            once = list(row)
+        once[0] = step
+        made.append(tuple(once))
+    for step in range(3):
+        chained = [chained.pop(0) + 1 if step else 0, 7, 8]
+        made.append(tuple(chained))
+    lent = list(row)
+    alias = lent
+    made.append(tuple(lent))
+    alias[0] = -1
+    closed = list(row)
+    clear = lambda: closed.reverse()
+    made.append(tuple(closed))
+    clear()
+    same = list(row)
+    same[0] = made.append(tuple(same)) or -2
+    return made
+
+def shadowed(row):
+    held, list = [*row], lambda each: each
+    again = list(held)
+    made = tuple(again)
+    held[0] = -1
+    return made
+"""
+    module = module_of(source)
+    for function in module.copies, module.shadowed:
+        assert verdicts(function, [([5, 6, 7],)]) == ["same"]

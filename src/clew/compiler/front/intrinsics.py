@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from clew.compiler.front import attributes, numbers, operators, pointers, storage, tuples
 from clew.compiler.front.calls import INTRINSICS, call, call_method, new_object
 from clew.compiler.front.flow import Flow, Value
+from clew.compiler.front.spent import is_spent
 from clew.compiler.front.values import (
     as_run,
     boolean,
@@ -172,6 +173,8 @@ def _bool(flow: Flow, value: Value = _NOTHING) -> Value:
 
 @intrinsic(tuple)
 def _tuple(flow: Flow, *given: Value) -> Value | None:
+    if given and given[0].type.python_class is list and is_spent(flow.instance, flow.node):
+        return call_method(flow, given[0], "__view__")
     return operators.as_tuple(flow, given[0]) if given and is_tuple(given[0].type) else None
 
 

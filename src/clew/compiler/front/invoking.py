@@ -87,7 +87,8 @@ def enter(flow: Flow, scope: Scope, host: FunctionType, arguments: Sequence[Valu
         if type.cls is Keywords:  # The names stay constants.
             pairs = (Record(tuple, (each.items[0], parameter(each.items[1]))) for each in type.items[0].items)
             return Record(Keywords, (Record(tuple, tuple(pairs)),))
-        is_kept = keeps_literals or (keeps_bools and _is_flag(type))
+        is_size = isinstance(scope.node, ast.GeneratorExp) and isinstance(type, Const) and type.cls is int
+        is_kept = keeps_literals or is_size or (keeps_bools and _is_flag(type))
         return type if is_kept else flow.lattice.general(type)
 
     if (

@@ -100,7 +100,7 @@ class Facts:
     @staticmethod
     @unchecked
     def code(value: Any, codes: Any) -> int:
-        return max(codes._find(value), -1)  # type: ignore[no-any-return]
+        return max(codes._find(value), -1)
 
     @staticmethod
     @unchecked
