@@ -65,7 +65,8 @@ class Keys:
         if kind is set:
             return self._of_set(value)
         if is_array(value):
-            return kind, value.shape, value.dtype.str, self._of(value.base), *map(self._of, contents(value))
+            view = (value.ctypes.data - value.base.ctypes.data, *value.strides) if is_array(value.base) else ()
+            return kind, value.shape, value.dtype.str, view, self._of(value.base), *map(self._of, contents(value))
         is_own = self._given.code.owns(kind) and all(
             self._given.code.owns(base) or base.__module__ in ("abc", "typing") for base in kind.__mro__[:-1]
         )

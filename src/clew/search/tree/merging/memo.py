@@ -4,7 +4,6 @@ import math
 import sys
 from collections.abc import Hashable
 from itertools import islice
-from numbers import Real
 from operator import le
 from statistics import median_high
 from typing import Any, NamedTuple
@@ -17,7 +16,7 @@ from clew.search.history.snapshot import DataSnapshot
 from clew.search.protocol import Budget, Outcome
 from clew.search.tree.branch import Path
 from clew.search.tree.merging.keys import Keys, NoKey
-from clew.search.tree.merging.plan import ASKING, Plan, unmergeable
+from clew.search.tree.merging.plan import ASKING, Plan, classes_of_root, unmergeable
 
 NOTHING_OPEN = -2
 # Where merging has not paid, it is tried for this long, after ever more slices of the search without it.
@@ -46,7 +45,9 @@ class Memo:
     def __init__(self, problem: Problem[Any, Any], plan: Plan, seconds: float = math.inf) -> None:
         """If a look at the problem's data takes more than these seconds, this raises `TimeoutError`."""
         self._problem, self._plan = problem, plan
-        self._data = None if plan.is_claimed else DataSnapshot(problem, ASKING, seconds=seconds)
+        self._data = (
+            None if plan.is_claimed else DataSnapshot(problem, ASKING, classes_of_root(problem, seconds), seconds)
+        )
         self._keys = self._data and Keys(self._data)
         self._table: dict[Hashable, list[tuple[Any, Sums]]] = {}
         self._open: list[tuple[int, Hashable, Any, Any, Sums]] = []
@@ -146,8 +147,6 @@ class Memo:
             rest, total = self._plan.scoring(self._problem, state)
         except (TypeError, LookupError):
             raise NoKey from None
-        if not isinstance(total, Real):
-            raise NoKey
         return self._keys(rest), (total,)
 
     def _is_as_before(self) -> bool:

@@ -1,7 +1,9 @@
 """Whether a search merges, and by what."""
 
+import math
 from collections.abc import Callable
 from functools import cache
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from clew.errors import InputError
@@ -73,9 +75,19 @@ def _claimed(problem: Any, state: Any) -> Any:
 @cache
 def _by_total(place: int, sign: int) -> Scoring:
     def scoring(problem: Any, state: Any) -> tuple[Any, Any]:
-        return (state[:place], state[place + 1 :]), sign * state[place]
+        total: Any = state[place]
+        if not isinstance(total, Real):
+            return (state,), 0
+        # A float rounds where an equal integer does not, and an unsigned NumPy integer has no negative.
+        key = state[:place], state[place + 1 :], isinstance(total, float)
+        return key, sign * (int(total) if isinstance(total, Integral) else total)
 
     return scoring
+
+
+def classes_of_root(problem: Problem[Any, Any], seconds: float = math.inf) -> list[type]:
+    """Return those that a state may be made of. The search runs their methods even if only `root` names them."""
+    return [each for each in Reach(problem, ["root"], seconds=seconds).objects() if isinstance(each, type)]
 
 
 def obstacle_in(reach: Reach) -> str | None:

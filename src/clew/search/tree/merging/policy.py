@@ -9,7 +9,7 @@ from clew.search.history.reach import Reach
 from clew.search.protocol import Outcome
 from clew.search.request import Request
 from clew.search.tree.merging.memo import Memo
-from clew.search.tree.merging.plan import ASKING, Plan, make_plan, obstacle_in, unmergeable
+from clew.search.tree.merging.plan import ASKING, Plan, classes_of_root, make_plan, obstacle_in, unmergeable
 
 # Where it passes over this many nodes for each that it visits, other workers would mostly repeat the first one's work.
 GAIN_OF_ONE_TABLE = 8
@@ -66,7 +66,7 @@ class Merging:
 
     def _is_allowed(self, reach: Reach | None = None) -> bool:
         if self._is_possible is None:
-            obstacle = obstacle_in(reach or Reach(self._problem, ASKING))
+            obstacle = obstacle_in(reach or Reach(self._problem, ASKING, classes_of_root(self._problem)))
             if obstacle and self._plan.is_forced:
                 raise unmergeable(self._problem, obstacle)
             self._is_possible = not obstacle

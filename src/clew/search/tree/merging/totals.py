@@ -57,7 +57,8 @@ class _Uses:
     def __init__(self, method: Any, place: int, size: int) -> None:
         self._nodes, self._place, self._size = list(ast.walk(method)), place, size
         self._parameters = [node.arg for node in self._nodes if isinstance(node, ast.arg)]
-        self._state = method.args.args[-1].arg if len(method.args.args) == 2 else None
+        positional = method.args.posonlyargs + method.args.args
+        self._state = positional[1].arg if len(positional) == 2 else None
         self._names: set[str] = set()
         self._allowed: set[ast.AST] = set()
 
@@ -65,6 +66,8 @@ class _Uses:
         """Say whether each of these is the item plus something else, and nothing else depends on it."""
         if not self._state or self._parameters.count(self._state) > 1:
             return False
+        if results and any(isinstance(node, ast.FunctionDef | ast.ClassDef) for node in self._nodes[1:]):
+            return False  # What an inner function returns or yields would pass for a result.
         for node in sorted(self._nodes, key=lambda node: getattr(node, "lineno", 0)):
             self._note(node)
         if not all(map(self._is_sum, results)) or self._names.intersection(self._parameters):
