@@ -137,8 +137,6 @@ PAIRS = {
 @engines
 @pytest.mark.parametrize("pair", PAIRS)
 def test_states_that_code_can_tell_apart_are_not_merged(pair, engine):
-    if (pair, engine) == ("views", "compiled"):
-        pytest.skip("compiled keys do not hold where a view begins")
     one, other, telling = PAIRS[pair]
     problem = module_of(f"""
         @dataclasses.dataclass(frozen=True)
@@ -379,3 +377,29 @@ def test_a_count_too_long_for_python_to_write_can_be_shown():
     result = clew.Result(status=clew.Status.COMPLETE, count=10**5000)
     assert "count=<an integer of 16,610 bits>" in repr(result)
     assert result._findings() == ["count 1.00e+5000"]
+
+
+class LateMark(clew.Problem):
+    """The best leaf comes well before a mark that is never undone, at which all tasks are dropped."""
+
+    def root(self):
+        return 0, 0, [0]
+
+    def children(self, state):
+        depth, number, marks = state
+        for bit in range(2):
+            if (depth, number, bit) == (11, 1500, 1):
+                marks[0] += 1
+            yield bit, (depth + 1, 2 * number + bit, marks)
+
+    def is_solution(self, state):
+        return state[0] == 12
+
+    def value(self, state):
+        return -abs(state[1] - 1000)
+
+
+def test_no_table_outlives_the_tasks_that_filled_it(hasty):
+    for workers in 2, 3, 2, 3:
+        result = clew.best(LateMark(), engine="compiled", workers=workers, merge=True)
+        assert (result.value, result.nodes, result.engine) == (0, 2**13 - 1, "compiled")

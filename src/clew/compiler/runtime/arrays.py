@@ -164,6 +164,9 @@ class Array(Struct):
             refuse("looking for {} in an array does not compile", value)
         return any(each == value for each in items_of(self))
 
+    def __place__(self) -> Any:
+        return self._start, self._steps
+
     def __contents__(self) -> Any:
         return self.shape, tuple(each._number for each in items_of(self))
 

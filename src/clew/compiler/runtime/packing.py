@@ -153,9 +153,11 @@ def put_object(value: Any, at: Any, met: Any) -> Any:
 
 @unchecked
 def put_array(value: Any, at: Any, met: Any) -> Any:
-    """Arrays that share memory have one number."""
+    """Arrays that share memory have one number, and each its place in that memory."""
     if met is not None and can_change(value):
         at = put_number(met.setdefault(address_of(value._items), len(met)), at)
+        if hasattr(value, "__place__"):
+            at = pack(value.__place__(), at, met)
     return pack(value.__contents__(), at, met)
 
 

@@ -93,7 +93,7 @@ class CompiledWalk(Worker[Branch]):
             raise History from None
 
     def _caught_up(self) -> "NativeWalk":
-        walk = self._driver.take_walk(())
+        walk = self._driver.new_walk()  # Another's table may hold subtrees whose solutions have been dropped.
         walk.replay(())
         with walk.memo.stopped() if walk.memo else nullcontext():  # Its table would pass over other nodes.
             self._driver.go_on(walk, 0, Budget(math.inf, self._nodes), None)

@@ -96,6 +96,7 @@ class Deepening:
         bound = _plain(estimate(self._space, self._space.root) if bound is None else bound)
         if bound > place.lower or not place.before:
             place = self._place = _Place(bound, bound, before=self._progress.expansions)
+            self._stamp += 1
             self._go_on_from(Branch())
         if 0 < bound < math.inf and place.before > MANY_EXPANSIONS:
             place.nearness = NEARNESS * self._progress.mean_heuristic / bound
