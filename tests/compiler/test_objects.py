@@ -24,6 +24,9 @@ class Turn(enum.Enum):
 class Rank(enum.IntEnum):
     LOW, HIGH = 0, 5
 
+    def __call__(self, number):
+        return number + (self == Rank.HIGH)
+
 
 class Side(enum.Flag):
     NONE, TOP, LEFT, BOTTOM, UPRIGHT = 0, 1, 4, 2, 3
@@ -105,7 +108,7 @@ def records(n):
 
 
 def conversions(n):
-    return dataclasses.astuple(Task(n)), Pair(n)._asdict(), Task(1).__class__(n)
+    return dataclasses.astuple(Task(n)), Pair(n)._asdict(), Task(1).__class__(n), Rank.HIGH(n)
 
 
 def settings(n):

@@ -112,7 +112,7 @@ def _decayed(flow: Flow, value: Value) -> Value:
     if not issubclass(value.type.cls, Member) or not issubclass(cls := value.type.python_class, int | str):
         return value
     own = [name for base in cls.__mro__ if not is_library(base) for name in vars(base) if name in vars(operator)]
-    if any(callable(getattr(cls, name)) for name in own if name.startswith("__")):
+    if any(callable(getattr(cls, name)) for name in own if name.startswith("__") and name != "__call__"):
         raise Refusal(f"the operators of {cls.__name__} do not compile; use `.value`")
     return attribute(flow, value, "value")
 
