@@ -120,7 +120,7 @@ def test_whole_arrays():
     expressions = ["grid[i] + grid[:, j], j - grid, row[0] * row, grid / 2", "grid == j, ~(grid[i] < row) | (row > 1)"]
     expressions += ["abs(-grid) % j", "np.argwhere(grid > j), np.where(grid.T == i), np.flatnonzero(row - j)"]
     expressions += ["np.sum(grid > i), np.min(row * j), np.any(grid == j), np.array_equal(grid[i], grid[j])"]
-    expressions += ["shifted(i, j)", "grid[i:, ::2].flatten()"]
+    expressions += ["shifted(i, j)", "grid[i:, ::2].flatten(), np.argmin(grid.T % j), (grid > j).argmax()"]
     setup = """
 grid, row = np.arange(9, dtype=np.int8).reshape(3, 3), np.array([0.5, 3.0, 2.0])
 def shifted(i, j):

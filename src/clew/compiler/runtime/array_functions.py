@@ -74,6 +74,16 @@ def max_(a: Any) -> Any:
     return _array(a).max()
 
 
+@implements(np.argmin)
+def argmin(a: Any) -> Any:
+    return _array(a).argmin()
+
+
+@implements(np.argmax)
+def argmax(a: Any) -> Any:
+    return _array(a).argmax()
+
+
 @implements(np.copy)
 def copy(a: Any) -> Any:
     return _array(a).copy()

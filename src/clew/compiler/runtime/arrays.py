@@ -194,6 +194,12 @@ class Array(Struct):
     def min(self) -> Any:
         return min(_ordered(self))
 
+    def argmin(self) -> Any:
+        return held(np.intp, min(enumerate(_ordered(self)), key=operator.itemgetter(1))[0])
+
+    def argmax(self) -> Any:
+        return held(np.intp, max(enumerate(_ordered(self)), key=operator.itemgetter(1))[0])
+
     def max(self) -> Any:
         return max(_ordered(self))
 
