@@ -27,6 +27,10 @@ from clew.compiler.ir.types import (
 from clew.compiler.refusal import Refusal
 
 DEEPEST_NESTING = 10
+NESTING = (
+    "tuples seem to nest ever deeper here; grow a flat tuple, as in `path + (step,)`, "
+    "and keep unlike things in a tuple or a dataclass rather than in one list or dict"
+)
 
 
 class Lattice:
@@ -78,7 +82,7 @@ class Lattice:
         """As `join`, for a place that keeps values over time, where that must not go on for ever."""
         joined = self.join(known, self.general(found))
         if joined is not known and _nesting(joined) > DEEPEST_NESTING:
-            raise Refusal("tuples nest ever deeper here; grow a flat tuple instead, as in `path + (step,)`")
+            raise Refusal(NESTING)
         return joined
 
     def field(self, cell: Cell, name: str, reader: Any) -> Type:
