@@ -39,7 +39,6 @@ def test_the_functions():
         return sorted(name for name in public if id(vars(module).get(name)) in known and not name.startswith("_"))
 
     found = {module.__name__: names_in(module) for module in MODULES}
-    found["builtins"].remove("hasattr")  # Only the runtime may call it.
     found["builtins"] = sorted({*found["builtins"]} - {"exit", "print", "quit"})  # Only under `clew.fast`.
     found["numpy"] = [name for name in names_in(np) if not isinstance(vars(np)[name], type)]
     assert listed("Functions") == found

@@ -115,6 +115,13 @@ def settings(n):
     return OPTIONS.sizes[n] + ARGUMENTS.size
 
 
+def absences(n):
+    counter = Countdown(n) if n else None
+    if n > 2:
+        counter.note = n
+    return getattr(counter, "note", -1), hasattr(counter, "note"), hasattr(counter, "left"), hasattr(counter, "other")
+
+
 def iterators(n):
     return list(Countdown(n)), [each for _, each in enumerate(Doubled(n))], next(Countdown(n), None)
 
@@ -145,7 +152,9 @@ def copies(n):
     return plan, deep, shallow
 
 
-@pytest.mark.parametrize("function", [enums, flags, records, conversions, settings, iterators, matches, copies])
+@pytest.mark.parametrize(
+    "function", [enums, flags, records, conversions, settings, absences, iterators, matches, copies]
+)
 def test_it_is_as_in_python(function):
     found = verdicts(function, [(n,) for n in range(-1, 7)])
     assert "bails" not in found and "same" in found

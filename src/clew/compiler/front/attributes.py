@@ -254,7 +254,15 @@ def _absent(flow: Flow, value: Value, name: str) -> Value:
     if (hasattr(cls, name) and not has_raised) or hasattr(cls, "__getattr__") or issubclass(value.type.cls, Opaque):
         raise missing(value.type, name)
     # Whatever kept the interpreter from reading it may not have been an AttributeError.
-    flow.fail("" if isinstance(value.type, Const) else AttributeError)
+    flow.fail("" if has_raised or (isinstance(value.type, Const) and not is_open(value.type)) else AttributeError)
+
+
+def is_open(type: Type) -> bool:
+    """Say whether a constant has no attributes but those that its dict and its class show."""
+    if not isinstance(type, Const):
+        return False
+    cls = python_class(type)
+    return type.value is None or (isinstance(type.value, Namespace) and cls.__getattribute__ is object.__getattribute__)
 
 
 def set_attribute(flow: Flow, holder: Value, name: str, value: Value, *, is_forced: bool = False) -> None:

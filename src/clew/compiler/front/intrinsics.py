@@ -41,11 +41,13 @@ from clew.compiler.ir.types import (
     Run,
     Type,
     is_tuple,
+    members,
 )
 from clew.compiler.refusal import Refusal
-from clew.compiler.runtime import primitives
+from clew.compiler.runtime import objects, primitives
 from clew.compiler.runtime.context import Context
 from clew.compiler.runtime.ranges import Slice
+from clew.compiler.runtime.table import is_ours
 
 Intrinsic = TypeVar("Intrinsic", bound=Callable[..., Value | None])
 _NOTHING = constant(None)
@@ -118,7 +120,7 @@ def _name(name: Value) -> str:
 def _hasattr(flow: Flow, value: Value, name: Value) -> Value:
     """In `runtime` this asks whether the class has a method that compiles."""
     if not flow.instance.is_runtime:
-        raise Refusal("hasattr() does not compile; set the attribute to None beforehand")
+        return flow.invoke(objects.has_attribute, _with_own_fields(value), constant(_name(name)))
     return cases(
         flow, value, lambda each: constant(bool(attributes.member(flow, flow.lattice.general(each.type), _name(name))))
     )
@@ -127,8 +129,16 @@ def _hasattr(flow: Flow, value: Value, name: Value) -> Value:
 @intrinsic(getattr)
 def _getattr(flow: Flow, value: Value, name: Value, *default: Value) -> Value:
     if default:
-        raise Refusal("getattr() with a default does not compile; set the attribute beforehand")
+        return flow.invoke(objects.attribute_or, _with_own_fields(value), constant(_name(name)), *default)
     return attributes.attribute(flow, value, _name(name))
+
+
+def _with_own_fields(value: Value) -> Value:
+    """Only of the user's own objects is it known which attributes they lack."""
+    for each in members(value.type):
+        if not attributes.is_open(each) and not (isinstance(each, Ref) and not is_ours(each.cls)):
+            raise Refusal(f"hasattr(), and getattr() with a default, do not compile for {each}")
+    return value
 
 
 @intrinsic(object.__setattr__)

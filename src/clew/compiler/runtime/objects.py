@@ -147,3 +147,16 @@ def stepped(iterator: Any) -> Iterator[Any]:
 
 def applied(function: Any, value: Any) -> Any:
     return function(value)
+
+
+@literal
+def attribute_or(holder: Any, name: str, default: Any) -> Any:
+    try:
+        return getattr(holder, name)
+    except AttributeError:
+        return default
+
+
+@literal
+def has_attribute(holder: Any, name: str) -> bool:
+    return attribute_or(holder, name, Member) is not Member
