@@ -54,6 +54,14 @@ class Plan:
         self.end = self.start * scale
 
 
+@dataclasses.dataclass(slots=True)
+class Slotted:
+    size: int
+
+    def doubled(self):
+        return 2 * self.size
+
+
 class Countdown:
     def __init__(self, left):
         self.left = left
@@ -149,7 +157,8 @@ def copies(n):
     deep[1].append(7)
     shallow.start = 9
     shallow.tasks[2].append(8)
-    return plan, deep, shallow
+    slotted = Slotted(n)
+    return plan, deep, shallow, slotted.doubled(), copy.copy(slotted).doubled()
 
 
 @pytest.mark.parametrize(

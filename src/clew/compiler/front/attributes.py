@@ -241,7 +241,8 @@ def own_fields(flow: Flow, value: Value) -> dict[str, Value]:
     names = sorted(value.type.cell.root.fields)
     for name in set(names) - sure_fields(value.type.cls):
         flow.lattice.widen(value.type.cell, name, UNBOUND)
-    return {name: storage.load(flow, value, name) for name in names}
+    # Looking up a method leaves a field of its name, which is never set.
+    return {name: own for name in names if (own := storage.load(flow, value, name)).type != UNBOUND}
 
 
 def _is_name(node: ast.AST, name: str) -> bool:
