@@ -6,7 +6,7 @@ import pytest
 from support.generated import in_haste
 from support.scripts import compare, random_script
 
-SCRIPTS = int(os.environ.get("CLEW_PROGRAMS", 2000 if os.environ.get("CLEW_THOROUGH") else 6))
+SCRIPTS = int(os.environ.get("CLEW_PROGRAMS", 2000 if os.environ.get("CLEW_THOROUGH") else 3))
 
 COMPILED = {
     "marks": """

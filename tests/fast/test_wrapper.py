@@ -174,13 +174,20 @@ def test_a_long_search_that_ends_by_raising_is_not_repeated(monkeypatch, capsys)
     assert capsys.readouterr().out == "[1, 1, 1]\n" * 2
 
 
-def test_ctrl_c_stops_it_with_its_changes_and_runs_its_handlers():
-    class Pressing(io.StringIO):
-        def write(self, text):
-            if not self.tell():
-                press()
-            return super().write(text)
+class Pressing(io.StringIO):
+    """Presses Ctrl-C once the code has shown that it runs."""
 
+    def __init__(self, press):
+        super().__init__()
+        self._press = press
+
+    def write(self, text):
+        if not self.tell():
+            self._press()
+        return super().write(text)
+
+
+def test_ctrl_c_stops_it_with_its_changes_and_runs_its_handlers():
     @clew.fast
     def spin(state, is_caught):
         print("started")
@@ -194,13 +201,25 @@ def test_ctrl_c_stops_it_with_its_changes_and_runs_its_handlers():
                 raise
         return "stopped"
 
-    with always_compiled(), ctrl_c(0.01) as press, redirect_stdout(Pressing()) as text:
+    with always_compiled(), ctrl_c(0.01) as press, redirect_stdout(Pressing(press)) as text:
         assert spin(state := [0], True) == "stopped"
     assert text.getvalue() == f"started\nat {state[0]}\n"
-    with ctrl_c(0.01) as press, redirect_stdout(Pressing()) as text, pytest.raises(KeyboardInterrupt):
+    with ctrl_c(0.01) as press, redirect_stdout(Pressing(press)) as text, pytest.raises(KeyboardInterrupt):
         spin(state := [0], False)
     assert state[0] > 0
     assert text.getvalue() == f"started\nat {state[0]}\n"
+
+
+def test_ctrl_c_loses_none_of_a_flood_of_text():
+    @clew.fast
+    def flood(state):
+        while True:
+            print(state[0])
+            state[0] += 1
+
+    with ctrl_c(0.01) as press, redirect_stdout(Pressing(press)) as text, pytest.raises(KeyboardInterrupt):
+        flood(state := [0])
+    assert text.getvalue().split() == list(map(str, range(state[0])))
 
 
 def test_a_streams_own_error_is_raised_where_python_raises_it():

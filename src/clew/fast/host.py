@@ -63,21 +63,20 @@ class Host:
 
     def _serve(self, errors: list[BaseException]) -> Iterator[None]:
         """This is a generator so that each call begins inside the `try`. A function might be interrupted before."""
-        context, is_called = self._workspace.context, False
+        context = self._workspace.context
         while True:
             try:
                 while True:
-                    if is_called and context.is_wanted != INTERRUPTED:
+                    if context.is_wanted != INTERRUPTED:
                         context.is_wanted = 0
-                    if is_called and not any(isinstance(each, Unwritten) for each in errors):
+                    if not any(isinstance(each, Unwritten) for each in errors):
                         self._output.drain(context)
-                    is_called = True
                     yield
             except GeneratorExit:
                 return
             except BaseException as error:
                 errors.append(error)
-                context.is_wanted, is_called = INTERRUPTED, False
+                context.is_wanted = INTERRUPTED
 
 
 class _Clock:
