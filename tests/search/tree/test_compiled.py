@@ -315,3 +315,26 @@ def test_children_that_come_from_a_set_are_all_counted(hasty, line):
     """).P()
     result = clew.count(problem, workers=2)
     assert (summary(result), result.engine) == (summary(clew.count(problem, engine="python", workers=1)), "compiled")
+
+
+class Errands(clew.Problem):
+    """The values of its state are of three kinds, and only one of them is a number."""
+
+    def root(self):
+        return {"path": [0], "length": 0.0, "left": {1, 2, 3, 4}}
+
+    def children(self, state):
+        for stop in sorted(state["left"]):
+            length = state["length"] + abs(stop - state["path"][-1]) ** 0.5
+            yield stop, {"path": [*state["path"], stop], "length": length, "left": state["left"] - {stop}}
+
+    def is_solution(self, state):
+        return not state["left"]
+
+    def value(self, state):
+        return state["length"]
+
+
+def test_a_value_may_come_from_a_dict_of_mixed_kinds():
+    compiled, plain = (clew.best(Errands(), engine=engine) for engine in ("compiled", "python"))
+    assert (compiled.value, compiled.solution, compiled.engine) == (plain.value, plain.solution, "compiled")

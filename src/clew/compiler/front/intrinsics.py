@@ -448,6 +448,13 @@ def _refuse(flow: Flow, cause: Value, *values: Value) -> Value:
 
 
 @intrinsic()
+def _reject(flow: Flow, cause: Value, value: Value, whole: Value) -> Value:
+    if len(members(whole.type)) > 1:
+        flow.fail(cause.constant.format(attributes.describe(value.type)))
+    return _refuse(flow, cause, value)
+
+
+@intrinsic()
 def _give_up(flow: Flow, cause: Value | None = None) -> Value:
     flow.fail(cause.constant if cause else "")
 

@@ -249,6 +249,11 @@ def refuse(cause: str, *values: Any) -> NoReturn:
     raise NotImplementedError(cause)
 
 
+def reject(cause: str, value: Any, whole: Any) -> NoReturn:
+    """As `refuse`, for a value of one of the kinds that `whole` may be. If it may be of others, give up instead."""
+    raise NotImplementedError(cause)
+
+
 def give_up(cause: str = "") -> NoReturn:
     """Leave this piece of work to the interpreter. With no cause, the user is not told: Python is about to raise."""
     raise NotImplementedError(cause)

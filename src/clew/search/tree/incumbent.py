@@ -9,7 +9,7 @@ from operator import index
 from typing import Any
 
 from clew.compiler.refusal import Ground, Refusal
-from clew.compiler.runtime.primitives import address_of, cast, give_up, indexes, raw_at, refuse
+from clew.compiler.runtime.primitives import address_of, cast, give_up, indexes, raw_at, reject
 from clew.compiler.runtime.table import unchecked
 
 # What it takes to beat the incumbent: anything, since there is none; a better value; or one as good.
@@ -68,6 +68,7 @@ def _read(like: Any, words: Any) -> tuple[Any, Any]:
 
 @unchecked
 def _write(value: Any, words: Any, end: int) -> Any:
+    whole = value
     if address_of(words + 2) > end:
         give_up(UNFIT)
     if isinstance(value, tuple):
@@ -76,7 +77,7 @@ def _write(value: Any, words: Any, end: int) -> Any:
             words = _write(value[place], words, end)
         return words
     if not isinstance(value, Real):
-        refuse("a `value` that is {} does not compile; return a number", value)
+        reject("a `value` that is {} does not compile; return a number", value, whole)
     if isinstance(value, Integral):
         if not -(2**63) <= int(value) < 2**63:
             give_up(UNFIT)

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from numbers import Integral
 from typing import Any
 
-from clew.compiler.runtime.primitives import cast, give_up, indexes, refuse
+from clew.compiler.runtime.primitives import cast, give_up, indexes, reject
 from clew.compiler.runtime.table import unchecked
 from clew.search.graph.compiled.table import EXHAUSTED, LINK, NODE_LIMIT, SOLVED, extra_at, is_kept, state_at
 from clew.search.hashing import NOWHERE, OFFSETS, add, find
@@ -165,8 +165,9 @@ def take(table: Any, problem: Any, rules: Any, numbers: Any, like: Any, kept: An
 
 @unchecked
 def _real(table: Any, number: Any) -> float:
+    whole = number
     if not isinstance(number, (float, Integral)):
-        refuse("a cost or a heuristic that is {} does not compile; convert it with int() or float()", number)
+        reject("a cost or a heuristic that is {} does not compile; convert it with int() or float()", number, whole)
     table.is_real |= isinstance(number, float)
     return float(number)
 
