@@ -205,3 +205,17 @@ def shadowed(row):
     module = module_of(source)
     for function in module.copies, module.shadowed:
         assert verdicts(function, [([5, 6, 7],)]) == ["same"]
+
+
+def test_an_exception_reaches_a_handler_at_which_a_variable_changes_its_form():
+    def halve(items, step):
+        try:
+            share = 6 // (step + 1)
+            items = divmod(share, 2)
+            share += 6 // step
+            items = items * step
+        except ZeroDivisionError:
+            return items, -1
+        return items, share
+
+    assert verdicts(halve, [(tuple(range(20)), step) for step in (-1, 0, 2)]) == ["same"] * 3

@@ -53,7 +53,7 @@ UNSEEN = [
 SEEN = [
     "found = list(s)",
     "found = next(iter(s))",
-    "found = next(x for x in s if x)",
+    "found = next(x + 1 for x in s)",
     "found = min(s, key=lambda x: x % 2)",
     "found = sum(1 / (x + 0.1) for x in s)",
     "found = min(x % 2 if x > 8 else float(x % 2) for x in s)",

@@ -20,7 +20,7 @@ def handled_by(flow: Flow, handler: Label | None) -> Iterator[None]:
 def arrive(flow: Flow, handler: Label) -> Operand:
     """Go on where a failure has led, and return its status."""
     handler.arrive()
-    return flow.emit("move", WORD, flow.status)
+    return flow.emit("move", WORD, flow.raised)
 
 
 def catches(flow: Flow, status: Operand, classes: Any) -> Operand:

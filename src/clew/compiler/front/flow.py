@@ -48,7 +48,8 @@ class Flow(Writer):
         self.is_checked = "unchecked" not in self.function.traits
         self.node: Any = instance.scope.node
         self.variables: dict[Hashable, Value | _Merge] = {}
-        self.status = Register(WORD)
+        # On the way to a handler, converting a variable may take a call, which sets `status` again.
+        self.status, self.raised = Register(WORD), Register(WORD)
         self.handler: Label | None = None
         self.cleanups: list[Callable[[], None]] = []
         self._edges: list[_Edge] = []
@@ -96,6 +97,7 @@ class Flow(Writer):
                     results=[self.status],
                 )
             if self.handler:
+                self.do("move", self.status, results=[self.raised])
                 self.handler.add_edge(block)
             else:
                 self.do("fail", self.status)

@@ -232,7 +232,8 @@ class _Engines:
         if has_begun and self._must_pack:
             self._restart(self.progress.latest())
         may_end_soon = self.request.engine == "auto" and not self.spills and not has_begun
-        while may_end_soon and thread_time() - self.started < NOTICEABLE_SECONDS:
+        refused_at = thread_time()
+        while may_end_soon and thread_time() - refused_at < NOTICEABLE_SECONDS:
             if next(self.interpreter, _END) is _END:
                 return True
             yield
