@@ -6,7 +6,7 @@ from enum import Enum
 from functools import cache, cached_property, partial
 from importlib import import_module
 from itertools import chain
-from types import MemberDescriptorType, ModuleType, NoneType, NotImplementedType
+from types import CodeType, MemberDescriptorType, ModuleType, NoneType, NotImplementedType
 from typing import Any, Generic
 
 from clew.compiler.ir.lattice import Lattice
@@ -42,7 +42,7 @@ from clew.compiler.runtime.text import Text
 
 MOST_CONSTANTS = 32
 _DESCRIPTORS = (property, cached_property, staticmethod, classmethod, MemberDescriptorType)
-_CONSTANTS = (NoneType, NotImplementedType, type(...), Unbound, type, ModuleType, *_DESCRIPTORS)
+_CONSTANTS = (NoneType, NotImplementedType, type(...), Unbound, type, ModuleType, CodeType, *_DESCRIPTORS)
 
 
 class Namespace:

@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Callable, Mapping, Sequence
-from operator import getitem
 from types import FunctionType
 from typing import Any
 
@@ -53,19 +52,27 @@ def invoke(
     flow: Flow, function: FunctionType, given: Sequence[Value], named: Named = UNNAMED, rest: Value | None = None
 ) -> Value:
     """Call a live function. `rest` is a tuple of further arguments, for one that takes `*arguments`."""
-    scope = scope_for(function := original_of(function))
+    scope = scope_for(function)
     unions = [place for place, each in enumerate(given) if isinstance(each.type, Union)]
     if unions and "by_family" in traits_of(function):
         before, (union, *after) = given[: unions[0]], given[unions[0] :]
         return cases(flow, union, lambda each: invoke(flow, function, [*before, each, *after], named, rest))
 
-    def default(key: Any) -> Value:
-        holder = function.__defaults__ if isinstance(key, int) else function.__kwdefaults__
-        if is_runtime(function):
-            return data(flow, holder[key])
-        return static(flow.unit.world.read(getitem, holder, key))
+    if not is_runtime(function):  # A notebook's `%autoreload` gives a function other code.
+        flow.unit.world.read(getattr, original_of(function), "__code__")
 
-    return enter(flow, scope, function, _bind(flow, scope.node.args, given, named, rest, default))
+    def default(key: Any) -> Value:
+        key = key - len(scope.node.args.defaults) if isinstance(key, int) else key
+        if is_runtime(function):
+            return data(flow, _default_of(function, key))
+        return static(flow.unit.world.read(_default_of, function, key))
+
+    return enter(flow, scope, original_of(function), _bind(flow, scope.node.args, given, named, rest, default))
+
+
+def _default_of(function: Any, key: int | str) -> Any:
+    """Fetch a default as it is now, by its name or its place from the end."""
+    return (function.__defaults__ if isinstance(key, int) else function.__kwdefaults__)[key]
 
 
 def invoke_closure(
