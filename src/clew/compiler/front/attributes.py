@@ -17,7 +17,7 @@ from clew.compiler.front.invoking import invoke, scope_for
 from clew.compiler.front.values import cases, constant, convert, data, general, parts_of, record, static
 from clew.compiler.front.world import Read, class_member, owner_of_data
 from clew.compiler.ir.code import WORD, Access, word
-from clew.compiler.ir.types import ALL_FIELDS, INT, UNBOUND, Const, Record, Ref, Type, Union, is_tuple, members
+from clew.compiler.ir.types import ALL_FIELDS, INT, UNBOUND, Const, Origin, Record, Ref, Type, Union, is_tuple, members
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime.caches import Cached
 from clew.compiler.runtime.objects import Member, applied, members_of
@@ -285,7 +285,8 @@ def set_attribute(flow: Flow, holder: Value, name: str, value: Value, *, is_forc
     elif isinstance(held, Namespace):
         assign_to(flow, flow.unit.world.read(getattr, held, name, flow.instance), value)
     elif isinstance(type, Ref) and (cls.__dictoffset__ or isinstance(setter, MemberDescriptorType)):
-        if name not in sure_fields(cls):
+        # An object that is given to its own `__init__` lacks even the sure fields.
+        if name not in sure_fields(cls) or (type.origin is Origin.GIVEN and name not in type.cell.root.fields):
             flow.lattice.widen(type.cell, name, UNBOUND)
         storage.store(flow, holder, value, name)
     else:
