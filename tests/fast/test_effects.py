@@ -183,6 +183,42 @@ COMPILED = {
             for n in range(5):
                 yield above(61 + n), afresh(), scaled(2)
     """,
+    "counted": """
+        def counted(function):
+            def counting(n):
+                counting.calls += 1
+                return function(n)
+            counting.calls = 0
+            return counting
+        @fast
+        @counted
+        def fib(n):
+            return n if n < 2 else fib(n - 1) + fib(n - 2)
+        def main():
+            yield fib(5), fib.calls
+    """,
+    "reloaded": """
+        def step(n, by=1):
+            return n + by
+        @fast
+        def total(n, start=0):
+            return step(n) + total(n - 1) if n else start
+        def main():
+            yield total(3)
+            step.__defaults__, total.__defaults__ = (5,), (100,)
+            yield total(3)
+            step.__code__ = (lambda n, by=1: n * by).__code__
+            yield total(3)
+    """,
+    "constructor": """
+        class Grid:
+            @fast
+            def __init__(self, n):
+                self.n = n
+                self.cells = [[0] * n for _ in range(n)]
+        def main():
+            yield Grid(2), Grid(3)
+    """,
     "wider": """
         @fast
         def grow(n, log):
@@ -267,6 +303,20 @@ HANDED_BACK = {
                 if n == 64:
                     todo.append(5)
                     step = 2
+    """,
+    "meddling with a cache": """
+        @functools.cache
+        def square(n):
+            print("working out", n)
+            return n * n
+        @fast
+        def squares():
+            for n in range(5):
+                print("next")
+                yield square(n)
+        def main():
+            for each in squares():
+                yield each, each == 1 and square(3)
     """,
     "raises later": """
         @fast

@@ -9,7 +9,7 @@ import functools
 import inspect
 import os
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from time import thread_time
 from types import CodeType, FunctionType, TracebackType
 from typing import Any
@@ -41,6 +41,11 @@ class Gate:
         self.wrapper = wrapper = FunctionType(code, original.__globals__, None, None, original.__closure__)
         wrapper.__defaults__, wrapper.__kwdefaults__ = original.__defaults__, original.__kwdefaults__
         functools.update_wrapper(wrapper, original)
+        # Another decorator's function may keep a count on itself, which the user will look for on the wrapper.
+        for cell in original.__closure__ or ():
+            with suppress(ValueError):
+                if vars(original) and cell.cell_contents is original:
+                    cell.cell_contents = wrapper
         vars(wrapper)["__original__"] = wrapper, original
         vars(wrapper)["__gate__"] = self
         with lock:

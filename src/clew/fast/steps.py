@@ -17,6 +17,7 @@ from clew.compiler.codec.contents import Fields, contents_of, holds, put_all
 from clew.compiler.codec.decoder import Decoder
 from clew.compiler.ir.types import UNBOUND
 from clew.compiler.refusal import Ground, Refusal
+from clew.compiler.runtime.caches import _entries, put_entries
 from clew.compiler.runtime.primitives import Box, keywords
 from clew.compiler.runtime.table import literal, unchecked
 from clew.fast.depth import Deeper
@@ -47,11 +48,14 @@ class _Snapshot:
     def __init__(self, call: Call) -> None:
         holders = [each for _, _, each in call.given if not isinstance(each, Box | frozenset | _lru_cache_wrapper)]
         self._objects = [(each, contents_of(each)) for each in holders]
+        caches = [each for _, _, each in call.given if isinstance(each, _lru_cache_wrapper)]
+        self._caches = [(each, _entries(each)) for each in caches if each.cache_info().maxsize is None]
         reads = [read for read, _ in call.workspace.program.reads if not isinstance(read.holder, Namespace)]
         self._variables = [(read, read.held()) for read in reads]
 
     def is_current(self) -> bool:
-        return not self._changed_variables() and all(holds(*each) for each in self._objects)
+        is_cached_alike = all(cached.cache_info().currsize == len(entries) for cached, entries in self._caches)
+        return is_cached_alike and not self._changed_variables() and all(holds(*each) for each in self._objects)
 
     def restore(self) -> None:
         for read, value in self._changed_variables():
@@ -63,6 +67,9 @@ class _Snapshot:
                     dict.fromkeys(contents_of(holder).values.keys() - contents.values, UNBOUND.value)
                 )
         put_all(changes)
+        for cached, entries in self._caches:  # A hit where the copy had none would skip what the function does.
+            cached.cache_clear()
+            put_entries(cached, list(entries), list(entries.values()))
 
     def _changed_variables(self) -> list[Any]:
         return [
