@@ -109,7 +109,9 @@ class Statements(Flow):
         if refusal.cause:
             self.instance.refusals.append((refusal.cause, refusal.place, self.node.lineno))
             self._refused[self.block] = self.failure(Fault(refusal.cause, Ground.SUBSET))
-        if self.instance.is_runtime or isinstance(statement, ast.Return):  # It must not seem to return None.
+        # To `runtime` it must not seem to return None. To the user's line it may, so that its other branches compile.
+        answers_runtime = isinstance(statement, ast.Return) and self.instance.parent and self.instance.parent.is_runtime
+        if self.instance.is_runtime or answers_runtime:
             raise Unreachable
         spoilt = dict.fromkeys(self.instance.scope.assigned_in(statement), SPOILT)
         self.block, self.variables = self.new_block(), variables | spoilt
