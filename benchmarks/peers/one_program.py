@@ -88,7 +88,9 @@ def search(program, **keywords):
         nonlocal engine
         result = getattr(clew, program.VERB)(problem, **keywords)
         engine = result.engine
-        return getattr(result, {"best": "value", "shortest": "value", "first": "solution"}.get(program.VERB, "count"))
+        if isinstance(program.ANSWER, str):
+            return result.solution
+        return result.value if program.VERB in ("best", "shortest") else result.count
 
     return {**measured(program, answer), "engine": engine}
 
