@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from clew.compiler.codec.catalogue import Catalogue, Namespace
 from clew.compiler.codec.decoder import Decoder
 from clew.compiler.codec.encoder import Encoder, Image, Misfit
-from clew.compiler.front import entry, packing  # noqa: F401
+from clew.compiler.front import builtin, entry, packing  # noqa: F401
 from clew.compiler.front.invoking import scope_for
 from clew.compiler.front.statements import translate
 from clew.compiler.front.unit import Fault, Unit, Widths, reached_from, refusals_in
