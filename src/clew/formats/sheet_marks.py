@@ -27,11 +27,15 @@ class Unsaved(str):
 
 @dataclass
 class Marks:
-    """Lines count from 1 and columns from 0. The corners of `merged` cells count both from 0, as calamine's do."""
+    """Lines count from 1 and columns from 0. The corners of `merged` cells count both from 0, as calamine's do.
+
+    Attributes:
+        merged: `None` in the formats whose merged cells calamine reads.
+    """
 
     hidden: set[int] = field(default_factory=set)
     cells: dict[tuple[int, int], str] = field(default_factory=dict)
-    merged: list[tuple[tuple[int, int], tuple[int, int]]] = field(default_factory=list)
+    merged: list[tuple[tuple[int, int], tuple[int, int]]] | None = None
 
 
 def read_marks(data: bytes, sheet: str) -> Marks:
@@ -114,7 +118,8 @@ def _of_ods(content: bytes, sheet: str) -> Marks:
         return int(element.get(f"{_TABLE}number-{name}", 1))
 
     page = next(each for each in fromstring(content).iter(f"{_TABLE}table") if each.get(f"{_TABLE}name") == sheet)
-    marks, line = Marks(), 1
+    merged: list[tuple[tuple[int, int], tuple[int, int]]] = []
+    marks, line = Marks(merged=merged), 1
     for row in page.iter(f"{_TABLE}table-row"):
         lines, column = range(line, line + count(row, "rows-repeated")), 0
         for cell in row:
@@ -127,7 +132,7 @@ def _of_ods(content: bytes, sheet: str) -> Marks:
             elif (formula and text.startswith(("#", "Err:"))) or re.fullmatch("0[0-9]+", text):
                 marks.cells.update({(each, at): text for each in lines for at in columns})
             if (span := (count(cell, "rows-spanned"), count(cell, "columns-spanned"))) != (1, 1):
-                marks.merged.append(((line - 1, column), (line + span[0] - 2, column + span[1] - 1)))
+                merged.append(((line - 1, column), (line + span[0] - 2, column + span[1] - 1)))
             column = columns.stop
         line = lines.stop
     return marks

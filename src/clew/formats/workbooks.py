@@ -41,12 +41,12 @@ def read_sheet(data: bytes, name: str, choice: str | int | None, of_numbers: boo
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         title = _only_sheet(book, name, of_numbers) if choice is None else _chosen_sheet(book, name, choice)
-        page = book.get_sheet_by_name(title)
         marks = read_marks(data, title)
+        page = book.get_sheet_by_name(title, load_merged_cells=marks.merged is None)
         grid = _grid(page)
         for (line, column), text in marks.cells.items():
             _put(grid, line, column, text)
-        for (top, left), (bottom, right) in page.merged_cell_ranges or marks.merged:
+        for (top, left), (bottom, right) in page.merged_cell_ranges if marks.merged is None else marks.merged:
             _spread(grid, range(top + 1, min(bottom + 1, max(grid, default=0)) + 1), range(left, right + 1))
     except (InputError, Warning, KeyboardInterrupt, MemoryError):
         raise
@@ -83,7 +83,7 @@ def _only_sheet(book: Any, name: str, of_numbers: bool) -> str:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     def rank(sheet: Any) -> tuple[bool, bool, bool]:
-        rows = list(_grid(book.get_sheet_by_name(sheet.name)).values())
+        rows = list(_grid(book.get_sheet_by_name(sheet.name, load_merged_cells=False)).values())
         has_numbers = any(any(map(is_number, cells)) for cells in rows)
         has_columns = any(sum(map(bool, cells)) > 1 for cells in rows)
         return bool(rows), sheet.visible == SheetVisibleEnum.Visible, has_numbers or (has_columns and not of_numbers)
