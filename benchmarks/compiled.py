@@ -81,8 +81,8 @@ def search(problem):
 
 def examples():
     def row(name, problem, peer):
-        answer = solve(problem)
-        ours, theirs = alternated(partial(solve, problem), peer, rounds=3)
+        (ours, answer), (theirs, expected) = search(problem), timed(peer)
+        assert answer == expected
         return name, answer, theirs, ours, theirs / ours
 
     loose = Sudoku(Sudoku.puzzle[:-3] + "...")
