@@ -42,8 +42,8 @@ SECONDS_PER_LAYER = 0.0005
 STATES_BEFORE_PACKING, STATES_PER_LAYER = 1_000_000, 2000
 # A class that has been packed before is likely to get there again, and is packed this many times sooner.
 HASTE = 16
-# By now iterative deepening is worth compiling.
-STATES_BEFORE_DEEPENING = 400_000
+# By now A* has cost as much as compiling iterative deepening does. Under a `memory_limit`, a quarter are enough.
+STATES_BEFORE_DEEPENING = 1_600_000
 # Kernels may be long in coming. By now it costs little to find out that the class could not use them, and to say so.
 SECONDS_BEFORE_VETTING = 2.0
 # What the interpreter holds for a typical state.
@@ -269,7 +269,8 @@ class _Engines:
         return (yield from self._run_packed())
 
     def _give_way(self, search: Any, states: int) -> bool:
-        if self.may_give_way and states > STATES_BEFORE_DEEPENING and search.is_full:
+        fewest = STATES_BEFORE_DEEPENING // (4 if self.request.memory_limit else 1)
+        if self.may_give_way and states > fewest and search.is_full:
             self.may_give_way = False
             if search.suits_deepening:
                 raise SuitsDeepening
