@@ -6,6 +6,7 @@ python -m benchmarks compiled [examples] [screens] [c] [solvers] [start] [worker
 import subprocess
 import sys
 import tempfile
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, partial
 from statistics import geometric_mean
@@ -104,7 +105,9 @@ def screens():
             return solve(problem)
 
     def row(problem):
-        without, screened = alternated(partial(unscreened, problem), partial(solve, problem), rounds=7)
+        twin = copy(problem)  # A translation is kept for each class.
+        object.__setattr__(twin, "__class__", type("Twin", (type(problem),), {}))
+        without, screened = alternated(partial(unscreened, twin), partial(solve, problem), rounds=7)
         return type(problem).__name__, without, screened, without / screened
 
     problems = [Langford(12), Costas(11), Golomb(10), Walks(16), Predictable()]
