@@ -14,6 +14,7 @@ from clew.run.runner import Run
 from clew.search.goals import BEST, COUNT, FIRST, GOALS, GRAPH_GOALS, LAYERS, SOLUTIONS, Goal
 from clew.search.plain import plain_search
 from clew.search.request import Keywords, Request, make_request
+from clew.search.slips.members import vet_hook
 from clew.search.trace.graph import GraphSpy
 from clew.search.trace.record import Event, Node, Step
 from clew.search.trace.tree import TreeSpy
@@ -144,6 +145,7 @@ def record(problem: Problem[Any, Any], request: Request) -> Trace:
     request = replace(request, engine="python", workers=1, progress=False, node_limit=limit)
     request = replace(request, checkpoint=None, executor=None, spill=None)
     model = model_of(problem, request)
+    vet_hook(model, "why", "trace")
     scene = scene_of(problem, model)
     spy: TreeSpy | GraphSpy
     if request.goal.in_graph:

@@ -228,3 +228,27 @@ def test_a_root_that_returns_nothing_is_named_once_the_search_fails():
 
     with pytest.raises(clew.InputError, match=r"line \d+: Forgetful.root returns nothing"):
         clew.count(Forgetful())
+
+
+@pytest.mark.parametrize("parameters", ["self", "self, one, other", "state"])
+@pytest.mark.parametrize(
+    ("name", "verbs"), [("why", ["trace", "trace with no verb"]), ("dominance", ["best", "shortest", "check"])]
+)
+def test_a_helper_with_the_name_of_a_hook_is_refused_where_that_is_called(coins, name, verbs, parameters):
+    problem = coins((MORE, f"    def {name}({parameters}):\n        return 0\n\n{MORE}"))
+    for verb in verbs:
+        assert blamed_line(VERBS[verb], problem, "rename it", engine="auto") == f"def {name}({parameters}):"
+    assert clew.count(problem).count == clew.count(coins()).count
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+@pytest.mark.parametrize("verb", ["best", "shortest"])
+def test_a_helper_called_dominance_that_takes_a_state_is_refused_by_its_result(coins, verb, engine):
+    problem = coins((MORE, f"    def dominance(self, state):\n        return state[0] > 3\n\n{MORE}"))
+    with pytest.raises(clew.InputError, match=r"coins\.py, line \d+: .*dominance"):
+        VERBS[verb](problem, engine=engine)
+
+
+def test_a_why_that_gives_no_text_is_shown_as_text(coins):
+    problem = coins((MORE, f"    def why(self, state):\n        return state[0]\n\n{MORE}"))
+    assert "-1" in {node.why for node in clew.trace(problem, "count").nodes}

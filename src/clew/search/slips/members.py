@@ -9,7 +9,7 @@ from types import MethodType
 from typing import Any
 
 from clew.errors import InputError
-from clew.problem import FLAGS, Problem, overrides
+from clew.problem import FLAGS, Problem, has_hook, overrides
 from clew.search.bytecode import code_of, constant_results, is_generated, place
 from clew.search.goals import CHECK, SHORTEST, Goal
 from clew.search.slips.spelling import is_read, meant_by
@@ -41,6 +41,17 @@ def refuse_slips(problem: Problem[Any, Any], goal: Goal) -> None:
             signature = "root(self)" if member == "root" else f"{member}(self, state)"
             kind = type(problem).__name__
             raise InputError(f"{_place_of(problem)}{kind} must define {signature}, which `{goal}` needs")
+    if goal.optimises or goal in (SHORTEST, CHECK):
+        vet_hook(problem, "dominance", goal.name)
+
+
+def vet_hook(problem: Problem[Any, Any], name: str, verb: str) -> None:
+    """Refuse a method that has the name of a hook which this verb calls, but cannot take its arguments."""
+    if has_hook(problem, name) and not _takes_arguments_of(name, problem, name):
+        raise InputError(
+            f"{_place_of(problem, name)}`{verb}` calls {type(problem).__name__}.{name} as {name}(self, state), "
+            "but it takes other arguments: if it is a helper of your own, rename it"
+        )
 
 
 @cache

@@ -177,7 +177,8 @@ def checked_claim(problem: Problem[Any, Any], pair: Any) -> tuple[Hashable, tupl
         pass
     raise InputError(
         f"{place_of(problem, 'dominance')}: {type(problem).__name__}.dominance gave {pair!r}, but it must give a key "
-        "that can be hashed, and a score that is a number or a tuple of numbers"
+        "that can be hashed, and a score that is a number or a tuple of numbers; "
+        "if it is a helper of your own, rename it"
     )
 
 
