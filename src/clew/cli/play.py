@@ -26,7 +26,7 @@ def command(
         list[str] | None, typer.Argument(metavar="[ARGUMENT]...", help="Its arguments: for a class, NAME=VALUE.")
     ] = None,
     port: Annotated[int, typer.Option(metavar="N", help="If it is busy, another is used.")] = USUAL_PORT,
-    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.", metavar="")] = True,
 ) -> int:
     """Watch searches, and try the puzzles by hand, in your browser."""
     from clew.cli.script import is_script, trace_script

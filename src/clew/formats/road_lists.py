@@ -73,7 +73,8 @@ def read(table: Table, costs: Costs) -> Graph:
         _ask_if_each_way(table, graph)
     by = " and ".join(map(table.heading, paid)) if paid and costs.weight is not None else ""
     between = " and ".join(map(table.heading, ends))
-    table.tell(f"{len(pairs):,} roads between columns {between}, " + (f"costs from {by}" if by else "counted in stops"))
+    roads = f"{len(pairs):,} road{'s' * (len(pairs) != 1)}"
+    table.tell(f"{roads} between columns {between}, " + (f"costs from {by}" if by else "counted in stops"))
     graph = graph if ways is None else _oriented(graph, ways, amounts or [[1] * len(pairs)])
     return graph if by else replace(graph, weights=None)
 

@@ -5,7 +5,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, cast, get_args
 
 import typer
 
@@ -85,6 +85,9 @@ def searching(kind: type[Builtin[Any, Any]] | None, *, negative_numbers: bool = 
 
         own = [each for each in inspect.signature(command, eval_str=True).parameters.values() if each.name != "options"]
         parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in own] + shared
+        for held, *details in (get_args(parameter.annotation) for parameter in parameters):
+            if held in (bool, bool | None):  # Some releases of Typer show `<bool>`, as if a switch took a value.
+                details[0].metavar = ""
         with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         vars(with_options).update(
             __signature__=inspect.Signature(parameters), context_settings={"ignore_unknown_options": negative_numbers}
@@ -133,7 +136,7 @@ def _shared_parameters(goals: list[Goal]) -> list[inspect.Parameter]:
         flag("scheduler", str, where, "Run on the Dask cluster at this address.", metavar="ADDRESS"),
         flag("spill", str, where, "Keep layers that do not fit in memory here.", metavar="DIR", hidden=no_graph),
         flag("json", bool, show, "Print the result as JSON."),
-        flag("trace", str, show, "Draw the search in a .svg, .dot or .html file.", metavar="FILE"),
+        flag("trace", str, show, "Draw the search in a .svg, .dot, .html or .json file.", metavar="FILE"),
         flag("progress", bool | None, show, "Show a bar on a terminal. Default: yes.", "--progress/--no-progress"),
     ]
 
