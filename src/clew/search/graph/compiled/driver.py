@@ -27,7 +27,7 @@ from clew.search.graph.space import CostOnMove, Space
 from clew.search.hashing import LONGEST_KEY, OFFSET_BITS, OFFSETS
 from clew.search.protocol import STEP_SECONDS, UNLIMITED, Stop, Working
 
-FIRST_FUEL, FIRST_SLOTS = 1 << 14, 1 << 12
+FIRST_FUEL, MOST_FUEL, FIRST_SLOTS = 1 << 14, 1 << 24, 1 << 12
 # The table is at most this full, and while it is small it grows by more than twice.
 LOAD, SMALL_SLOTS = 0.8, 1 << 15
 # Iterative deepening is the quicker with fewer repeats than this for each state, and fewer moves on a path.
@@ -100,6 +100,7 @@ class CompiledSearch:
                 patiently(partial(self._call, entry, table))
                 if table.fuel < 0:
                     fuel = max(1, int(fuel * min(8, STEP_SECONDS / max(perf_counter() - started, 1e-6))))
+                    fuel = min(fuel, MOST_FUEL)  # Among thin layers, calls end early however much they are given.
                 self._report()
                 if table.status:
                     self._finish()
