@@ -31,7 +31,7 @@ def write(path: str, record: Mapping[str, Any], arrays: Mapping[str, Any]) -> No
         with open(draft, "wb") as file:
             with zipfile.ZipFile(file, "w") as archive:
                 text = json.dumps(_encode({"format": FORMAT, "version": VERSION, "clew": __version__, **record}))
-                archive.writestr(RECORD, text, zipfile.ZIP_DEFLATED)
+                archive.writestr(RECORD, text, zipfile.ZIP_DEFLATED, compresslevel=1)
                 for name in arrays:
                     _write_array(archive, name, arrays[name])
             file.flush()
@@ -124,11 +124,11 @@ def _write_array(archive: zipfile.ZipFile, name: str, array: Any) -> None:
 
 
 def _encode(value: Any) -> Any:
-    if isinstance(value, tuple | list):
-        return [_encode(item) for item in value]
-    if isinstance(value, Mapping):
-        return {key: _encode(item) for key, item in value.items()}
-    return {"hex": hex(value)} if isinstance(value, int) and abs(value) > LARGEST_DECIMAL else value
+    if isinstance(value, int):
+        return {"hex": hex(value)} if abs(value) > LARGEST_DECIMAL else value
+    if isinstance(value, (tuple, list)):  # It may hold millions of states.
+        return [item if type(item) is str else _encode(item) for item in value]
+    return {key: _encode(item) for key, item in value.items()} if isinstance(value, Mapping) else value
 
 
 def _decode(value: Any) -> Any:

@@ -23,7 +23,7 @@ STATES_SEARCHED = 100
 def encode(value: Any) -> Any:
     """Return a state as plain data."""
     kind = type(value)
-    if value is None or kind in (bool, int, float, str):
+    if kind is str or kind is int or value is None or kind in (bool, float):
         return value
     if kind.__module__ == "numpy" and hasattr(value, "item") and not _is_numpy_number(kind):
         return encode(value.item())
