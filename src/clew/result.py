@@ -124,6 +124,7 @@ class Estimate:
         probes: How many probes were made.
         engine: The engine that `count` would run.
         reason: Why `nodes.high` is infinite, if it is.
+        merges: Whether states recur so often that `count` merges them. `seconds` is then unknown, unless it is brief.
     """
 
     status: Status
@@ -133,3 +134,4 @@ class Estimate:
     probes: int
     engine: str
     reason: str | None = None
+    merges: bool = field(default=False, compare=False)

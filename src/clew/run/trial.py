@@ -3,11 +3,13 @@
 import gc
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import astuple, replace
 from statistics import fmean
+from time import perf_counter
 from typing import Any
 
+from clew.errors import InputError
 from clew.problem import Problem
 from clew.result import Estimate, Interval, Status
 from clew.run.runner import Run, steps_of
@@ -37,11 +39,13 @@ def estimate_count(
     with _sparing(data):
         probed = Run(StepSearch(survey.steps, "python"), replace(request, checkpoint=None), model).complete()
     nodes, solutions, reason = survey.findings()
-    time_left = None if request.time_limit is None else max(0.0, request.time_limit - probed.seconds)
-    counting = replace(request, goal=COUNT, merge=False, time_limit=time_left, node_limit=None)
-    seconds, engine = Interval(math.inf, 0.0, math.inf), "python"
-    if data is None or data.is_restorable:
-        seconds, engine = _time_by_trial(choose, counting, nodes, data)
+    deadline = perf_counter() - probed.seconds + (math.inf if request.time_limit is None else request.time_limit)
+    counting = replace(request, goal=COUNT, merge=False, node_limit=None)
+    may_merge = data is not None and data.is_restorable and request.merge is None and request.engine == "auto"
+    merged = _time_by_merging(choose, _until(deadline, counting), data) if may_merge else None
+    seconds, engine = merged or Interval(math.inf, 0.0, math.inf), "python"
+    if not merged and (data is None or data.is_restorable):
+        seconds, engine = _time_by_trial(choose, _until(deadline, counting), nodes, data)
     return Estimate(
         status=probed.status,
         nodes=nodes,
@@ -50,7 +54,12 @@ def estimate_count(
         probes=survey.nodes.size,
         engine=engine,
         reason=reason,
+        merges=merged is not None,
     )
+
+
+def _until(deadline: float, request: Request) -> Request:
+    return request if deadline == math.inf else replace(request, time_limit=max(0.0, deadline - perf_counter()))
 
 
 @contextmanager
@@ -62,6 +71,25 @@ def _sparing(data: DataSnapshot | None) -> Iterator[None]:
             gc.collect()  # A suspended `children` may undo its mark as it is closed, which must come first.
         if data:
             data.restore()
+
+
+def _time_by_merging(
+    choose: Callable[[Request], Search], request: Request, data: DataSnapshot | None
+) -> Interval | None:
+    """Return the seconds of a count that gains by merging. They go by its states, of which probes tell nothing."""
+    limit = TRIAL_SECONDS if request.time_limit is None else min(TRIAL_SECONDS, request.time_limit / 2)
+    request = replace(request, merge=True, engine="python", workers=1, time_limit=limit)
+    request = replace(request, progress=False, checkpoint=None, executor=None)
+    with _sparing(data), suppress(InputError):  # The class cannot be merged.
+        run = Run(choose(request), request, quiet=True)
+        is_over = run.complete().status is Status.COMPLETE
+        if run.tally.merged > run.tally.nodes:
+            return _roughly(run.seconds) if is_over else Interval(math.inf, run.seconds, math.inf)
+    return None
+
+
+def _roughly(seconds: float) -> Interval:
+    return Interval(seconds, seconds / SLACK, seconds * SLACK)
 
 
 def _time_by_trial(
@@ -103,7 +131,7 @@ def _trial(search: Search, request: Request, model_nodes: Interval) -> tuple[Int
     run = Run(StepSearch(steps, search.engine), replace(request, progress=False, checkpoint=None), quiet=True)
     result = run.complete()
     if result.status is Status.COMPLETE:
-        return Interval(result.seconds, result.seconds / SLACK, result.seconds * SLACK), result.engine
+        return _roughly(result.seconds), result.engine
     nodes = model_nodes if result.engine != "specialist" else _own_nodes(run)
     if nodes is None or len(marks) < 2 or marks[-1][1] == marks[0][1]:
         return Interval(math.inf, result.seconds, math.inf), result.engine

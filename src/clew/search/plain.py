@@ -4,6 +4,7 @@ import sys
 from functools import partial
 from typing import Any
 
+from clew.errors import warn
 from clew.problem import Problem
 from clew.search.protocol import Search, StepSearch
 from clew.search.request import Request
@@ -15,6 +16,8 @@ def plain_search(problem: Problem[Any, Any], request: Request) -> Search:
     if request.goal.in_graph and request.goal.lists:
         from clew.search.graph.reachable import reachable_states
 
+        if request.engine == "compiled":
+            warn("`reachable` has no compiled engine, so it runs in the slower interpreter: `layers` has one")
         return StepSearch(partial(reachable_states, problem), "python")
     if request.goal.in_graph:
         from clew.search.graph import graph_search

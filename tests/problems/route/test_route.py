@@ -327,3 +327,8 @@ def test_dimacs(tmp_path):
 def test_bad_files(tmp_path, text, message):
     with pytest.raises(clew.InputError, match=message):
         cost_in(tmp_path, text)
+
+
+def test_nobody_is_told_to_edit_the_model():
+    with pytest.raises(clew.InputError, match=r"^Route cannot be compiled: [^/\\]*use engine auto$"):
+        clew.layers(Route([("a", "b", 1)], "a", None), engine="compiled")

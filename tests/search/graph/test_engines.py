@@ -294,3 +294,36 @@ def test_sixteen_tiles_take_one_word_from_the_start(board):
     packing = widened(None, [flattener.row(tuple(board))], flattener.shape)
     assert packing.width == 1
     assert packing.fits(flattener.row(tuple(reversed(board))))
+
+
+class Words(clew.Problem):
+    def root(self):
+        return "a"
+
+    def children(self, word):
+        yield "a", word + "a"
+        yield "b", word + "b"
+
+
+def test_saved_layers_say_at_once_that_the_root_cannot_be_packed(tmp_path, monkeypatch):
+    monkeypatch.setattr("clew.search.graph.choice.NOTICEABLE_SECONDS", 0)
+    with pytest.warns(clew.ClewWarning, match="slower interpreter.*cannot be packed") as caught:
+        assert clew.layers(Words(), max_depth=3, checkpoint=tmp_path / "words.ckpt").count == 15
+    assert len(caught) == 1
+
+
+def test_reachable_says_that_it_is_not_compiled():
+    with pytest.warns(clew.ClewWarning, match="no compiled engine"):
+        assert next(clew.reachable(Words(), engine="compiled")) == "a"
+
+
+def test_a_very_long_corridor_in_compiled_code():
+    class Corridor(clew.Problem):
+        def root(self):
+            return 0
+
+        def children(self, place):
+            if place < 1_000_000:
+                yield "on", place + 1
+
+    assert clew.layers(Corridor(), engine="compiled").count == 1_000_001

@@ -3,9 +3,10 @@
 import json
 import os
 import warnings
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from decimal import Decimal
 from functools import cache
-from math import comb
+from math import comb, inf
 from random import Random
 
 import pytest
@@ -403,3 +404,40 @@ def test_no_table_outlives_the_tasks_that_filled_it(hasty):
     for workers in 2, 3, 2, 3:
         result = clew.best(LateMark(), engine="compiled", workers=workers, merge=True)
         assert (result.value, result.nodes, result.engine) == (0, 2**13 - 1, "compiled")
+
+
+class Triangle(clew.Problem):
+    def __init__(self, steps):
+        self.steps = steps
+
+    def root(self):
+        return 0, 0
+
+    def children(self, state):
+        if sum(state) < self.steps:
+            yield "right", (state[0] + 1, state[1])
+            yield "up", (state[0], state[1] + 1)
+
+    def is_solution(self, state):
+        return sum(state) == self.steps
+
+
+class InterpretedTriangle(Triangle):
+    def promising(self, state):
+        return eval("True")
+
+
+@pytest.mark.filterwarnings("ignore:.*slower interpreter")
+@pytest.mark.parametrize("kind", [Triangle, InterpretedTriangle])
+@pytest.mark.parametrize("pool", [ThreadPoolExecutor, ProcessPoolExecutor])
+def test_an_executor_merges_unasked(pool, kind):
+    with pool(1) as executor:
+        assert clew.count(type("Fresh", (kind,), {})(60), executor=executor, node_limit=10**7).count == 2**60
+
+
+def test_an_estimate_does_not_time_the_whole_tree_of_a_count_that_merges():
+    short, long = clew.estimate(Triangle(20)), clew.estimate(Triangle(900), probes=30)
+    assert (short.merges, short.nodes.mean) == (True, 2**21 - 1)
+    assert (long.merges, long.seconds.mean, long.seconds.high) == (True, inf, inf)
+    assert not clew.estimate(Triangle(20), merge=False).merges
+    assert not clew.estimate(Triangle(20), engine="python").merges

@@ -91,7 +91,7 @@ class Route(Settled, Builtin[Hashable, Hashable]):
 
 
 class _NumberedRoute(Problem[int, int]):
-    """A route whose states are the stops' numbers, since labels of any kind cannot be compiled."""
+    """A route in lists of the stops' numbers, since a `Network` does not compile, and a label may be any object."""
 
     def __init__(self, route: Route) -> None:
         self.route, self.target = route, route.graph.index[route.target]

@@ -18,11 +18,12 @@ from functools import partial
 from time import perf_counter, thread_time
 from typing import Any, TypeVar
 
-from clew.compiler.refusal import Ground, Overflow, Refusal, place_of
-from clew.errors import InputError, warn
+from clew.compiler.refusal import Ground, Overflow, Refusal
+from clew.errors import warn
 from clew.kernels.patience import load, patiently
 from clew.problem import Problem, overrides
 from clew.result import Status
+from clew.search.builtin import is_trusted
 from clew.search.goals import Found
 from clew.search.graph.breadth import breadth_first
 from clew.search.graph.cheapest import cheapest_first
@@ -34,6 +35,7 @@ from clew.search.graph.space import STATES_JUDGED, CostOnMove, Space, Unexplaine
 from clew.search.graph.tiers import Growth, packed_tier
 from clew.search.graph.turns import SuitsDeepening, in_turns
 from clew.search.protocol import Control, Steps, Stop, Tally
+from clew.search.refusals import uncompilable, warn_of
 from clew.search.tiering import NOTICEABLE_SECONDS, guarded, tier_of_class
 
 # The packed engine spends about this on a layer however thin, so a long corridor is better left to another.
@@ -195,6 +197,11 @@ class _Engines:
     def _interpret_a_while(self) -> Attempt:
         progress, history, limit = self.progress, self.space.history, self.request.memory_limit
         tier, fraction, first_depth = self._tier, Growth(progress).fraction, progress.depth
+        if self._must_pack:
+            try:
+                self._shape_from_root(None)
+            except Unpackable:
+                return False
         while tier.interpret(next, self.interpreter, _END) is not _END:
             age = thread_time() - self.started
             is_wide = not self._must_pack or age > SECONDS_PER_LAYER * (progress.depth - first_depth)
@@ -228,7 +235,7 @@ class _Engines:
         has_begun, self.control.engine, self.may_compile = self._has_left, "python", False
         is_subset = refusal.ground is Ground.SUBSET and not (self._must_pack and (has_begun or self.saved))
         if self.request.engine == "compiled" and is_subset:
-            raise InputError(f"{self.space.name} cannot be compiled: {refusal}") from None
+            raise uncompilable(self.space.problem, refusal) from None
         if has_begun and self._must_pack:
             self._restart(self.progress.latest())
         may_end_soon = self.request.engine == "auto" and not self.spills and not has_begun
@@ -237,10 +244,10 @@ class _Engines:
             if next(self.interpreter, _END) is _END:
                 return True
             yield
+        may_warn = self.request.engine == "compiled" or not is_trusted(self.space.problem)
         # If the states cannot be packed, the attempt to spill them is about to say so.
-        if not refusal.python_raises and not (self.spills and isinstance(refusal, Unpackable)):
-            refusal.place = refusal.place or place_of(self.space.problem, "children")
-            warn(f"{self.space.name} goes on in the slower interpreter: {refusal}")
+        if may_warn and not (self.spills and isinstance(refusal, Unpackable)):
+            warn_of(self.space.problem, refusal)
         return False
 
     def _run_compiled(self) -> Attempt:
@@ -331,15 +338,19 @@ class _Engines:
 
     def _check_packable(self, saved: Saved | None) -> Any:
         """Return the shape of the states so far."""
-        space, flattener = self.space, Flattener(saved.shape if saved else None)
         self._check_history()
-        for key, root in space.start.items():
-            flattener.row(key if space.is_symmetric else root)
+        space, shape = self.space, self._shape_from_root(saved)
         if saved and not saved.is_packed:
             raise Unpackable("the checkpoint holds states that are not made of tuples and 64-bit integers")
         with space.history.aside():
             if space.is_symmetric and not patiently(space.keys_are_states):
                 raise Unpackable("only its results are kept, so `canonical` must return a state with the same moves")
+        return shape
+
+    def _shape_from_root(self, saved: Saved | None) -> Any:
+        flattener = Flattener(saved.shape if saved else None)
+        for key, root in self.space.start.items():
+            flattener.row(key if self.space.is_symmetric else root)
         return flattener.shape
 
     def _check_exact(self) -> None:

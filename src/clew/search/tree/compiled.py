@@ -7,6 +7,7 @@
 Importing this loads no part of the compiler that is slow to import.
 """
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -14,17 +15,17 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from clew.compiler.refusal import OUTSIDE, Ground, Overflow, Refusal, place_of
-from clew.errors import InputError
 from clew.kernels.patience import patiently
 from clew.problem import Problem, overrides
 from clew.search.builtin import is_trusted
 from clew.search.goals import COUNT, Found
 from clew.search.history.snapshot import SEARCHING, DataSnapshot
 from clew.search.protocol import History, Outcome
+from clew.search.refusals import uncompilable, warn_of
 from clew.search.request import Request
 from clew.search.tiering import NOTICEABLE_SECONDS, guarded, tier_of_class
 from clew.search.tree.branch import Branch, Sighting
-from clew.search.tree.native import CompiledReplayer, CompiledWalk, Follower, warn_of
+from clew.search.tree.native import CompiledReplayer, CompiledWalk, Follower
 from clew.search.tree.places import Places
 from clew.search.tree.replay import Replayer
 from clew.search.tree.search import READER_CHANGES_DATA, TreeSearch
@@ -69,8 +70,12 @@ class CompiledSearch(TreeSearch):
         return is_restarted
 
     def settle(self) -> None:
-        if not self._has_tried:
-            self._settle(may_reorder=False)
+        if self._has_tried:
+            return
+        if self._may_merge:  # Workers cannot be given a table later, and theirs rests wherever it does not pay.
+            self._is_long = True
+            self._merging.try_to_start(math.inf)
+        self._settle(may_reorder=False)
 
     @property
     def _may_restart(self) -> bool:
@@ -211,7 +216,7 @@ class CompiledSearch(TreeSearch):
 
     def _insist(self, refusal: Refusal) -> None:
         if self._is_required and refusal.ground is Ground.SUBSET:
-            raise InputError(f"{type(self.problem).__name__} cannot be compiled: {refusal}") from None
+            raise uncompilable(self.problem, refusal) from None
 
     def _explain(self, refusal: Refusal) -> None:
         self._insist(refusal)

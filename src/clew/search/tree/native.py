@@ -4,10 +4,10 @@ import math
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
-from clew.compiler.refusal import Ground, Refusal, place_of
-from clew.errors import gathered_warnings, warn
-from clew.problem import Problem
+from clew.compiler.refusal import Ground, Refusal
+from clew.errors import gathered_warnings
 from clew.search.protocol import Budget, History, Incumbent, Outcome, Worker
+from clew.search.refusals import warn_of
 from clew.search.tree.branch import Branch, Descent, Sighting
 from clew.search.tree.live import LiveWalk
 from clew.search.tree.places import Places
@@ -124,10 +124,3 @@ class Follower:
         if not self.descent.move_on(sighting.path):
             raise History
         return self.descent
-
-
-def warn_of(problem: Problem[Any, Any], refusal: Refusal) -> None:
-    """Say why a search leaves compiled code, unless the interpreter is about to raise an error of its own."""
-    if not refusal.python_raises:
-        refusal.place = refusal.place or place_of(problem, "children")
-        warn(f"{type(problem).__name__} goes on in the slower interpreter: {refusal}")

@@ -141,6 +141,8 @@ class TreeSearch(TaskSearch[Branch]):
             places = self._starting_point()
             if self._replays(places):
                 self._hand_to(Replayer(places, self.goal), places)
+        if isinstance(self._worker, Replayer) and "_merging" in vars(self):
+            self._worker.memo = self._merging.memo
         return isinstance(self._worker, Replayer)
 
     def wants_processes(self, task: Branch) -> bool:

@@ -17,7 +17,6 @@ from numbers import Integral
 from typing import Any
 
 from clew.compiler.refusal import Ground, Refusal
-from clew.errors import InputError
 from clew.kernels.patience import load, patiently
 from clew.result import Status
 from clew.search.graph.cheapest import estimate, replay
@@ -27,9 +26,9 @@ from clew.search.graph.deepening.iteration import Engine, Iteration, Threshold
 from clew.search.graph.progress import Progress
 from clew.search.graph.space import Space
 from clew.search.protocol import History, Snapshot, Stop, Working
+from clew.search.refusals import uncompilable, warn_of
 from clew.search.tiering import guarded
 from clew.search.tree.branch import Branch, Path, sibling
-from clew.search.tree.native import warn_of
 
 # An iteration that is not this many times the last has its threshold raised further.
 LEAST_GROWTH = 2
@@ -153,7 +152,7 @@ class Deepening:
 
     def _explain(self, refusal: Refusal) -> None:
         if self._control.request.engine == "compiled" and refusal.ground is Ground.SUBSET:
-            raise InputError(f"{self._space.name} cannot be compiled: {refusal}") from None
+            raise uncompilable(self._space.problem, refusal) from None
         warn_of(self._space.problem, refusal)
 
     def _iterate(self, engine: Engine) -> Working[bool]:
