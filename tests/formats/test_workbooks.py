@@ -187,3 +187,12 @@ def test_dates_are_no_amounts(save):
 def test_durations(save):
     rows = [["From", "To", "Drive"], ["a", "b", datetime.time(0, 20)], ["b", "c", datetime.timedelta(hours=25)]]
     assert read_roads(save("xlsx", rows)).weights == (20, 1500)
+
+
+def test_dates_may_count_from_1904(save):
+    path = save("xlsx", [[datetime.datetime(2022, 2, 28), 5]])
+    edited(path, b"<workbookPr ?/>", b'<workbookPr date1904="1"/>')
+    # Excel adds a second element of that name, which says nothing of dates.
+    more = b'<x15:workbookPr xmlns:x15="http://schemas.microsoft.com/office/spreadsheetml/2010/11/main"/>'
+    edited(path, b"</workbook>", b"<extLst><ext>%s</ext></extLst></workbook>" % more)
+    assert read_table(path).rows == [Row(1, ("2026-03-01", "5"))]

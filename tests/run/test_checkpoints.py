@@ -167,6 +167,19 @@ def test_a_signal_saves_and_a_second_run_is_refused_meanwhile(script, path, numb
     assert (status, int(count), int(nodes)) == ("interrupted", record["count"], record["nodes"])
 
 
+def test_a_run_that_ends_leaves_the_next_ones_lock_file(path, monkeypatch):
+    lock, remove = f"{path}.lock", os.remove
+
+    def remove_as_another_run_begins(name):
+        remove(name)
+        if name == lock:
+            open(lock, "x").close()
+
+    monkeypatch.setattr(os, "remove", remove_as_another_run_begins)
+    clew.count(Queens(4), checkpoint=path, engine="python")
+    assert os.path.exists(lock)
+
+
 def test_edited_code_is_refused_but_comments_and_docstrings_are_no_edit(script, path):
     script(100).communicate()
     before = path.read_bytes()

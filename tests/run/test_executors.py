@@ -1,3 +1,4 @@
+import dataclasses
 import os
 import subprocess
 import sys
@@ -69,6 +70,18 @@ def test_answers_come_back_as_the_users_own_classes(executor):
     method = Board.size
     assert type(clew.first(Boards(4), executor=executor, engine="python").solution) is Board
     assert Board.size is method
+
+
+def test_a_dataclass_arrives_with_its_fields(executor):
+    @dataclasses.dataclass
+    class Board:
+        cols: tuple
+
+    class Boards(Queens):
+        def answer(self, placed, moves):
+            return dataclasses.asdict(Board(placed))
+
+    assert clew.first(Boards(1), executor=executor, engine="python").solution == {"cols": (0,)}
 
 
 def test_a_users_error_comes_back_with_its_line(executor):
