@@ -231,7 +231,8 @@ class Run:
             self._weigh()
         if now >= self._next_bar:
             self._next_bar = now + BAR_SECONDS
-            if self.request.progress and (_in_notebook() or (sys.stderr is not None and sys.stderr.isatty())):
+            # Under a bar, standard error is Rich's stand-in, which need not say that it is a terminal.
+            if self._bar or (self.request.progress and (_in_notebook() or (sys.stderr and sys.stderr.isatty()))):
                 self._show_bar()
 
     def _weigh(self) -> None:
