@@ -200,7 +200,7 @@ def test_counts_pass_64_bits():
 
 
 def test_a_frontier_in_both_words_and_many_shards(monkeypatch):
-    problem = Hamilton(nx.random_regular_graph(3, 44, 1))
+    problem = Hamilton(nx.random_regular_graph(3, 44, 3))
     monkeypatch.setattr(frontier, "WORDS_PER_SHARD", 5000)
     monkeypatch.setattr(frontier, "MOST_WORDS_PER_CALL", 5000)
     # Sweeping by distance is poor, and makes the frontier wide.
