@@ -33,6 +33,15 @@ def free_memory() -> int:
     return min((psutil.virtual_memory().available, *_room_in_groups()))
 
 
+def total_memory() -> int:
+    """Return the bytes that the machine has. Importing psutil would show in the time of a short script."""
+    if sys.platform != "win32":
+        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    import psutil
+
+    return psutil.virtual_memory().total
+
+
 @cache
 def _core_quotas(root: Path) -> list[int]:
     quotas = (_words(group, "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us") for group in _groups(root, "cpu"))

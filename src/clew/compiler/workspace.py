@@ -1,11 +1,9 @@
 """The memory in which one thread runs a program."""
 
 import ctypes
-import mmap
 import sys
 from array import array
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +14,7 @@ from clew.compiler.ir.code import WORD_BYTES
 from clew.compiler.ir.types import Origin
 from clew.compiler.llvm import machine
 from clew.compiler.llvm.assembly import ENTRY_POINT
+from clew.compiler.pages import Memory
 from clew.compiler.program import Program
 from clew.compiler.runtime.context import MOST_ARGUMENTS, READABLE, RESULT, STATICS, Context
 from clew.compiler.runtime.guards import MOST_LAPS
@@ -25,27 +24,6 @@ HEAP_BYTES, FRAME_BYTES = 1 << 30, 1 << 20
 CALL_BYTES, SPARE_STACK_BYTES, MOST_STACK_BYTES = 2048, 1 << 20, 1 << 30
 
 _Entry = ctypes.CFUNCTYPE(*[ctypes.c_int64] * (2 + MOST_ARGUMENTS))
-
-
-class Memory:
-    """Words at a fixed address. They are zero, and take up room only once they are written."""
-
-    def __init__(self, size: int, *, is_dense: bool = False) -> None:
-        """`size` is in bytes. If it `is_dense`, all of it will be used, so large pages waste nothing."""
-        try:
-            self._map = mmap.mmap(-1, size // WORD_BYTES * WORD_BYTES + WORD_BYTES, access=mmap.ACCESS_COPY)
-        except (OSError, OverflowError):
-            raise MemoryError from None
-        if is_dense:
-            self.use_large_pages()
-        self.words = memoryview(self._map).cast("q")
-        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self._map))
-        self.end = self.address + size
-
-    def use_large_pages(self, start: int = 0) -> None:
-        if hasattr(mmap, "MADV_HUGEPAGE"):
-            with suppress(OSError, ValueError):
-                self._map.madvise(mmap.MADV_HUGEPAGE, start)
 
 
 class Workspace:
@@ -62,8 +40,9 @@ class Workspace:
         context.most_calls, context.most_laps = most_calls or sys.getrecursionlimit(), MOST_LAPS
         stack_bytes = min(MOST_STACK_BYTES, SPARE_STACK_BYTES + CALL_BYTES * context.most_calls) + SPARE_STACK_BYTES
         # The collector has two bits for each word, and at worst a word for each object that holds one.
-        sizes = stack_bytes, frame_bytes, heap_bytes, heap_bytes // 64 + 8, heap_bytes // 64 + 8, heap_bytes // 2
-        self._memory = stack, frames, heap, starts, marks, queue = [Memory(size) for size in sizes]
+        sizes = frame_bytes, heap_bytes, heap_bytes // 64 + 8, heap_bytes // 64 + 8, heap_bytes // 2
+        self._memory = Memory(stack_bytes, is_stack=True), *map(Memory, sizes)
+        stack, frames, heap, starts, marks, queue = self._memory
         self.heap = heap
         context.stack, context.stack_limit = stack.end, stack.address + SPARE_STACK_BYTES
         context.frames, context.frames_end = frames.address, frames.end

@@ -31,6 +31,7 @@ from clew.fast.depth import Limit
 from clew.fast.host import Host
 from clew.fast.ledger import FREE_TRANSLATIONS, SPEED_UP, Ledger
 from clew.fast.output import Output, Unwritten
+from clew.machine import total_memory
 
 # Work that ends with an exception of the user's own is repeated for its whole traceback, unless it took this long.
 LONG_SECONDS = 0.02
@@ -240,10 +241,6 @@ def _depth() -> int:
     return depth
 
 
-def _half_of_memory() -> int:
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2 if hasattr(os, "sysconf") else 0
-
-
-_HEAP_BYTES = max(HEAP_BYTES, _half_of_memory())
+_HEAP_BYTES = max(HEAP_BYTES, total_memory() // 2)
 # Calls on two threads take turns, so that neither writes back over the other's changes.
 _turn = threading.RLock()

@@ -7,11 +7,12 @@ from operator import sub
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
+from clew.compiler.pages import Memory
 from clew.compiler.program import EACH_CALL, Exactly, Own, Program, Whole, compile_call
 from clew.compiler.refusal import Ground, Refusal
 from clew.compiler.runtime import guards, packing
 from clew.compiler.runtime.context import FRAME_SHIFT
-from clew.compiler.workspace import Memory, Workspace
+from clew.compiler.workspace import Workspace
 from clew.problem import Problem, overrides
 from clew.result import Status
 from clew.search.goals import Found, Goal

@@ -9,11 +9,12 @@ from itertools import islice
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from clew.compiler.pages import Memory
 from clew.compiler.program import EACH_CALL, Exactly, Own, Program, Whole, compile_call
 from clew.compiler.refusal import Refusal
 from clew.compiler.runtime import memory, packing
 from clew.compiler.runtime.primitives import Box
-from clew.compiler.workspace import Memory, Workspace
+from clew.compiler.workspace import Workspace
 from clew.kernels.patience import patiently
 from clew.machine import free_memory
 from clew.result import Status

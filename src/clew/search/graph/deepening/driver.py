@@ -8,11 +8,11 @@ from collections import deque
 from functools import cached_property
 from typing import Any
 
+from clew.compiler.pages import Memory
 from clew.compiler.program import EACH_CALL, Exactly, Own, Program, Whole, compile_call
 from clew.compiler.refusal import Ground, Overflow, Refusal
 from clew.compiler.runtime import memory, packing
 from clew.compiler.runtime.primitives import Box
-from clew.compiler.workspace import Memory
 from clew.result import Status
 from clew.search.goals import FIRST
 from clew.search.graph.compiled.cheapest import EXACT_BELOW, INEXACT

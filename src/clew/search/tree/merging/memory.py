@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from clew.compiler.pages import Memory
 from clew.compiler.runtime.packing import SLACK
-from clew.compiler.workspace import Memory
 from clew.search.hashing import OFFSETS
 from clew.search.tree.merging.native import FIRST_CLOCK, FIRST_SHIFT, LIMB_BITS, MOST_LIMBS, NOTHING_OPEN, SUMS, Memo
 
