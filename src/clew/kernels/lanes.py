@@ -76,13 +76,24 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-def _packing_orders(builder: Any) -> Any:
-    """Return a table that gives, for each set of lanes, their indexes in order and then zeros."""
-    sets = [[lane for lane in range(WIDTH) if keep >> lane & 1] for keep in range(1 << WIDTH)]
-    orders = [ir.Constant(_VECTOR, lanes + [0] * (WIDTH - len(lanes))) for lanes in sets]
+def _packing_orders(builder: Any, kind: Any, lanes: int) -> Any:
+    """Return a table that gives, for each set of so many lanes, the indexes of their items in order and then zeros."""
+    sets = [[at for at in range(kind.count) if keep >> at * lanes // kind.count & 1] for keep in range(1 << lanes)]
+    orders = [ir.Constant(kind, items + [0] * (kind.count - len(items))) for items in sets]
     name = "clew.packing_orders"
-    table = ir.Constant(ir.ArrayType(_VECTOR, len(orders)), orders)
+    table = ir.Constant(ir.ArrayType(kind, len(orders)), orders)
     return builder.module.globals.get(name) or cgutils.global_constant(builder, name, table)
+
+
+def _permuted(builder: Any, items: Any, order: Any) -> Any:
+    """LLVM has no shuffle by a variable order. It makes NEON's `tbl` of the portable form, but misses AVX2's."""
+    if items.type == _VECTOR:
+        return _call(builder, "llvm.x86.avx2.permd", _VECTOR, items, order)
+    permuted = ir.Constant(items.type, None)
+    for place in map(_WORD, range(items.type.count)):
+        item = builder.extract_element(items, builder.extract_element(order, place))
+        permuted = builder.insert_element(permuted, item, place)
+    return permuted
 
 
 _WORDS = types.uint32[::1]
@@ -113,14 +124,16 @@ def store_packed(context: Any, builder: Any, words: Any, index: Any, lanes: Any,
 
     What follows them, up to `index + WIDTH`, is overwritten with anything.
     """
-    if has_avx2(context):
-        order = builder.load(builder.gep(_packing_orders(builder), [_LONG(0), keep]))
-        packed = _call(builder, "llvm.x86.avx2.permd", _VECTOR, lanes, order)
-        builder.store(packed, _address(builder, words, index), align=4)
-    else:
-        for lane in range(WIDTH):
-            builder.store(builder.extract_element(lanes, _WORD(lane)), builder.gep(words, [index]))
-            index = builder.add(index, builder.and_(builder.lshr(keep, _LONG(lane)), _LONG(1)))
+    # AVX2 permutes eight words. NEON and SSSE3 permute sixteen bytes.
+    width, kind = (WIDTH, _VECTOR) if has_avx2(context) else (4, ir.VectorType(ir.IntType(8), 16))
+    for first in range(0, WIDTH, width):
+        places = ir.Constant(ir.VectorType(_WORD, width), list(range(first, first + width)))
+        part = builder.bitcast(builder.shuffle_vector(lanes, _ZEROS, places), kind)
+        kept = builder.and_(builder.lshr(keep, _LONG(first)), _LONG((1 << width) - 1))
+        order = builder.load(builder.gep(_packing_orders(builder, kind, width), [_LONG(0), kept]))
+        address = builder.bitcast(builder.gep(words, [index]), kind.as_pointer())
+        builder.store(_permuted(builder, part, order), address, align=4)
+        index = builder.add(index, builder.ctpop(kept))
     return context.get_dummy_value()
 
 

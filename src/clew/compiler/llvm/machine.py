@@ -3,7 +3,10 @@
 An entry is named by a hash of the assembly itself, so no edit to a class, a helper or a constant can be missed.
 """
 
+import ctypes
 import functools
+import re
+import sys
 import threading
 from typing import Any
 
@@ -27,13 +30,21 @@ def load(assembly: str, entry_point: str) -> int:
             if (code := cache.read(name)) is None:
                 code = _compile(assembly, machine)
                 cache.write(name, code)
+            _bind_library(assembly)
             _engines[assembly] = _link(code, machine)
         return int(_engines[assembly].get_function_address(entry_point))
 
 
 @functools.cache
 def has_wide_vectors() -> bool:
-    """Say whether this processor can shift and load several 64-bit words at once, each in its own way."""
+    """Say whether this processor can compare and shift several 64-bit words at once, each in its own way."""
+    # Every 64-bit ARM has NEON, though not every system says so.
+    return llvm.get_process_triple().startswith(("aarch64", "arm64")) or has_masked_loads()
+
+
+@functools.cache
+def has_masked_loads() -> bool:
+    """Say whether it can load just some lanes of a vector. Elsewhere LLVM would branch on each lane."""
     return "+avx2" in _features().split(",")
 
 
@@ -73,6 +84,13 @@ def _compile(assembly: str, machine: Any) -> bytes:
             if not function.is_declaration:
                 simplifying.run(function, builder)
         return bytes(machine.emit_object(module))
+
+
+def _bind_library(assembly: str) -> None:
+    """Windows has several C libraries, which round differently. LLVM would take any, and not always Python's."""
+    if sys.platform == "win32":
+        for name in re.findall(r"^declare double @(\w+)\(", assembly, re.MULTILINE):
+            llvm.add_symbol(name, ctypes.cast(ctypes.cdll.ucrtbase[name], ctypes.c_void_p).value)
 
 
 def _link(code: bytes, machine: Any) -> Any:

@@ -1,6 +1,6 @@
 """The copy of a loop's tests in which each lane of a vector is one turn.
 
-A lane is *active* until it drops out. Its values are then anything, so memory is read only for active lanes.
+A lane is *active* until it drops out. Its values are then anything, so only the pages of active lanes are read.
 """
 
 from collections.abc import Iterable
@@ -21,9 +21,10 @@ from clew.compiler.ir.code import (
     word,
 )
 from clew.compiler.ir.writer import Writer
+from clew.compiler.llvm import machine
 from clew.compiler.passes.screening.plan import INTRINSIC, Plan
 
-LANES = 8
+LANES, PAGE_BYTES = 8, 4096
 # The real loop may leave before it reaches a turn with a vast inner loop, so the screen must not wait for one.
 MOST_INNER_TURNS = 256
 _SUFFIXES = {WORD: "i64", DOUBLE: "f64", POINTER: "p0"}
@@ -117,10 +118,17 @@ class _Copier:
             return
         lowest, size = min(0, stride * (LANES - 1)), abs(stride) * LANES
         places, kind = [stride * lane - lowest for lane in range(LANES)], _vector(result.kind, size)
-        wanted = self._shuffled(self.active, [places.index(at) if at in places else LANES for at in range(size)])
         offset = code.op("add", code.op("mul", index, access.stride), access.offset + lowest * WORD_BYTES)
-        start, name = code.emit("offset", POINTER, base, offset), f"llvm.masked.load.v{size}{_SUFFIXES[result.kind]}.p0"
-        loaded = code.emit("machine", kind, start, Literal("i32", WORD_BYTES), wanted, Literal(kind, 0), detail=name)
+        start = code.emit("offset", POINTER, base, offset)
+        if machine.has_masked_loads():
+            wanted = self._shuffled(self.active, [places.index(at) if at in places else LANES for at in range(size)])
+            name, alignment = f"llvm.masked.load.v{size}{_SUFFIXES[result.kind]}.p0", Literal("i32", WORD_BYTES)
+            loaded = code.emit("machine", kind, start, alignment, wanted, Literal(kind, 0), detail=name)
+        else:  # A page that holds an active lane's item can all be read. At its edge, the screen gives way to the loop.
+            within = code.op("and", code.emit("ptrtoint", WORD, start), PAGE_BYTES - 1)
+            fits = code.compare("sle", within, PAGE_BYTES - size * WORD_BYTES)
+            code.go(code.new_block(), code.op("and", fits, self._is_any_active()), self.end, likely=True)
+            loaded = code.emit("load", kind, start, word(0), detail=access._replace(stride=0, offset=0))
         code.put(self.vectors[result], self._shuffled(loaded, places))
 
     def _leave(self, block: Block, written: set[Block]) -> None:
