@@ -1,7 +1,6 @@
 import contextlib
 import json
 import os
-import pty
 import re
 import signal
 import subprocess
@@ -11,7 +10,7 @@ import textwrap
 import pytest
 
 from clew.cli import app
-from clew.frontend import deadline
+from clew.frontend import deadline, output
 
 CLEW = [sys.executable, "-P", "-m", "clew"]
 SOURCE = """
@@ -164,7 +163,7 @@ def test_no_match_replaces_the_last_output(cli, tmp_path):
 def test_a_trace_that_cannot_be_made_gets_a_plain_message(cli, write):
     write()
     assert "does not go with --check" in cli("queens", 4, "--check", "--trace", "tree.svg").err
-    assert "error: no/tree.svg: No such" in cli("run", "queue.py:Bits", "n=2", "--trace", "no/tree.svg").err
+    assert f"error: no{os.sep}tree.svg: No such" in cli("run", "queue.py:Bits", "n=2", "--trace", "no/tree.svg").err
 
 
 def test_the_list_of_classics_heeds_json(cli):
@@ -196,16 +195,33 @@ def test_small_jobs_import_no_compiler(arguments):
     assert not re.search(rb"\| +(numba|llvmlite|numpy|networkx|pysat)\n", imports.stderr)
 
 
-def test_a_closed_pipe_ends_quietly():
-    with subprocess.Popen([*CLEW, "subsets", *map(str, range(40))], stdout=-1, stderr=-1) as process:
+@pytest.mark.parametrize("arguments", [["subsets", *map(str, range(40))], ["run", "queue.py:Bits", "n=40", "--all"]])
+def test_a_closed_pipe_ends_quietly(write, arguments):
+    write()
+    with subprocess.Popen([*CLEW, *arguments], stdout=-1, stderr=-1) as process:
         process.stdout.readline()
         process.stdout.close()
         assert (process.wait(60), process.stderr.read()) == (0, b"")
 
 
+def test_redirected_output_is_utf_8_in_any_code_page(cli):
+    for arguments in (["klotski"], ["subsets", "Zürich", "東京", "--first"]):
+        ran = subprocess.run([*CLEW, *arguments], capture_output=True, env={**os.environ, "PYTHONIOENCODING": "cp1252"})
+        assert not ran.stdout.isascii()
+        assert ran.stdout.decode().splitlines() == cli(*arguments).out.splitlines()
+
+
+def test_statistics_are_dimmed_only_where_the_terminal_can_do_it(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "dumb")
+    output.aside("[red]92 nodes")
+    assert capsys.readouterr().err == "[red]92 nodes\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_a_terminal_gets_a_bar_with_an_eta_and_ctrl_c_a_partial_count(write):
     write()
-    terminal, other_end = pty.openpty()
+    terminal, other_end = os.openpty()
     command = [*CLEW, "run", "queue.py:Bits", "n=60", "--count", "--engine", "python", "--workers", "1"]
     with subprocess.Popen(command, stdout=-1, stderr=other_end, env={**os.environ, "TERM": "xterm"}) as process:
         os.close(other_end)

@@ -72,6 +72,7 @@ def test_each_ending_has_its_status_and_keeps_the_calls(traced, ending, status, 
     assert "\x1b" not in err
 
 
+@pytest.mark.skipif(sys.platform != "linux" and sys.version_info < (3, 12), reason="it overflows the stack of C")
 def test_an_endless_recursion_through_a_cache_ends_in_a_trace(tmp_path):
     source = "import functools, sys\nsys.setrecursionlimit(10**9)\n@functools.cache\ndef f(n):\n return f(n + 1)\nf(0)"
     (tmp_path / "deep.py").write_text(source)

@@ -1,11 +1,13 @@
 """The statements and expressions of the language, each against CPython."""
 
-import resource
 from typing import NamedTuple
 
 import pytest
 from support.native import outcomes, verdicts
 from support.programs import module_of
+
+from clew.compiler.program import EACH_CALL, compile_call
+from clew.compiler.workspace import Workspace
 
 SCALE, ROWS, CALLS = 3, [[1, 2], [3]], 0
 
@@ -158,9 +160,9 @@ def test_temporaries_are_collected_and_what_is_kept_is_not():
         return kept[:100]
 
     assert verdicts(churn, [(100_000,)]) == ["same"]
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    assert len(next(outcomes(churn, [(20_000_000,)]))) == 100
-    assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 100_000
+    workspace = Workspace(compile_call(churn, EACH_CALL), heap_bytes=1 << 24)
+    assert workspace.call(20_000_000) >= 0
+    assert len(workspace.result()) == 100
 
 
 def test_a_tuple_never_shows_a_later_change_to_its_list():

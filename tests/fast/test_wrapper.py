@@ -145,7 +145,7 @@ class Found(Exception):
 
 
 def test_a_long_search_that_ends_by_raising_is_not_repeated(monkeypatch, capsys):
-    monkeypatch.setattr(native, "LONG_SECONDS", 0)
+    monkeypatch.setattr(native, "LONG_SECONDS", -1)
     monkeypatch.setattr(gate.Gate, "interpreted", None)
 
     @clew.fast
@@ -229,7 +229,7 @@ def test_a_streams_own_error_is_raised_where_python_raises_it():
             print(word)
             said.append(word)
 
-    stream, said = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True), []
+    stream, said = io.TextIOWrapper(io.BytesIO(), "ascii", newline="\n", write_through=True), []
     with redirect_stdout(stream), pytest.raises(UnicodeEncodeError):
         say(["a", "é", "b"], said)
     assert (said, stream.buffer.getvalue()) == (["a"], b"a\n")

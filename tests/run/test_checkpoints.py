@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
@@ -68,6 +69,11 @@ def script(tmp_path):
         return subprocess.Popen(command, cwd=tmp_path, env=env, stdout=-1, stderr=-1, text=True)
 
     return start
+
+
+def saved_count(path):
+    with closing(archive.Archive(path)) as saved:
+        return saved.record["count"]
 
 
 def wait_for_a_save(path, process):
@@ -147,15 +153,18 @@ def test_a_signal_in_the_last_step_is_not_swallowed(path):
 def test_killed_twenty_times(script, path):
     dice = random.Random(20)
     for _ in range(20):
+        if path.exists() and saved_count(path) > 3**8 // 2:  # On a slow machine it might end before the kill.
+            break
         with script(step=0.001, CLEW_SAVE_SECONDS="0") as process:
             wait_for_a_save(path, process)
             time.sleep(dice.uniform(0.03, 0.12))
+            assert process.poll() is None
             process.kill()
-        assert process.returncode == -signal.SIGKILL
-    assert archive.Archive(path).record["count"] > 0
+    assert saved_count(path) > 0
     assert script(step=0.001).communicate() == (WHOLE, "")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="one process cannot signal another")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_saves_and_a_second_run_is_refused_meanwhile(script, path, number):
     with script(step=0.02, CLEW_SAVE_SECONDS="0.1") as process:

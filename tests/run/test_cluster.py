@@ -1,12 +1,12 @@
 """A real Dask scheduler and workers, on 127.0.0.1."""
 
 import os
-import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 from support.trees import Chain, Langford
@@ -88,7 +88,7 @@ def test_a_worker_is_killed_and_another_joins_late(cluster, client):
     with ThreadPoolExecutor(1) as thread:
         search = thread.submit(clew.count, Slow(8), executor=client, engine="python")
         wait_until_all_work(2)
-        os.kill(next(iter(client.run(os.getpid).values())), signal.SIGKILL)
+        psutil.Process(next(iter(client.run(os.getpid).values()))).kill()
         cluster.scale(3)
         result = search.result(120)
     assert (result.status, result.count, result.nodes) == ("complete", 3**8, (3**9 - 1) // 2)

@@ -4,12 +4,12 @@ import itertools
 import os
 import subprocess
 import sys
-import time
 from concurrent.futures import Future
 from functools import partial
+from importlib import import_module
 
-import psutil
 import pytest
+from support.processes import has_ended
 
 import clew
 from clew.compiler import cache
@@ -38,18 +38,6 @@ def compiler(tmp_path, monkeypatch):
     monkeypatch.setattr(compiling, "compiler", own := compiling._Compiler())
     yield own
     own.close()
-
-
-def has_ended(pid):
-    deadline = time.monotonic() + 30
-    while time.monotonic() < deadline:
-        try:
-            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
-                return True
-        except psutil.NoSuchProcess:
-            return True
-        time.sleep(0.02)
-    return False
 
 
 def test_jobs_fill_the_cache_and_one_that_fails_does_not_stop_the_next(compiler):
@@ -138,6 +126,7 @@ def test_a_first_count_does_not_wait_for_numba_to_compile(compiler, tmp_path):
     ("waits", "remark"), [(False, "compiling in the background"), (True, "waiting for the compiler")]
 )
 def test_the_bar_says_what_is_happening(compiler, monkeypatch, capsys, waits, remark):
+    import_module("clew.run.progress")  # On a slow machine, that would take all the time.
     monkeypatch.setattr("clew.run.runner.BAR_DELAY_SECONDS", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")

@@ -8,6 +8,7 @@ from multiprocessing import get_context
 from typing import NamedTuple
 
 import pytest
+from support.processes import has_ended
 from support.trees import Langford, Queens, RandomTree, recursively
 
 import clew
@@ -130,6 +131,16 @@ def test_a_long_interpreted_search_starts_processes(tmp_path):
     found, distinct, processes = run_script(tmp_path, "range(4)[: 3 + (depth < 2)]")
     assert found == distinct == 16 * 3**5
     assert processes > 1
+
+
+def test_processes_end_when_their_parent_is_killed(tmp_path):
+    endless = "print(os.getpid(), flush=True) or range(30)"
+    (tmp_path / "slow.py").write_text(SCRIPT.format(moves=endless))
+    with subprocess.Popen([sys.executable, tmp_path / "slow.py"], stdout=subprocess.PIPE) as parent:
+        first = int(parent.stdout.readline())
+        worker = next(pid for pid in map(int, parent.stdout) if pid != first)
+        parent.kill()
+        assert has_ended(worker)
 
 
 def test_processes_that_order_children_otherwise_are_given_up(tmp_path):

@@ -1,6 +1,5 @@
 """Ctrl-C, as a person presses it."""
 
-import os
 import signal
 import threading
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ def ctrl_c(after):
     def press():
         seconds = after
         while not over.wait(seconds):
-            os.kill(os.getpid(), signal.SIGINT)
+            signal.raise_signal(signal.SIGINT)
             seconds = 5
 
     try:

@@ -193,8 +193,9 @@ def test_the_command_serves_a_users_problem_and_leaves_a_busy_port(tmp_path):
                 with httpx.Client(base_url=server.stdout.readline().strip(), trust_env=False, timeout=90) as client:
                     first = client.post("/api/trace", json={"problem": "yours"}).json()
                     every = client.post("/api/trace", json={"problem": "yours", "verb": "layers"}).json()
-                server.send_signal(signal.SIGINT)
-                assert server.wait(90) == 0
+                if sys.platform != "win32":
+                    server.send_signal(signal.SIGINT)
+                    assert server.wait(90) == 0
             finally:
                 server.kill()
             assert server.stderr.read().startswith(f"Port {port} is not free.")

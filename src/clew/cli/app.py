@@ -12,7 +12,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from clew.errors import ClewWarning, InputError
-from clew.frontend.output import BAD_INPUT, COMPLETE, INTERRUPTED, note
+from clew.frontend.output import BAD_INPUT, COMPLETE, INTERRUPTED, is_closed_pipe, note
 from clew.frontend.prompt import answering
 from clew.run import threads
 from clew.version import __version__
@@ -23,13 +23,15 @@ def main() -> NoReturn:
     sys.set_int_max_str_digits(0)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
-    except BrokenPipeError:  # The reader, such as `head`, has all it wants.
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = COMPLETE
+        status = COMPLETE  # The reader, such as `head`, has all it wants.
     if threads.busy():  # A stopped search left the compiler at work, and nobody wants to wait for it.
         os._exit(status)
     sys.exit(status)
@@ -49,9 +51,9 @@ def run(arguments: Sequence[str]) -> int:
             note("Try --help.")
         except InputError as error:
             note(f"error: {error}")
-        except BrokenPipeError:
-            raise
         except OSError as error:
+            if is_closed_pipe(error):
+                raise
             note(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
         except KeyboardInterrupt:
             with contextlib.suppress(OSError):
@@ -72,7 +74,9 @@ def _build(wanted: str) -> typer.Typer:
 
     @app.callback()
     def clew(
-        version: Annotated[bool, typer.Option("--version", help="Show the version.", callback=_show_version)] = False,
+        version: Annotated[
+            bool, typer.Option("--version", help="Show the version.", metavar="", callback=_show_version)
+        ] = False,
     ) -> None:
         """Exhaustive search: find, list, count or optimise, on every core."""
 

@@ -1,7 +1,7 @@
 """What ends a command early: its time limit, which also covers reading the input, and a batch system's SIGTERM."""
 
-import _thread
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,7 +37,7 @@ class Deadline:
 
     @contextmanager
     def enforced(self) -> Iterator[None]:
-        """Treat SIGTERM as Ctrl-C, so that a search prints what it has and saves. The alarm sends that signal too."""
+        """Treat SIGTERM as Ctrl-C, so that a search prints what it has and saves."""
         if threading.current_thread() is not threading.main_thread():
             yield
             return
@@ -57,7 +57,16 @@ class Deadline:
             if self._searching.is_set():
                 return
             self.rang = True
-            if hasattr(signal, "pthread_kill"):  # Unlike the other call, this ends a wait on a pipe.
-                signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
-            else:
-                _thread.interrupt_main(signal.SIGTERM)
+            _interrupt()
+
+
+def _interrupt() -> None:
+    """Raise `KeyboardInterrupt` in the main thread, even if that is asleep or waiting for input."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        signal.raise_signal(signal.SIGINT)
+        ctypes.windll.kernel32.CancelIoEx(ctypes.c_void_p(msvcrt.get_osfhandle(0)), None)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)

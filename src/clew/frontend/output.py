@@ -1,20 +1,28 @@
 """Answers to standard output, everything else to standard error, and the exit statuses."""
 
+import errno
 import shutil
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from clew.result import Status
 from clew.view.text import printable
 
 if TYPE_CHECKING:
-    from rich.console import RenderableType
+    from rich.console import Console, RenderableType
 
 COMPLETE, BAD_INPUT, AT_A_LIMIT, INTERRUPTED = 0, 2, 3, 130
 
 
 def exit_status(status: Status) -> int:
     return {Status.COMPLETE: COMPLETE, Status.INTERRUPTED: INTERRUPTED}.get(status, AT_A_LIMIT)
+
+
+def is_closed_pipe(error: Exception) -> bool:
+    """Windows calls a write to a pipe that nobody reads an invalid argument. A bad name comes with that name."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None and error.winerror is None and not sys.stdout.isatty()
+    return isinstance(error, BrokenPipeError)
 
 
 def terminal_width() -> int:
@@ -25,13 +33,8 @@ def say(answer: "RenderableType") -> None:
     """Print an answer. Text is printed as it is, but for control characters; anything else is drawn by Rich."""
     if isinstance(answer, str):
         print(printable(answer, keep="\n\t"))
-        return
-    from rich.console import Console
-
-    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 1_000_000)
-    with console.capture() as captured:
-        console.print(answer)
-    sys.stdout.write(captured.get())
+    else:
+        _console(sys.stdout).print(answer)
 
 
 def note(message: str) -> None:
@@ -44,4 +47,14 @@ def aside(message: str) -> None:
     """Print statistics, dimly, and only for a person at a terminal."""
     if sys.stderr.isatty():
         sys.stdout.flush()
-        print(f"\x1b[2m{printable(message)}\x1b[0m", file=sys.stderr, flush=True)
+        _console(sys.stderr).print(printable(message), style="dim", soft_wrap=True)
+
+
+def _console(stream: TextIO) -> "Console":
+    from rich.console import Console
+
+    class Piped(Console):
+        def on_broken_pipe(self) -> None:  # Rich would exit, with the status of a failure.
+            raise BrokenPipeError
+
+    return Piped(file=stream, markup=False, emoji=False, highlight=False, width=None if stream.isatty() else 1_000_000)

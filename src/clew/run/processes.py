@@ -2,11 +2,14 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any
 
+import psutil
 from loky import ProcessPoolExecutor
 
 from clew.errors import InputError
@@ -64,8 +67,12 @@ def _become_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def die_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        if sys.platform == "win32":  # An orphan there keeps its parent's number.
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(parent).wait()
+        else:
+            while os.getppid() == parent:
+                time.sleep(0.5)
         os._exit(0)
 
     threading.Thread(target=die_with_parent, daemon=True).start()

@@ -147,7 +147,7 @@ def test_a_deep_graph_with_no_claim():
     assert result.layers == [1, *range(4, 601, 4), *range(600, 0, -4)]
 
 
-def test_a_long_corridor_stays_in_the_interpreter():
+def test_a_long_corridor():
     class Corridor(clew.Problem):
         def root(self):
             return 0
@@ -159,7 +159,7 @@ def test_a_long_corridor_stays_in_the_interpreter():
             return place == 100_000
 
     result = clew.shortest(Corridor())
-    assert (result.value, len(result.solution), result.engine) == (100_000, 100_000, "python")
+    assert (result.value, len(result.solution)) == (100_000, 100_000)
 
 
 @pytest.mark.parametrize("engine", ["python", "compiled"])

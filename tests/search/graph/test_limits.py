@@ -142,6 +142,8 @@ def test_spilling_gives_the_same_layers_and_leaves_nothing(kind, workers, tmp_pa
     assert result == whole
     assert list(result.last) == list(whole.last)
     assert sum(spilled) > 4e6
+    del result  # Its last layer may lie in a file, which Windows shows for as long as it is open.
+    gc.collect()
     assert not list(tmp_path.iterdir())
 
 
