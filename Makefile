@@ -9,7 +9,11 @@ HAVE_CHROMIUM = test -n "$$CLEW_CHROMIUM" $(foreach name,$(BROWSERS),|| command 
 HAVE_FIREFOX = test -n "$$CLEW_FIREFOX" || command -v firefox-esr >/dev/null
 DEBIAN_INSTALL = test "$$(id -u)" = 0 && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y
 
-.PHONY: demo test bench
+# What depends on the system, the processor or a dependency's release.
+PLATFORM_TESTS = @scripts/platforms/tests.txt @scripts/platforms/kernels.txt
+PYTEST = -m pytest -q -n auto --maxprocesses 4 --dist loadgroup --timeout 900
+
+.PHONY: demo test test-windows test-arm test-oldest bench
 
 demo: .venv/ready
 	.venv/bin/clew queens 16 --count
@@ -22,6 +26,17 @@ test: .venv-test/ready
 	$(HAVE_CHROMIUM) || { $(DEBIAN_INSTALL) chromium; } || .venv-test/bin/playwright install chromium
 	$(HAVE_FIREFOX) || { $(DEBIAN_INSTALL) firefox-esr; } || echo "No Firefox ESR: its tests are skipped."
 	.venv-test/bin/pytest -q -n auto --maxprocesses 4 --dist loadgroup $(if $(CLEW_THOROUGH),,--timeout 240)
+
+# Dask's clock never starts under Wine.
+test-windows:
+	scripts/platforms/windows.sh $(PYTEST) $(PLATFORM_TESTS) --ignore tests/run/test_cluster.py </dev/null
+
+# Emulation is ten times slower, so this takes a sample of each kind.
+test-arm:
+	scripts/platforms/arm.sh $(PYTEST) @scripts/platforms/kernels.txt @scripts/platforms/sample.txt
+
+test-oldest:
+	scripts/platforms/oldest.sh $(PYTEST) $(PLATFORM_TESTS) tests/formats tests/frontend tests/web/test_server.py
 
 # `make bench BENCH=queens` runs one benchmark.
 bench: .venv-bench/ready

@@ -68,7 +68,8 @@ def random_loop(seed):
 
 
 @pytest.mark.parametrize("seed", range(LOOPS))
-def test_a_random_loop_gives_pythons_result_or_bails(seed):
+def test_a_random_loop_gives_pythons_result_or_bails(seed, monkeypatch):
+    monkeypatch.setattr(machine, "has_masked_loads", lambda: seed % 3 > 0)
     source, random = random_loop(seed), Random(seed)
     print(source)
 
@@ -88,6 +89,13 @@ def test_a_random_loop_gives_pythons_result_or_bails(seed):
 def test_items_are_read_at_any_stride(item):
     body = f"    n = len(p) // 2\n    for v in range(n):\n        if {item} & 2: found.append(v)\n    yield found"
     cases = [(0, 0, 0, 0.0, tuple(Random(length).choices(range(8), k=length))) for length in LENGTHS]
+    assert set(verdicts(module_of(FUNCTION.format(body)).function, cases)) == {"same"}
+
+
+def test_without_masked_loads_no_item_is_lost_at_the_edge_of_a_page(monkeypatch):
+    monkeypatch.setattr(machine, "has_masked_loads", lambda: False)
+    body = "    for v in range(len(p)):\n        if p[v] & 1 and pairs[-1 - v][1] & 2: found.append(v)\n    yield found"
+    cases = [(0, 0, 0, 0.0, tuple(Random(length).choices(range(8), k=length))) for length in range(2000, 2009)]
     assert set(verdicts(module_of(FUNCTION.format(body)).function, cases)) == {"same"}
 
 
