@@ -1,4 +1,4 @@
-"""The cores and the memory that this process may use, within the quotas of a container or a batch job.
+"""The cores, memory and folders that this process may use, within the quotas of a container or a batch job.
 
 Linux puts a process in a *control group*: a folder of limits, inside others whose limits hold too. Version 2 has one
 tree of such folders, and version 1 has one for each controller. `loky.cpu_count` looks at the top folder only, and
@@ -24,6 +24,13 @@ def usable_cores() -> int:
 def calls_are_recorded() -> bool:
     """Say whether `clew.trace` is recording this thread's calls. It sees none that machine code makes."""
     return getattr(sys.gettrace(), "records_calls", False)
+
+
+def require_writable(folder: str | Path) -> None:
+    """Raise `OSError` unless a file can be made there. On Windows, `tempfile` would try for ever."""
+    probe = Path(folder, f"clew-{os.urandom(8).hex()}")
+    probe.touch(exist_ok=False)
+    probe.unlink()
 
 
 def free_memory() -> int:

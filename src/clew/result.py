@@ -124,7 +124,7 @@ class Estimate:
         probes: How many probes were made.
         engine: The engine that `count` would run.
         reason: Why `nodes.high` is infinite, if it is.
-        merges: Whether states recur so often that `count` merges them. `seconds` is then unknown, unless it is brief.
+        merges: Whether states recur so often that `count` merges them. `seconds.mean` may then be far too high.
     """
 
     status: Status

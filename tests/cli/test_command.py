@@ -204,6 +204,12 @@ def test_a_closed_pipe_ends_quietly(write, arguments):
         assert (process.wait(60), process.stderr.read()) == (0, b"")
 
 
+def test_a_users_invalid_argument_is_not_taken_for_a_closed_pipe(tmp_path):
+    (tmp_path / "bad.py").write_text("raise OSError(22, 'Invalid argument')")
+    ran = subprocess.run([*CLEW, "run", tmp_path / "bad.py"], capture_output=True, text=True)
+    assert (ran.returncode, "line 1: OSError" in ran.stderr) == (2, True)
+
+
 def test_redirected_output_is_utf_8_in_any_code_page(cli):
     for arguments in (["klotski"], ["subsets", "Zürich", "東京", "--first"]):
         ran = subprocess.run([*CLEW, *arguments], capture_output=True, env={**os.environ, "PYTHONIOENCODING": "cp1252"})

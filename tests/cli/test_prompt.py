@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from clew.formats.questions import as_typed
+
 LEDGER = "Ref,Amount,Open,Dr/Cr\nA-1,900,500,Dr\nA-2,120,120,Cr\nA-3,380,260,Dr\n"
 
 
@@ -31,6 +33,12 @@ def test_at_a_terminal_it_is_asked_and_the_flags_are_shown(cli, ledger, typing):
     ran = cli("subset-sum", ledger, "--target", 380, "--all", "--no-progress")
     assert (ran.status, ran.out) == (0, "A-1 (500) + A-2 (-120) = 380\n")
     assert ran.err.endswith("Next time, add: --column Open --minus-where Dr/Cr=Cr\n")
+
+
+@pytest.mark.parametrize(("system", "typed"), [("linux", "-c 'Our ref' '<5'"), ("win32", '-c "Our ref" "<5"')])
+def test_flags_are_quoted_as_the_shell_wants(monkeypatch, system, typed):
+    monkeypatch.setattr("sys.platform", system)
+    assert as_typed(["-c", "Our ref", "<5"]) == typed
 
 
 def test_a_question_may_be_left_unanswered(cli, ledger, typing):

@@ -41,6 +41,7 @@ def test_the_functions():
     found = {module.__name__: names_in(module) for module in MODULES}
     found["builtins"] = sorted({*found["builtins"]} - {"exit", "print", "quit"})  # Only under `clew.fast`.
     found["numpy"] = [name for name in names_in(np) if not isinstance(vars(np)[name], type)]
+    found["itertools"] = sorted({*found["itertools"], "batched"})  # It is new in Python 3.12.
     assert listed("Functions") == found
 
 

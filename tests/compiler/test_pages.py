@@ -6,6 +6,8 @@ import psutil
 import pytest
 
 from clew.compiler.pages import Memory
+from clew.compiler.program import EACH_CALL, compile_call
+from clew.compiler.workspace import Workspace
 
 GIGABYTE = 1 << 30
 
@@ -25,6 +27,18 @@ def test_threads_may_touch_the_same_pages_first():
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: ctypes.memset(memory.address + 1, 7, size - 1), range(4)))
     assert memory.words.tobytes().count(7) == size - 1
+
+
+def sums(n):
+    return [n] if n == 0 else [sums(n - 1)[0] + n]
+
+
+def test_the_stack_grows_as_far_as_the_recursion_limit():
+    workspace = Workspace(compile_call(sums, EACH_CALL), most_calls=10**6)
+    for depth in (10, 900_000, 900_001):
+        assert workspace.call(depth) >= 0
+        assert workspace.result() == [depth * (depth + 1) // 2]
+    assert workspace.call(10**6 + 1) < 0
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="only Windows commits memory")

@@ -1,7 +1,6 @@
 """Find the command, run it, and turn every way it can end into a message and an exit status."""
 
 import contextlib
-import io
 import os
 import sys
 import warnings
@@ -11,8 +10,9 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
+from clew.cli.streams import prepared
 from clew.errors import ClewWarning, InputError
-from clew.frontend.output import BAD_INPUT, COMPLETE, INTERRUPTED, is_closed_pipe, note
+from clew.frontend.output import BAD_INPUT, COMPLETE, INTERRUPTED, note
 from clew.frontend.prompt import answering
 from clew.run import threads
 from clew.version import __version__
@@ -21,17 +21,13 @@ from clew.version import __version__
 def main() -> NoReturn:
     """Run the command line of this process, and exit."""
     sys.set_int_max_str_digits(0)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+    sys.stdout, sys.stderr = prepared(sys.stdout), prepared(sys.stderr)
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
-    except OSError as error:
-        if not is_closed_pipe(error):
-            raise
+    except BrokenPipeError:  # The reader, such as `head`, has all it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = COMPLETE  # The reader, such as `head`, has all it wants.
+        status = COMPLETE
     if threads.busy():  # A stopped search left the compiler at work, and nobody wants to wait for it.
         os._exit(status)
     sys.exit(status)
@@ -51,9 +47,9 @@ def run(arguments: Sequence[str]) -> int:
             note("Try --help.")
         except InputError as error:
             note(f"error: {error}")
+        except BrokenPipeError:
+            raise
         except OSError as error:
-            if is_closed_pipe(error):
-                raise
             note(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
         except KeyboardInterrupt:
             with contextlib.suppress(OSError):
@@ -74,9 +70,7 @@ def _build(wanted: str) -> typer.Typer:
 
     @app.callback()
     def clew(
-        version: Annotated[
-            bool, typer.Option("--version", help="Show the version.", metavar="", callback=_show_version)
-        ] = False,
+        version: Annotated[bool, typer.Option("--version", help="Show the version.", callback=_show_version)] = False,
     ) -> None:
         """Exhaustive search: find, list, count or optimise, on every core."""
 

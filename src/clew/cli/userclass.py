@@ -15,7 +15,6 @@ from types import ModuleType
 from typing import Any
 
 from clew.errors import InputError
-from clew.frontend.output import is_closed_pipe
 from clew.problem import Problem
 from clew.search.usercode import is_users_file
 
@@ -44,11 +43,11 @@ def blaming_user() -> Iterator[None]:
     """Turn an exception that passed through the user's code into an `InputError` that shows the line."""
     try:
         yield
+    except BrokenPipeError:
+        raise
     except SyntaxError as error:
         raise _at(error.filename, error.lineno, f"{type(error).__name__}: {error.msg}", error.text) from None
     except Exception as error:
-        if is_closed_pipe(error):
-            raise
         frames = [*traceback.extract_tb(error.__traceback__), *getattr(error, "frames_in_worker", ())]
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         own = [each for each in reversed(frames) if is_users_file(each.filename)]

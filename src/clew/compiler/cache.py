@@ -9,6 +9,8 @@ import hashlib
 import os
 from pathlib import Path
 
+from clew.machine import require_writable
+
 # Of each kind.
 MOST_ENTRIES = 1000
 _SEAL_BYTES = hashlib.sha256().digest_size
@@ -61,7 +63,7 @@ def writable_folder() -> Path | None:
 
     with contextlib.suppress(OSError):
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder()).close()
+        require_writable(folder())
         return folder().absolute()
     with contextlib.suppress(OSError):
         if not _spare:

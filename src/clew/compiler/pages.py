@@ -11,17 +11,17 @@ if sys.platform == "win32":
     from clew.compiler.windows import allocate
 else:
 
-    def allocate(size: int, is_stack: bool) -> mmap.mmap:
+    def allocate(size: int) -> mmap.mmap:
         return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
 
 
 class Memory:
     """Words that are zero at first. A search asks for all that it might ever need, and touches a small part."""
 
-    def __init__(self, size: int, *, is_dense: bool = False, is_stack: bool = False) -> None:
+    def __init__(self, size: int, *, is_dense: bool = False) -> None:
         """`size` is in bytes. If it `is_dense`, all of it will be used, so large pages waste nothing."""
         try:
-            self._map = allocate(size // WORD_BYTES * WORD_BYTES + WORD_BYTES, is_stack)
+            self._map = allocate(size // WORD_BYTES * WORD_BYTES + WORD_BYTES)
         except (OSError, OverflowError):
             raise MemoryError from None
         if is_dense:

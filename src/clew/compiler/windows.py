@@ -13,10 +13,11 @@ from ctypes import c_size_t, c_uint32, c_void_p
 from typing import Any
 
 from clew.compiler.llvm import machine
+from clew.compiler.runtime.guards import STACK_STEP
 
 assert sys.platform == "win32"
 
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = STACK_STEP
 _COMMIT, _RESERVE, _RELEASE, _READ_WRITE = 0x1000, 0x2000, 0x8000, 4
 _ACCESS_VIOLATION, _CONTROL_FLOW_GUARD = 0xC0000005, 7
 # The protection of pages that are only reserved means nothing, so a rare one, for reading alone, tells which are ours.
@@ -61,9 +62,9 @@ _kernel = ctypes.WinDLL("kernel32")
 _kernel.VirtualAlloc.restype, _kernel.VirtualAlloc.argtypes = c_void_p, (c_void_p, c_size_t, c_uint32, c_uint32)
 
 
-def allocate(size: int, is_stack: bool) -> Any:
-    """Return a buffer of zeros. A stack is committed at once, since the handler needs it to run on."""
-    if size > CHUNK_BYTES and not is_stack and _handles_faults():
+def allocate(size: int) -> Any:
+    """Return a buffer of zeros."""
+    if size > CHUNK_BYTES and _handles_faults():
         address = _kernel.VirtualAlloc(None, -(-size // CHUNK_BYTES) * CHUNK_BYTES, _RESERVE, _MARK)
     else:
         address = _kernel.VirtualAlloc(None, size, _RESERVE | _COMMIT, _READ_WRITE)

@@ -17,11 +17,11 @@ from clew.compiler.llvm.assembly import ENTRY_POINT
 from clew.compiler.pages import Memory
 from clew.compiler.program import Program
 from clew.compiler.runtime.context import MOST_ARGUMENTS, READABLE, RESULT, STATICS, Context
-from clew.compiler.runtime.guards import MOST_LAPS
+from clew.compiler.runtime.guards import MOST_LAPS, STACK_STEP
 
 HEAP_BYTES, FRAME_BYTES = 1 << 30, 1 << 20
-# For each level of recursion that Python allows; and what is kept spare for the calls that no limit counts.
-CALL_BYTES, SPARE_STACK_BYTES, MOST_STACK_BYTES = 2048, 1 << 20, 1 << 30
+# For each level of recursion that Python allows.
+CALL_BYTES, MOST_STACK_BYTES = 2048, 1 << 30
 
 _Entry = ctypes.CFUNCTYPE(*[ctypes.c_int64] * (2 + MOST_ARGUMENTS))
 
@@ -38,13 +38,15 @@ class Workspace:
         self.address = self._header.address
         self.context = context = Context.from_address(self.address)
         context.most_calls, context.most_laps = most_calls or sys.getrecursionlimit(), MOST_LAPS
-        stack_bytes = min(MOST_STACK_BYTES, SPARE_STACK_BYTES + CALL_BYTES * context.most_calls) + SPARE_STACK_BYTES
+        stack_bytes = (min(MOST_STACK_BYTES, CALL_BYTES * context.most_calls) // STACK_STEP + 3) * STACK_STEP
         # The collector has two bits for each word, and at worst a word for each object that holds one.
-        sizes = frame_bytes, heap_bytes, heap_bytes // 64 + 8, heap_bytes // 64 + 8, heap_bytes // 2
-        self._memory = Memory(stack_bytes, is_stack=True), *map(Memory, sizes)
-        stack, frames, heap, starts, marks, queue = self._memory
+        sizes = stack_bytes, frame_bytes, heap_bytes, heap_bytes // 64 + 8, heap_bytes // 64 + 8, heap_bytes // 2
+        self._memory = stack, frames, heap, starts, marks, queue = [Memory(size) for size in sizes]
         self.heap = heap
-        context.stack, context.stack_limit = stack.end, stack.address + SPARE_STACK_BYTES
+        context.stack, context.stack_limit = stack.end, stack.end - STACK_STEP
+        context.stack_floor = stack.address + STACK_STEP
+        for steps in (1, 2):
+            ctypes.memset(stack.end - steps * STACK_STEP, 0, 1)
         context.frames, context.frames_end = frames.address, frames.end
         context.starts, context.marks, context.queue = starts.address, marks.address, queue.address
         context.heap = context.frontier = context.cursor = heap.address

@@ -2,6 +2,7 @@
 
 import logging
 import shlex
+import sys
 from typing import Any
 
 from clew.errors import InputError
@@ -15,8 +16,8 @@ class Answer:
 
     A flag is spelt as its keyword is, unless `flags` are given. A list adds to what the keyword holds already.
 
-    >>> Answer("", id_column="Our ref", header=False, ignore=["a", "b"], skip_rows=[4, 7], columns=(1, 2)).command()
-    "--id-column 'Our ref' --no-header --ignore a --ignore b --skip-rows 4,7 --columns 1,2"
+    >>> Answer("", id_column="Ref", header=False, ignore=["a", "b"], skip_rows=[4, 7], columns=(1, 2)).command()
+    '--id-column Ref --no-header --ignore a --ignore b --skip-rows 4,7 --columns 1,2'
     """
 
     def __init__(self, meaning: str, /, *flags: str, **keywords: Any) -> None:
@@ -24,10 +25,17 @@ class Answer:
         self.flags = list(flags) or [word for name, value in keywords.items() for word in _flags(name, value)]
 
     def command(self) -> str:
-        return shlex.join(self.flags)
+        return as_typed(self.flags)
 
     def call(self) -> str:
         return ", ".join(f"{name}={value!r}" for name, value in self.keywords.items())
+
+
+def as_typed(words: list[str]) -> str:
+    """Join words for this system's shell. Windows' command prompt knows only double quotes."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    return " ".join(word if shlex.quote(word) == word else '"' + word.replace('"', '""') + '"' for word in words)
 
 
 class Question(InputError):

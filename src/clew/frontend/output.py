@@ -1,6 +1,5 @@
 """Answers to standard output, everything else to standard error, and the exit statuses."""
 
-import errno
 import shutil
 import sys
 from typing import TYPE_CHECKING, TextIO
@@ -16,13 +15,6 @@ COMPLETE, BAD_INPUT, AT_A_LIMIT, INTERRUPTED = 0, 2, 3, 130
 
 def exit_status(status: Status) -> int:
     return {Status.COMPLETE: COMPLETE, Status.INTERRUPTED: INTERRUPTED}.get(status, AT_A_LIMIT)
-
-
-def is_closed_pipe(error: Exception) -> bool:
-    """Windows calls a write to a pipe that nobody reads an invalid argument. A bad name comes with that name."""
-    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
-        return error.filename is None and error.winerror is None and not sys.stdout.isatty()
-    return isinstance(error, BrokenPipeError)
 
 
 def terminal_width() -> int:

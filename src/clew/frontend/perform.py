@@ -175,7 +175,7 @@ def _report_estimate(estimate: Estimate, options: Options, display: Display) -> 
         met = estimate.solutions.mean > 0 or not estimate.probes
         say(row("nodes", estimate.nodes, number))
         say(row("solutions", estimate.solutions, number) if met else "solutions unknown: no probe met one")
-        how = "since states recur, and a count merges them" if estimate.merges else f"on the {estimate.engine} engine"
-        say(f"{row('time', estimate.seconds, duration)} {how}")
+        how = " at most, since a count merges the states that recur" if estimate.merges else ""
+        say(f"{row('time', estimate.seconds, duration)} on the {estimate.engine} engine{how}")
     aside(f"95% intervals from {estimate.probes:,} probes" + (f"; {estimate.reason}" if estimate.reason else ""))
     return exit_status(estimate.status)

@@ -1,13 +1,12 @@
 """A reader's questions at a terminal, and its word on how it read the file."""
 
 import logging
-import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from clew.errors import InputError
-from clew.formats.questions import Answer, Question
+from clew.formats.questions import Answer, Question, as_typed
 from clew.frontend.output import note
 
 
@@ -26,7 +25,7 @@ def answering(run: Callable[[list[str]], int], arguments: Sequence[str]) -> int:
             added += _ask(question).flags
             continue
         if added:
-            note(f"Next time, add: {shlex.join(added)}")
+            note(f"Next time, add: {as_typed(added)}")
         return status
 
 

@@ -27,7 +27,8 @@ class Processes(ExecutorCrew):
 
     def __init__(self, search: TaskSearch[Any], request: Request, task: Any) -> None:
         super().__init__(search, request, None)
-        self.executor = ProcessPoolExecutor(request.workers, initializer=_become_worker, initargs=(os.getpid(),))
+        workers = min(request.workers, 60) if sys.platform == "win32" else request.workers  # It can wait on no more.
+        self.executor = ProcessPoolExecutor(workers, initializer=_become_worker, initargs=(os.getpid(),))
         self._fallback: Crew | None = None
         # A task of no nodes shows that a worker can load the problem and replays a path as this process does.
         self._handshake = self.submit(task, Budget(0.0, nodes=0), None)

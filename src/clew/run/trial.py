@@ -44,8 +44,10 @@ def estimate_count(
     may_merge = data is not None and data.is_restorable and request.merge is None and request.engine == "auto"
     merged = _time_by_merging(choose, _until(deadline, counting), data) if may_merge else None
     seconds, engine = merged or Interval(math.inf, 0.0, math.inf), "python"
-    if not merged and (data is None or data.is_restorable):
+    if seconds.mean == math.inf and (data is None or data.is_restorable):
         seconds, engine = _time_by_trial(choose, _until(deadline, counting), nodes, data)
+        if merged:  # Merging may save nearly all of that, or little.
+            seconds = replace(seconds, low=min(seconds.low, merged.low))
     return Estimate(
         status=probed.status,
         nodes=nodes,

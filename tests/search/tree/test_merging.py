@@ -6,7 +6,7 @@ import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from decimal import Decimal
 from functools import cache
-from math import comb, inf
+from math import comb
 from random import Random
 
 import pytest
@@ -435,9 +435,9 @@ def test_an_executor_merges_unasked(pool, kind):
         assert clew.count(type("Fresh", (kind,), {})(60), executor=executor, node_limit=10**7).count == 2**60
 
 
-def test_an_estimate_does_not_time_the_whole_tree_of_a_count_that_merges():
+def test_an_estimate_allows_for_merging():
     short, long = clew.estimate(Triangle(20)), clew.estimate(Triangle(900), probes=30)
     assert (short.merges, short.nodes.mean) == (True, 2**21 - 1)
-    assert (long.merges, long.seconds.mean, long.seconds.high) == (True, inf, inf)
+    assert long.merges and long.seconds.low < 60 and long.seconds.mean > 1e100
     assert not clew.estimate(Triangle(20), merge=False).merges
     assert not clew.estimate(Triangle(20), engine="python").merges

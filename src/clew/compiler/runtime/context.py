@@ -26,7 +26,7 @@ class Context(ctypes.Structure):
             "roots roots_end",  # The given data that may point into the heap.
             "given own",  # Where the given data starts, and where the part of it that may be changed does.
             "packing_limit",
-            "stack stack_limit calls most_calls laps most_laps",  # As `guards` explains them.
+            "stack stack_limit stack_floor calls most_calls laps most_laps",  # As `guards` explains them.
             "frames frame frames_end",  # The frames of choice points: the first, the next, and the end of the room.
             "host host_stack is_wanted text written stream recursion_limit",  # For a `script`.
         )

@@ -7,12 +7,15 @@ it `is_wanted`, and if so lets its host run for a moment.
 
 from clew.compiler.refusal import OUTSIDE
 from clew.compiler.runtime.context import HOST
-from clew.compiler.runtime.primitives import below, context, give_up, is_script, machine, stack_pointer
+from clew.compiler.runtime.primitives import below, context, give_up, is_script, machine, raw_at, stack_pointer
 from clew.compiler.runtime.table import unchecked
 
 # The interpreter would need some seconds for this many.
 MOST_LAPS = 10**8
 VAST = 1 << 32
+# The stack is touched a step below its limit, for the calls that are not counted. Windows can commit memory at a
+# fault only if the fault has stack to be handled on.
+STACK_STEP = 1 << 20
 # What the host leaves in `is_wanted`, to have the code raise `KeyboardInterrupt`.
 INTERRUPTED = 2
 ENDLESS = "this has repeated a hundred million times at one node; if it is endless, press Ctrl-C"
@@ -52,5 +55,8 @@ def descend() -> None:
     if thread.calls > thread.most_calls:
         give_up()
     if stack_pointer() < thread.stack_limit:
-        give_up(TOO_DEEP)
+        if thread.stack_limit <= thread.stack_floor:
+            give_up(TOO_DEEP)
+        thread.stack_limit -= STACK_STEP
+        raw_at("B", thread.stack_limit - STACK_STEP)[0] = 0
     lap()

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clew.errors import InputError
+from clew.machine import require_writable
 from clew.result import Status
 from clew.search.graph.packed.words import repack
 from clew.search.graph.packing import Keys, Packing
@@ -181,6 +182,7 @@ class Store:
     def _open_first(folder: str) -> SpillFile:
         try:
             os.makedirs(folder, exist_ok=True)
+            require_writable(folder)
             return SpillFile(folder)
         except OSError as error:
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
