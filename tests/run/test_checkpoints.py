@@ -176,6 +176,7 @@ def test_a_signal_saves_and_a_second_run_is_refused_meanwhile(script, path, numb
     assert (status, int(count), int(nodes)) == ("interrupted", record["count"], record["nodes"])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="no open file can be removed")
 def test_a_run_that_ends_leaves_the_next_ones_lock_file(path, monkeypatch):
     lock, remove = f"{path}.lock", os.remove
 
