@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BENCH ?=
+# Tests and benchmarks start many processes, and each would compile Numba's source anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 # The browser tests use $CLEW_CHROMIUM, or a Chromium on the PATH, or else install one: as root on Debian
 # the system's, and otherwise Playwright's own.
@@ -40,11 +42,12 @@ test-oldest:
 
 # `make bench BENCH=queens` runs one benchmark.
 bench: .venv-bench/ready
+	.venv-bench/bin/python -m compileall -qq src
 	.venv-bench/bin/python -m benchmarks $(BENCH)
 
 .venv-test/ready: EXTRAS = [test]
 .venv-bench/ready: EXTRAS = [bench]
 .venv/ready .venv-test/ready .venv-bench/ready: pyproject.toml
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install --quiet --no-compile --editable ".$(EXTRAS)"
+	$(@D)/bin/pip install --quiet $(if $(findstring bench,$@),,--no-compile) --editable ".$(EXTRAS)"
 	touch $@
